@@ -1,0 +1,1 @@
+"""The subregular classes, one module each."""

@@ -1,0 +1,52 @@
+"""Reading and writing users' files."""
+
+import os
+from pathlib import Path
+
+from mlverify.model import limits
+from mlverify.model.errors import InputError, Place
+
+
+def read_bytes(path: Path, limit: int = limits.FILE_BYTES) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except OSError as error:
+        raise InputError(f"cannot read it: {error.strerror}", Place(str(path))) from None
+    if len(data) > limit:
+        raise InputError(f"the file is past the limit of {limit // 10**6} MB", Place(str(path)))
+    return data
+
+
+def read_text(path: Path, encoding: str | None = None, limit: int = limits.FILE_BYTES) -> str:
+    """The text of a file in UTF-8, UTF-16 or Windows-1252, or else in the encoding given."""
+    from charset_normalizer import from_bytes
+
+    data = read_bytes(path, limit)
+    if encoding:
+        try:
+            return data.decode(encoding).removeprefix("\ufeff")
+        except (LookupError, UnicodeError) as error:
+            raise InputError(f"cannot read it as {encoding}: {error}", Place(str(path))) from None
+    text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
+    if text is None:
+        raise InputError("this is not text in UTF-8, UTF-16 or Windows-1252", Place(str(path)))
+    return str(text)
+
+
+def write_text(path: Path, text: str) -> None:
+    """Replace the file in one step, so that a failure leaves the old one whole."""
+    target = path.resolve()
+    draft = target.parent / f".{target.name}.{os.getpid()}.tmp"
+    try:
+        if target.exists() and not target.is_file():
+            raise InputError("cannot write it: not an ordinary file", Place(str(path)))
+        try:
+            draft.write_text(text, encoding="utf-8", newline="\n")
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot write it: {error.strerror}", Place(str(path))) from None

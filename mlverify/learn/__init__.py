@@ -1,0 +1,1 @@
+"""From words or patterns to grammars."""

@@ -1,0 +1,1 @@
+"""What everything else talks about: words, ARs, patterns and verdicts."""

@@ -1,0 +1,150 @@
+"""Symbols, words and melodies."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from mlverify.model.errors import InputError
+
+Word = tuple[str, ...]
+
+# Both print as #. Kept apart, they tell the factor "#H" from "H#" without looking at positions.
+START, END = "⋊", "⋉"
+
+
+@dataclass(frozen=True)
+class Symbol:
+    """What one TBU carries."""
+
+    name: str
+    tones: Word  # its expansion, with the OCP already applied inside it
+    apart: bool = False  # downstep: the first tone never merges with the one before
+    heavy: bool = False
+
+    @staticmethod
+    def level(name: str) -> "Symbol":
+        return Symbol(name, (name,))
+
+    @staticmethod
+    def expanding(name: str, expansion: Sequence[str], heavy: bool = False) -> "Symbol":
+        """From tones and "|" marks as a spec writes them: `114` is ("1", "1", "4")."""
+        pairs = zip(expansion, ("", *expansion), strict=False)
+        tones = tuple(tone for tone, before in pairs if tone not in ("|", before))
+        return Symbol(name, tones, bool(tones) and expansion[0] == "|", heavy)
+
+    def joins(self, tone_before: str | None) -> bool:
+        """The OCP: whether this TBU shares the tone that ended the TBU before it."""
+        return not self.apart and self.tones[:1] == (tone_before,)
+
+    def adds(self, tone_before: str | None) -> Word:
+        """The tones that this TBU adds to the melody."""
+        return self.tones[self.joins(tone_before) :]
+
+    @property
+    def last_tone(self) -> str | None:
+        return self.tones[-1] if self.tones else None
+
+
+@dataclass(frozen=True)
+class Alphabet:
+    """Symbols in their declared order, which decides between equally short witnesses."""
+
+    symbols: tuple[Symbol, ...]
+
+    @staticmethod
+    def of(names: Iterable[str]) -> "Alphabet":
+        return Alphabet(tuple(map(Symbol.level, names)))
+
+    @cached_property
+    def _by_name(self) -> dict[str, Symbol]:
+        return {symbol.name: symbol for symbol in self.symbols}
+
+    @cached_property
+    def names(self) -> Word:
+        return tuple(self._by_name)
+
+    @cached_property
+    def rank(self) -> dict[str, int]:
+        return {name: i for i, name in enumerate(self.names)}
+
+    @cached_property
+    def tones(self) -> "Alphabet":
+        """The alphabet of this one's melodies."""
+        return Alphabet.of(dict.fromkeys(t for symbol in self.symbols for t in symbol.tones))
+
+    def __getitem__(self, name: str) -> Symbol:
+        return self._by_name[name]
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._by_name
+
+    def __iter__(self) -> Iterator[Symbol]:
+        return iter(self.symbols)
+
+    def __or__(self, other: "Alphabet") -> "Alphabet":
+        if other is self:
+            return self
+        for symbol in other:
+            if symbol.name in self and self[symbol.name] != symbol:
+                raise InputError(f"the symbol {symbol.name} has two different expansions")
+        new = tuple(symbol for symbol in other if symbol.name not in self)
+        return Alphabet(self.symbols + new) if new else self
+
+    def melody(self, word: Word) -> Word:
+        melody: list[str] = []
+        before = None
+        for symbol in map(self._by_name.__getitem__, word):
+            melody += symbol.adds(before)
+            before = symbol.last_tone
+        return tuple(melody)
+
+    def simplest(self, word: Word) -> tuple[int, list[int]]:
+        """The sort key that defines "simplest witness": shortest, then in declared order."""
+        last = len(self.names)
+        return len(word), [-1 if s == START else self.rank.get(s, last) for s in word]
+
+    @cached_property
+    def _longest(self) -> int:
+        return max(map(len, self.names), default=1)
+
+    @property
+    def separator(self) -> str:
+        """What stands between the symbols of a written word."""
+        return "." if self._longest > 1 else ""
+
+    def spell(self, word: Word) -> str:
+        """A word or a factor as users write it."""
+        inner = self.separator.join(s for s in word if s not in (START, END))
+        return "#" * (START in word) + inner + "#" * (END in word)
+
+    def symbol_at(self, text: str, at: int) -> str | None:
+        """The longest symbol that starts here."""
+        prefixes = (text[at : at + size] for size in range(self._longest, 0, -1))
+        return next((prefix for prefix in prefixes if prefix in self._by_name), None)
+
+    def split(self, text: str) -> Word:
+        """Read a written word by longest match; spaces and dots may separate its symbols."""
+        word: list[str] = []
+        at = 0
+        while at < len(text):
+            if symbol := self.symbol_at(text, at):
+                word.append(symbol)
+                at += len(symbol)
+            elif text[at] == "." or text[at].isspace():
+                at += 1
+            else:
+                raise UnknownSymbol(text, at, self)
+        return tuple(word)
+
+
+class UnknownSymbol(InputError):
+    """A written word strays from the alphabet at offset `at`."""
+
+    def __init__(self, text: str, at: int, alphabet: Alphabet) -> None:
+        known = " ".join(alphabet.names[:20]) + " …" * (len(alphabet.names) > 20)
+        where = f" in {text[:60]}" if len(text) > 1 else ""
+        super().__init__(f"unknown symbol {text[at]!r}{where}; the alphabet is {known}")
+        self.at = at
+
+
+DEFAULT = Alphabet.of("HL")

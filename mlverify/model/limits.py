@@ -1,0 +1,55 @@
+"""The stated limits of size, and the clock that every long loop looks at."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from math import inf
+from time import monotonic
+
+from mlverify.model.errors import NoAnswer
+
+# Input past these is refused.
+FILE_BYTES = 50_000_000
+SPEC_BYTES = 5_000_000
+NESTING = 100
+REPETITION = 10_000
+BOUND = 5_000
+WINDOW = 1_000  # k and j
+WORD = 10_000  # symbols
+
+# Work past these ends with no answer.
+STATES = 500_000
+CELLS = 10_000_000  # of one transition table
+MONOID = 200_000
+GATES = 1_500_000
+FACTORS = 200_000  # in a learned grammar
+MELODIES = 500  # tried one by one for clause 1 of MSSC
+
+_deadline: ContextVar[tuple[float, float]] = ContextVar("deadline", default=(inf, inf))
+
+
+@contextmanager
+def time_limit(seconds: float | None) -> Iterator[None]:
+    """Give the work inside this many seconds, or what is left of an outer limit if that is less."""
+    mine = (inf, inf) if seconds is None else (monotonic() + seconds, seconds)
+    token = _deadline.set(min(mine, _deadline.get()))
+    try:
+        yield
+    finally:
+        _deadline.reset(token)
+
+
+def tick() -> float:
+    """Raise NoAnswer if time is up; otherwise return the seconds left."""
+    end, allowed = _deadline.get()
+    left = end - monotonic()
+    if left <= 0:
+        raise NoAnswer(f"timed out after {allowed:g} s")
+    return left
+
+
+def within(count: int, limit: int, what: str) -> None:
+    """Raise NoAnswer if time is up or a construction has outgrown its limit."""
+    if count > limit:
+        raise NoAnswer(f"reached the limit of {limit:,} {what}")
+    tick()

@@ -1,0 +1,1 @@
+"""The .mlv language: read into plain patterns and claims, and written back."""

@@ -1,0 +1,1 @@
+"""The questions. Each picks an engine and replays the witness that it gets."""
