@@ -1,0 +1,98 @@
+"""How to read a word list. The fields are the command's options and the settings of words()."""
+
+import re
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from mlverify.model.errors import InputError, did_you_mean
+
+
+def _setting(metavar: str | None, help: str, default: object = None) -> Any:
+    return field(default=default, metadata={"metavar": metavar, "help": help})
+
+
+def _choice(choices: str, help: str) -> Any:
+    metadata = {"metavar": choices, "help": help, "choices": tuple(choices.split("|"))}
+    return field(default=None, metadata=metadata)
+
+
+@dataclass(frozen=True)
+class Convention:
+    """Each field is a string or None, a tuple of strings (it may be repeated), or a flag."""
+
+    column: str | None = _setting("NAME|NUMBER", "the column, or Toolbox marker, with the forms")
+    gloss: str | None = _setting("NAME|NUMBER", "the column, or Toolbox marker, with the glosses")
+    where: tuple[str, ...] = _setting(
+        "COLUMN=VALUE", "keep only these rows; several values for one column are alternatives", ()
+    )
+    sheet: str | None = _setting("NAME|NUMBER", "the sheet of a workbook")
+    encoding: str | None = _setting("NAME", "if not UTF-8, UTF-16 or Windows-1252")
+    notation: str | None = _choice(
+        "tones|diacritics|numbers|pinyin|vietnamese",
+        "how tone is written (default: what the forms show)",
+    )
+    unmarked: str | None = _setting(
+        "TONE", "the tone of a TBU with no mark; 0 is toneless (default: refuse the form)"
+    )
+    mark: tuple[str, ...] = _setting(
+        "MARK=TONE", "what a diacritic means, as in macron=L, underline=L or caron=none", ()
+    )
+    tbu: str | None = _choice("syllable|vowel|mora", "the tone-bearing unit (default: syllable)")
+    nasals: str | None = _choice(
+        "marked|syllabic",
+        "which nasals are syllables: those marked for tone or syllabicity (default), "
+        "or also any before a consonant",
+    )
+    weight: bool = _setting(None, "add ː to the symbol of each heavy syllable", False)
+    heavy: str | None = _choice(
+        "rime|vowel", "what makes a syllable heavy: a long vowel or a coda (default), or the vowel"
+    )
+    max_refused: str | None = _setting(
+        "PERCENT", "learn even if this many of the forms are refused (default: 20)"
+    )
+
+    def __post_init__(self) -> None:
+        for setting in fields(self):
+            value = _typed(setting.name, getattr(self, setting.name), setting.default)
+            if value is not None and (choices := setting.metadata.get("choices")):
+                value = value.casefold()
+                if value not in choices:
+                    hint = did_you_mean(value, choices)
+                    raise InputError(f"{setting.name} is one of {', '.join(choices)}{hint}")
+            if isinstance(value, tuple):
+                for pair in value:
+                    if "=" not in pair[1:]:
+                        shape = setting.metadata["metavar"]
+                        raise InputError(f"{setting.name} takes {shape}, not {pair!r}")
+            object.__setattr__(self, setting.name, value)
+        if self.weight and self.tbu in ("vowel", "mora"):
+            raise InputError(f"weight belongs to syllables, but tbu is {self.tbu}")
+        if self.heavy and not self.weight:
+            raise InputError("heavy has no effect without weight")
+        percent = re.fullmatch(r"(100|[0-9]{1,2}(\.[0-9]+)?)%?", self.max_refused or "0")
+        if not percent:
+            raise InputError(f"max_refused is a percentage, not {self.max_refused!r}")
+
+    @property
+    def refusable(self) -> float:
+        """The share of forms that may be refused."""
+        return float((self.max_refused or "20").rstrip("%")) / 100
+
+
+def _typed(name: str, value: Any, default: object) -> Any:
+    """A value in its field's type. A number may stand for a string, and a string for a tuple."""
+    if isinstance(default, bool):
+        if isinstance(value, bool):
+            return value
+        raise InputError(f"{name} is true or false, not {value!r}")
+    if isinstance(default, tuple):
+        values = tuple(value) if isinstance(value, tuple | list) else (value,) * (value is not None)
+        if all(isinstance(one, str) for one in values):
+            return values
+    elif value is None:
+        return None
+    elif isinstance(value, str | int | float) and not isinstance(value, bool):
+        if not str(value).strip():
+            raise InputError(f"{name} is empty")
+        return str(value).strip()
+    raise InputError(f"{name} takes text, not {value!r}")

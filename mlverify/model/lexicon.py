@@ -1,0 +1,57 @@
+"""A word list as it was read: every form, with its tones or the reason that it has none."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from mlverify.model.alphabet import Alphabet, Word
+
+
+class Entry(NamedTuple):
+    """One variant of one form. It has either `tones` or an `error`."""
+
+    line: int  # the file's own line or row
+    form: str  # as written, with all its variants
+    gloss: str = ""
+    tones: Word | None = None
+    error: str | None = None  # "cause" or "cause: particulars"
+    variant: str | None = None  # the part of `form` that was read, if it has several
+    warning: str | None = None  # what was passed over in reading it
+
+    @property
+    def text(self) -> str:
+        return self.variant or self.form
+
+    @property
+    def cause(self) -> str | None:
+        return self.error and self.error.partition(": ")[0]
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    source: str
+    notation: str  # a phrase that names what was read; always shown to the user
+    alphabet: Alphabet
+    entries: tuple[Entry, ...]
+    notes: tuple[str, ...] = ()  # the column chosen, the rows passed over, and the like
+    max_refused: float = 0.2  # the share of refusals past which a grammar would mislead
+
+    @cached_property
+    def read(self) -> tuple[Entry, ...]:
+        return tuple(entry for entry in self.entries if entry.tones is not None)
+
+    @cached_property
+    def refused(self) -> tuple[Entry, ...]:
+        return tuple(entry for entry in self.entries if entry.tones is None)
+
+    @cached_property
+    def refusals(self) -> dict[str, int]:
+        """How many entries each cause accounts for, commonest first."""
+        return dict(Counter(entry.cause or "" for entry in self.refused).most_common())
+
+    @cached_property
+    def words(self) -> tuple[Word, ...]:
+        """The distinct tone strings, simplest first."""
+        distinct = {entry.tones for entry in self.entries if entry.tones is not None}
+        return tuple(sorted(distinct, key=self.alphabet.simplest))
