@@ -1,0 +1,117 @@
+"""The DFA kernel: complete transition tables over numbered letters, starting in state 0."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from typing import NamedTuple, TypeVar
+
+from mlverify.model import limits
+
+State = TypeVar("State", bound=Hashable)
+Row = tuple[int, ...]
+
+
+class Table(NamedTuple):
+    rows: tuple[Row, ...]
+    final: tuple[bool, ...]
+
+
+def explore(
+    start: State, successors: Callable[[State], Iterable[State]], final: Callable[[State], bool]
+) -> Table:
+    """The part of a machine that its start reaches, numbered breadth first.
+
+    `successors` gives a state's next state for each letter in turn.
+    """
+    number = {start: 0}
+    states = [start]
+    rows = []
+    for state in states:
+        row = []
+        for after in successors(state):
+            if (known := number.get(after)) is None:
+                known = number[after] = len(states)
+                states.append(after)
+            row.append(known)
+        rows.append(tuple(row))
+        if not len(rows) % 16:
+            limits.within(len(states), limits.STATES, "automaton states")
+            limits.within(len(states) * len(row), limits.CELLS, "automaton transitions")
+    return Table(tuple(rows), tuple(map(final, states)))
+
+
+def minimise(table: Table) -> Table:
+    """The minimal table, in a numbering that depends only on the language."""
+    block = _equivalent_states(table)
+    if max(block) + 1 == len(block):
+        return table
+    member = {b: state for state, b in enumerate(block)}
+    rows, final = table
+    return explore(
+        block[0], lambda b: map(block.__getitem__, rows[member[b]]), lambda b: final[member[b]]
+    )
+
+
+def _equivalent_states(table: Table) -> list[int]:
+    """Hopcroft's algorithm: each state's block in the coarsest stable partition."""
+    block = [int(final != table.final[0]) for final in table.final]
+    blocks = [{s for s, b in enumerate(block) if b == side} for side in range(max(block) + 1)]
+    inverses = []
+    for column in set(zip(*table.rows, strict=True)):
+        inverse: dict[int, list[int]] = {}
+        for state, target in enumerate(column):
+            inverse.setdefault(target, []).append(state)
+        inverses.append(inverse)
+    waiting = [min(range(len(blocks)), key=lambda b: len(blocks[b]))]
+    while waiting and len(blocks) < len(block):
+        splitter = list(blocks[waiting.pop()])
+        limits.tick()
+        for inverse in inverses:
+            touched: dict[int, list[int]] = {}
+            for target in splitter:
+                for state in inverse.get(target, ()):
+                    touched.setdefault(block[state], []).append(state)
+            for old, states in touched.items():
+                if len(states) < len(blocks[old]):
+                    # The smaller half gets the new number, and only that half need wait.
+                    small = 2 * len(states) <= len(blocks[old])
+                    moved = set(states) if small else blocks[old].difference(states)
+                    blocks[old] -= moved
+                    for state in moved:
+                        block[state] = len(blocks)
+                    waiting.append(len(blocks))
+                    blocks.append(moved)
+    return block
+
+
+def product(
+    left: Table, right: Table, letters: Sequence[tuple[int, int]], op: Callable[[bool, bool], bool]
+) -> Table:
+    """Two machines side by side; each letter of the result is a pair of their letters."""
+    lefts = [[row[a] for a, _ in letters] for row in left.rows]
+    rights = [[row[b] for _, b in letters] for row in right.rows]
+    return explore(
+        (0, 0),
+        lambda pair: zip(lefts[pair[0]], rights[pair[1]], strict=True),
+        lambda pair: op(left.final[pair[0]], right.final[pair[1]]),
+    )
+
+
+def members(mask: int) -> Iterator[int]:
+    """The states in a bit mask."""
+    while mask:
+        low = mask & -mask
+        yield low.bit_length() - 1
+        mask ^= low
+
+
+def determinise(moves: Sequence[Sequence[int]], start: int, finals: int) -> Table:
+    """The subset construction. Sets are bit masks, and `moves[state][letter]` is one."""
+    nothing = [0] * len(moves[0])
+
+    def successors(mask: int) -> Sequence[int]:
+        found: Sequence[int] = nothing
+        for state in members(mask):
+            row = moves[state]
+            found = row if found is nothing else list(map(int.__or__, found, row))
+        return found
+
+    return explore(start, successors, lambda mask: bool(mask & finals))

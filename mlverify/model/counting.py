@@ -1,0 +1,108 @@
+"""The linear conditions of counted patterns, and the counter values worth trying."""
+
+import operator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from mlverify.model import limits
+from mlverify.model.errors import InputError
+from mlverify.model.regex import Counts, Power, Regex, nodes, shortest
+
+RELATIONS: dict[str, Callable[[int, int], bool]] = {
+    "=": operator.eq,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Σ coefficient·counter + constant, compared with 0."""
+
+    terms: tuple[tuple[str, int], ...]
+    constant: int
+    relation: str
+
+    def holds(self, counts: Counts) -> bool | None:
+        """None while a counter has no value yet."""
+        if any(name not in counts for name, _ in self.terms):
+            return None
+        total = self.constant + sum(counts[name] * factor for name, factor in self.terms)
+        return RELATIONS[self.relation](total, 0)
+
+
+@dataclass(frozen=True)
+class Connective:
+    name: str  # "and", "or", or "not" with one part
+    parts: tuple["Condition", ...]
+
+    def holds(self, counts: Counts) -> bool | None:
+        values = [part.holds(counts) for part in self.parts]
+        if self.name == "not":
+            return None if values[0] is None else not values[0]
+        decisive = self.name == "or"
+        return decisive if decisive in values else None if None in values else not decisive
+
+
+Condition = Comparison | Connective
+ALWAYS = Connective("and", ())
+
+
+def comparisons(condition: Condition) -> Iterator[Comparison]:
+    if isinstance(condition, Comparison):
+        yield condition
+    else:
+        for part in condition.parts:
+            yield from comparisons(part)
+
+
+def counters(regex: Regex, condition: Condition) -> list[str]:
+    names = [node.counter for node in nodes(regex) if isinstance(node, Power)]
+    names += [name for c in comparisons(condition) for name, _ in c.terms]
+    return list(dict.fromkeys(names))
+
+
+def ceilings(regex: Regex, condition: Condition, length: int) -> dict[str, int]:
+    """For each counter, a value beyond which nothing new matches within this length.
+
+    A counter that every match spells out cannot pass the length. For any other, the comparisons
+    stop changing at some point, provided that their other counters are of the first kind.
+    """
+    names = counters(regex, condition)
+    base = shortest(regex, {})
+    # With one counter huge and the rest 0, the shortest match grows only if it needs that counter.
+    loose = {name for name in names if shortest(regex, {name: base + 2}) < base + 2}
+    found = {name: length + (name in loose) for name in names}
+    for comparison in comparisons(condition):
+        unspelt = [name for name, _ in comparison.terms if name in loose]
+        if len(unspelt) > 1:
+            raise InputError(
+                f"{unspelt[0]} and {unspelt[1]} are compared, but a word can match without using "
+                "either; write each alternative as a pattern of its own, joined by |"
+            )
+        reach = sum(abs(factor) * length for name, factor in comparison.terms if name not in loose)
+        for name in unspelt:
+            found[name] = max(found[name], reach + abs(comparison.constant) + 1)
+    return found
+
+
+def assignments(regex: Regex, condition: Condition, length: int) -> Iterator[Counts]:
+    """The counter values that meet the condition and leave a match of at most this length."""
+    tops = list(ceilings(regex, condition, length).items())
+
+    def extend(counts: dict[str, int]) -> Iterator[Counts]:
+        limits.tick()
+        if len(counts) == len(tops):
+            yield counts
+            return
+        name, top = tops[len(counts)]
+        for value in range(top + 1):
+            more = counts | {name: value}
+            if condition.holds(more) is not False:
+                if shortest(regex, more) > length:
+                    break
+                yield from extend(more)
+
+    return extend({}) if condition.holds({}) is not False else iter(())

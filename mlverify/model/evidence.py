@@ -1,0 +1,144 @@
+"""What a verdict rests on, as plain data that a reader can check by hand."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from mlverify.model.alphabet import Alphabet, Word
+from mlverify.model.ar import AR, Line
+from mlverify.model.factors import View
+from mlverify.model.family import Family
+
+
+@dataclass(frozen=True)
+class Violation:
+    """One reason for a rejection, with the nodes and lines of the AR that are at fault."""
+
+    kind: str  # a view's kind, or ar, logic, regex, list, automaton, weighted, complement, alphabet
+    constraint: str
+    why: str  # a clause about the word: "its melody #HLH# contains HLH"
+    tones: tuple[int, ...] = ()
+    tbus: tuple[int, ...] = ()
+    lines: tuple[Line, ...] = ()
+    weight: Fraction | None = None
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """What one pattern says of one word, or of an AR that need not be any word's."""
+
+    pattern: str
+    alphabet: Alphabet
+    word: Word | None
+    ar: AR
+    accepted: bool
+    violations: tuple[Violation, ...]
+    penalties: tuple[Violation, ...] = ()  # of a weighted grammar, accepted or not
+    score: Fraction | None = None
+
+    @property
+    def text(self) -> str:
+        return str(self.ar) if self.word is None else self.alphabet.spell(self.word)
+
+
+@dataclass(frozen=True)
+class Difference:
+    """The simplest word that only one side accepts, each way round, as the other side judges it."""
+
+    left: str
+    right: str
+    left_only: Judgement | None
+    right_only: Judgement | None
+    simplest: Judgement  # one of the two
+
+
+@dataclass(frozen=True)
+class Splice:
+    """u1·x·u2 and w1·x·w2 are in the set, and u1·x·w2 is not.
+
+    For clause 1 of MSSC the set is the pattern's melodies, and `sources` are members that have the
+    two melodies. For clause 2, `sources` is one member with the splice's melody.
+    """
+
+    alphabet: Alphabet  # of the pattern
+    of_melodies: bool
+    u1: Word
+    x: Word
+    u2: Word
+    w1: Word
+    w2: Word
+    rejection: Judgement | None = None  # of a splice of words
+    sources: tuple[Word, ...] = ()
+
+    @property
+    def first(self) -> Word:
+        return self.u1 + self.x + self.u2
+
+    @property
+    def second(self) -> Word:
+        return self.w1 + self.x + self.w2
+
+    @property
+    def word(self) -> Word:
+        return self.u1 + self.x + self.w2
+
+    @property
+    def written_in(self) -> Alphabet:
+        return self.alphabet.tones if self.of_melodies else self.alphabet
+
+
+@dataclass(frozen=True)
+class Attestation:
+    """A factor (in `view.alphabet`), and a member of the pattern that has it.
+
+    Where they have pumps, this holds for every n: the member for n has the factor for n.
+    """
+
+    view: View
+    factor: Family
+    member: Family
+
+
+@dataclass(frozen=True)
+class Impostor:
+    """A word outside the pattern, each of whose factors some member has."""
+
+    rejection: Judgement
+    attestations: tuple[Attestation, ...]
+
+
+@dataclass(frozen=True)
+class ImpostorFamily:
+    """Impostors for every size of grammar.
+
+    For each n from `least` on, the family's word is outside the pattern, and each of its factors
+    that is shorter than n, in any of the views, lies inside an attested stretch.
+    """
+
+    family: Family
+    least: int
+    views: tuple[View, ...]
+    example: Judgement  # of one short word of the family
+    attestations: tuple[Attestation, ...]
+
+
+@dataclass(frozen=True)
+class Confusion:
+    """Two words or families that no grammar of a class tells apart, for all n from `least` on."""
+
+    alphabet: Alphabet
+    inside: Family
+    outside: Family
+    least: int
+    why: str  # a sentence or two
+
+
+@dataclass(frozen=True)
+class Containment:
+    """A factor beside an AR, with its embedding if it has one."""
+
+    host: AR
+    factor: AR
+    embedding: Violation | None
+
+
+Evidence = Judgement | Difference | Splice | Impostor | ImpostorFamily | Confusion | Containment

@@ -1,0 +1,135 @@
+"""Why a pattern rejects a word: which constraint fails, and where."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import assert_never
+
+from mlverify.model.alphabet import END, START, Alphabet, Word
+from mlverify.model.ar import AR, embed
+from mlverify.model.evidence import Judgement, Violation
+from mlverify.model.factors import View
+from mlverify.model.membership import Candidate, offending, score
+from mlverify.model.pattern import (
+    Acceptor,
+    And,
+    Counted,
+    Forbid,
+    ForbidAR,
+    Listed,
+    Logic,
+    Named,
+    Not,
+    Or,
+    Pattern,
+    Regular,
+    Weighted,
+    children,
+    name_of,
+    walk,
+)
+from mlverify.model.regex import Matcher
+
+
+def judge(pattern: Pattern, item: Word | AR, alphabet: Alphabet | None = None) -> Judgement:
+    """Judge a word, written in `alphabet` if that is larger than the pattern's own."""
+    alphabet = alphabet or pattern.alphabet
+    candidate = Candidate(item)
+    violations = tuple(dict.fromkeys(_violations(pattern, candidate, set())))
+    judgement = Judgement(
+        name_of(pattern),
+        alphabet,
+        None if isinstance(item, AR) else item,
+        candidate.ar(alphabet),
+        candidate.is_in(pattern),
+        violations,
+    )
+    weighted = [node for node in walk(pattern) if isinstance(node, Weighted)]
+    if len(weighted) != 1 or isinstance(item, AR) or candidate.unknown_to(weighted[0]):
+        return judgement
+    penalties = tuple(_penalties(weighted[0], item))
+    return replace(judgement, penalties=penalties, score=score(weighted[0], item))
+
+
+def _violations(pattern: Pattern, candidate: Candidate, seen: set[Pattern]) -> Iterator[Violation]:
+    if pattern in seen or candidate.is_in(pattern):
+        return
+    seen.add(pattern)
+    word = () if isinstance(candidate.item, AR) else candidate.item
+    if unknown := candidate.unknown_to(pattern):
+        names = ", ".join(sorted(unknown))
+        places = tuple(at for at, symbol in enumerate(word) if symbol in unknown)
+        yield Violation("alphabet", names, f"{names} is not in the pattern's alphabet", tbus=places)
+        return
+    match pattern:
+        case Named() | And() | Or():
+            for part in children(pattern):
+                yield from _violations(part, candidate, seen)
+        case Not():
+            name = name_of(pattern.body).replace("the pattern", "the set that is taken away")
+            yield Violation("complement", name, f"it is in {name}")
+        case Forbid():
+            for factor in offending(pattern, word):
+                yield next(_occurrences(pattern.alphabet, pattern.view, factor, word))
+        case Weighted():
+            total, limit = float(score(pattern, word)), float(pattern.limit)
+            why = f"its penalties sum to {total:g}, which is not below {limit:g}"
+            yield Violation("weighted", f"weighted({limit:g})", why)
+            yield from _penalties(pattern, word)
+        case ForbidAR():
+            ar = candidate.ar(pattern.alphabet)
+            for part_of_ar in pattern.factors:
+                if found := embed(part_of_ar, ar):
+                    yield embedded(part_of_ar, *found)
+        case Logic():
+            values = candidate.structure(pattern.alphabet).counterexample(pattern.sentence).items()
+            where = " and ".join(
+                f"{v.name} is {'tone' if v.tone else 'TBU'} {i + 1}" for v, i in values
+            )
+            why = f"it makes {pattern.source} false" + (f" where {where}" if where else "")
+            tones, tbus = (tuple(i for v, i in values if v.tone == tone) for tone in (True, False))
+            yield Violation("logic", pattern.source, why, tones, tbus)
+        case Regular():
+            matcher = Matcher(word)
+            matcher.matches(pattern.regex, {})
+            stuck = (matcher.furthest,) if matcher.furthest < len(word) else ()
+            where = f"the match fails at TBU {stuck[0] + 1}" if stuck else "it ends too soon"
+            why = f"it does not match {pattern.source}: {where}"
+            yield Violation("regex", pattern.source, why, tbus=stuck)
+        case Counted():
+            yield Violation("regex", pattern.source, f"it does not match {pattern.source}")
+        case Listed():
+            yield Violation("list", "the list", "it is not one of the listed words")
+        case Acceptor():
+            yield Violation("automaton", pattern.source, f"{pattern.source} does not accept it")
+        case _:
+            assert_never(pattern)
+
+
+def embedded(factor: AR, tones: tuple[int, ...], tbus: tuple[int, ...]) -> Violation:
+    lines = tuple((tones[tone], tbus[tbu]) for tone, tbu in factor.lines)
+    return Violation("ar", str(factor), f"its AR contains {factor}", tones, tbus, lines)
+
+
+def _penalties(grammar: Weighted, word: Word) -> Iterator[Violation]:
+    for penalty in grammar.penalties:
+        for found in _occurrences(grammar.alphabet, penalty.view, penalty.factor, word):
+            yield replace(found, weight=penalty.weight)
+
+
+def _occurrences(alphabet: Alphabet, view: View, factor: Word, word: Word) -> Iterator[Violation]:
+    seen = view.marked(alphabet, word)
+    text = view.alphabet(alphabet).spell(factor)
+    on_tier = [at for at, symbol in enumerate(word) if view.kind != "tier" or symbol in view.tier]
+    for places in view.occurrences(factor, seen):
+        nodes = tuple(at - 1 for at in places if seen[at] not in (START, END))
+        if view.kind == "melody":
+            why = f"its melody {alphabet.tones.spell(seen)} contains {text}"
+            yield Violation(view.kind, text, why, tones=nodes)
+            continue
+        tbus = tuple(on_tier[node] for node in nodes)
+        why = {
+            "substring": f"it contains {text}" + (f" at TBU {tbus[0] + 1}" if tbus else ""),
+            "subsequence": f"it has the subsequence {text}",
+            "tier": f"its {' '.join(view.tier)} tier {alphabet.spell(seen)} contains {text}",
+        }[view.kind]
+        yield Violation(view.kind, text, why, tbus=tbus)

@@ -1,0 +1,164 @@
+"""First-order sentences over the two tiers of an AR."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple, assert_never
+
+from mlverify.model import limits
+from mlverify.model.ar import AR
+
+
+class Variable(NamedTuple):
+    name: str
+    tone: bool = False  # it ranges over the melody, not over TBUs
+
+
+Relation = Literal["label", "less", "equal", "succ", "first", "last", "assoc"]
+
+
+@dataclass(frozen=True)
+class Formula:
+    """An atom (a relation of `variables`), a connective of `parts`, or `exists` of one of each."""
+
+    op: Relation | Literal["not", "and", "iff", "exists"]
+    parts: tuple["Formula", ...] = ()
+    variables: tuple[Variable, ...] = ()
+    label: str = ""
+
+    @cached_property
+    def free(self) -> tuple[Variable, ...]:
+        inside = {variable for part in self.parts for variable in part.free}
+        own = set(self.variables)
+        return tuple(sorted(inside - own if self.op == "exists" else inside | own))
+
+    @cached_property
+    def pushed_inward(self) -> "Formula":
+        return rebuilt(self, [part.pushed_inward for part in self.parts])
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash((self.op, self.parts, self.variables, self.label))
+
+    def __hash__(self) -> int:
+        return self._hash  # formulas key every memo table
+
+
+def neg(formula: Formula) -> Formula:
+    return formula.parts[0] if formula.op == "not" else Formula("not", (formula,))
+
+
+TRUE = Formula("and")
+FALSE = neg(TRUE)
+
+
+def conj(formulas: Iterable[Formula]) -> Formula:
+    parts = tuple(dict.fromkeys(p for f in formulas for p in (f.parts if f.op == "and" else (f,))))
+    if FALSE in parts:
+        return FALSE
+    return parts[0] if len(parts) == 1 else Formula("and", parts)
+
+
+def disj(formulas: Iterable[Formula]) -> Formula:
+    return neg(conj(map(neg, formulas)))
+
+
+def iff(left: Formula, right: Formula) -> Formula:
+    for one, other in ((left, right), (right, left)):
+        if one in (TRUE, FALSE):
+            return other if one == TRUE else neg(other)
+    return Formula("iff", (left, right))
+
+
+def exists(variable: Variable, body: Formula) -> Formula:
+    """∃, pushed as far inward as it goes: every meaning costs a power of the free variables."""
+    if body == FALSE:
+        return FALSE
+    if body.op == "not" and body.parts[0].op == "and":
+        return disj(exists(variable, neg(part)) for part in body.parts[0].parts)
+    parts = body.parts if body.op == "and" else (body,)
+    outside = [part for part in parts if variable not in part.free]
+    if not outside:
+        return Formula("exists", (body,), (variable,))
+    return conj([*outside, exists(variable, conj(p for p in parts if variable in p.free))])
+
+
+def rebuilt(formula: Formula, parts: Sequence[Formula]) -> Formula:
+    """The same kind of formula on other parts, simplified."""
+    match formula.op:
+        case "not":
+            return neg(parts[0])
+        case "and":
+            return conj(parts)
+        case "iff":
+            return iff(*parts)
+        case "exists":
+            return exists(formula.variables[0], parts[0])
+    return formula
+
+
+Assignment = Mapping[Variable, int]
+
+
+class Structure:
+    """Direct evaluation in one AR. `symbols` has the symbols that each TBU counts as."""
+
+    def __init__(self, ar: AR, symbols: Sequence[Collection[str]]) -> None:
+        self._ar = ar
+        self._symbols = symbols
+        self._lines = set(ar.lines)
+        self._known: dict[tuple[Formula, tuple[int, ...]], bool] = {}
+
+    def _size(self, variable: Variable) -> int:
+        return len(self._ar.tones if variable.tone else self._ar.tbus)
+
+    def holds(self, formula: Formula, values: Assignment) -> bool:
+        at = [values.get(variable, -1) for variable in formula.variables]
+        match formula.op:
+            case "not":
+                return not self.holds(formula.parts[0], values)
+            case "and":
+                return all(self.holds(part, values) for part in formula.parts)
+            case "iff":
+                return self.holds(formula.parts[0], values) == self.holds(formula.parts[1], values)
+            case "exists":
+                key = formula, tuple(values[variable] for variable in formula.free)
+                if key not in self._known:
+                    self._known[key] = self._instance(formula, values) is not None
+                return self._known[key]
+            case "label" if formula.variables[0].tone:
+                return self._ar.tones.labels[at[0]] == formula.label
+            case "label":
+                return formula.label in self._symbols[at[0]]
+            case "less":
+                return at[0] < at[1]
+            case "equal":
+                return at[0] == at[1]
+            case "succ":
+                return at[0] + 1 == at[1]
+            case "first":
+                return at[0] == 0
+            case "last":
+                return at[0] == self._size(formula.variables[0]) - 1
+            case "assoc":
+                return (at[0], at[1]) in self._lines
+        assert_never(formula.op)
+
+    def _instance(self, formula: Formula, values: Assignment) -> Assignment | None:
+        limits.tick()
+        variable, body = formula.variables[0], formula.parts[0].pushed_inward
+        tries = ({**values, variable: at} for at in range(self._size(variable)))
+        return next((more for more in tries if self.holds(body, more)), None)
+
+    def counterexample(self, sentence: Formula) -> Assignment:
+        """For a false sentence, values of its leading universal variables that make it false."""
+        values: Assignment = {}
+        true = neg(sentence)
+        while True:
+            if true.op == "exists":
+                values, true = self._instance(true, values) or values, true.parts[0]
+            elif true.op == "not" and true.parts[0].op == "and":
+                parts = map(neg, true.parts[0].parts)
+                true = next(part for part in parts if self.holds(part.pushed_inward, values))
+            else:
+                return values

@@ -1,0 +1,132 @@
+"""Direct membership: the meaning of a pattern against which every witness is replayed."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import cached_property
+from typing import assert_never
+
+from mlverify.model.alphabet import Alphabet, Word
+from mlverify.model.ar import AR, HEAVY, embed, surface
+from mlverify.model.counting import assignments
+from mlverify.model.errors import InputError
+from mlverify.model.logic import Structure
+from mlverify.model.pattern import (
+    Acceptor,
+    And,
+    Counted,
+    Forbid,
+    ForbidAR,
+    Listed,
+    Logic,
+    Named,
+    Not,
+    Or,
+    Pattern,
+    Regular,
+    Weighted,
+    children,
+)
+from mlverify.model.regex import Matcher
+
+
+class Candidate:
+    """A word or an AR on trial. It remembers its verdicts, as a name can be used many times."""
+
+    def __init__(self, item: Word | AR) -> None:
+        self.item = item
+        self._verdicts: dict[Pattern, bool] = {}
+
+    @cached_property
+    def _labels(self) -> set[str]:
+        return set(self.item.tones.labels if isinstance(self.item, AR) else self.item)
+
+    def unknown_to(self, pattern: Pattern) -> set[str]:
+        alphabet = pattern.alphabet.tones if isinstance(self.item, AR) else pattern.alphabet
+        return self._labels - alphabet.rank.keys()
+
+    def ar(self, alphabet: Alphabet) -> AR:
+        return self.item if isinstance(self.item, AR) else surface(alphabet, self.item)
+
+    def structure(self, alphabet: Alphabet) -> Structure:
+        ar = self.ar(alphabet)
+        if isinstance(self.item, AR):
+            return Structure(ar, [_symbols_of(ar, x, alphabet) for x in range(len(ar.tbus))])
+        return Structure(ar, [(symbol,) for symbol in self.item])
+
+    def is_in(self, pattern: Pattern) -> bool:
+        if pattern not in self._verdicts:
+            self._verdicts[pattern] = not self.unknown_to(pattern) and self._decide(pattern)
+        return self._verdicts[pattern]
+
+    def _decide(self, pattern: Pattern) -> bool:
+        match pattern:
+            case Named() | And():
+                return all(map(self.is_in, children(pattern)))
+            case Or():
+                return any(map(self.is_in, pattern.parts))
+            case Not():
+                return not self.is_in(pattern.body)
+            case ForbidAR():
+                ar = self.ar(pattern.alphabet)
+                return not any(embed(factor, ar) for factor in pattern.factors)
+            case Logic():
+                return self.structure(pattern.alphabet).holds(pattern.sentence.pushed_inward, {})
+        word = self.item
+        if isinstance(word, AR):
+            raise InputError("only `forbid ar` and logic can judge an AR")
+        match pattern:
+            case Regular():
+                return Matcher(word).matches(pattern.regex, {})
+            case Counted():
+                matcher = Matcher(word)
+                tries = assignments(pattern.regex, pattern.condition, len(word))
+                return any(matcher.matches(pattern.regex, counts) for counts in tries)
+            case Listed():
+                return word in pattern.words
+            case Forbid():
+                return next(offending(pattern, word), None) is None
+            case Weighted():
+                return score(pattern, word) < pattern.limit
+            case Acceptor():
+                states = {pattern.start}
+                for symbol in word:
+                    states = {to for at in states for to in pattern.arcs[at].get(symbol, ())}
+                return not states.isdisjoint(pattern.finals)
+        assert_never(pattern)
+
+
+def accepts(pattern: Pattern, item: Word | AR) -> bool:
+    return Candidate(item).is_in(pattern)
+
+
+def offending(grammar: Forbid, word: Word) -> Iterator[Word]:
+    """The forbidden factors that a word has."""
+    seen = grammar.view.marked(grammar.alphabet, word)
+    if not grammar.view.contiguous:
+        return (factor for factor in grammar.factors if _is_subsequence(factor, seen))
+    return (
+        seen[at : at + size]
+        for size, factors in grammar.by_length.items()
+        for at in range(len(seen) - size + 1)
+        if seen[at : at + size] in factors
+    )
+
+
+def _is_subsequence(factor: Word, word: Word) -> bool:
+    rest = iter(word)
+    return all(symbol in rest for symbol in factor)
+
+
+def score(grammar: Weighted, word: Word) -> Fraction:
+    seen = {p.view: p.view.marked(grammar.alphabet, word) for p in grammar.penalties}
+    costs = (
+        p.weight for p in grammar.penalties for _ in p.view.occurrences(p.factor, seen[p.view])
+    )
+    return sum(costs, Fraction())
+
+
+def _symbols_of(ar: AR, tbu: int, alphabet: Alphabet) -> list[str]:
+    """In an AR, a TBU counts as a symbol if it has just that symbol's tones and weight."""
+    tones = tuple(ar.tones.labels[tone] for tone, x in ar.lines if x == tbu)
+    heavy = ar.tbus.labels[tbu] == HEAVY
+    return [symbol.name for symbol in alphabet if (symbol.tones, symbol.heavy) == (tones, heavy)]

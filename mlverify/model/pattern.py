@@ -1,0 +1,186 @@
+"""Patterns: sets of words, as frozen trees. Each rejects the symbols that it does not know."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property, reduce
+from operator import or_
+
+from mlverify.model.alphabet import Alphabet, Word
+from mlverify.model.ar import AR
+from mlverify.model.counting import Condition
+from mlverify.model.factors import View
+from mlverify.model.logic import Formula
+from mlverify.model.regex import Regex
+
+
+@dataclass(frozen=True, eq=False)
+class Regular:
+    alphabet: Alphabet
+    regex: Regex
+    source: str
+
+
+@dataclass(frozen=True, eq=False)
+class Counted:
+    alphabet: Alphabet
+    regex: Regex
+    condition: Condition
+    source: str
+
+
+@dataclass(frozen=True, eq=False)
+class Listed:
+    alphabet: Alphabet
+    words: frozenset[Word]
+
+
+@dataclass(frozen=True, eq=False)
+class Forbid:
+    alphabet: Alphabet
+    view: View
+    factors: tuple[Word, ...]
+
+    @cached_property
+    def by_length(self) -> dict[int, set[Word]]:
+        found: dict[int, set[Word]] = {}
+        for factor in self.factors:
+            found.setdefault(len(factor), set()).add(factor)
+        return found
+
+
+@dataclass(frozen=True, eq=False)
+class ForbidAR:
+    alphabet: Alphabet
+    factors: tuple[AR, ...]
+
+
+@dataclass(frozen=True)
+class Penalty:
+    view: View  # a contiguous one
+    factor: Word
+    weight: Fraction  # at least 0
+
+
+@dataclass(frozen=True, eq=False)
+class Weighted:
+    """The words whose penalties, summed over all occurrences, stay below the limit."""
+
+    alphabet: Alphabet
+    limit: Fraction
+    penalties: tuple[Penalty, ...]
+
+    def in_integers(self) -> tuple[int, list[int]]:
+        """The limit and the weights over their common denominator."""
+        from math import lcm
+
+        scale = lcm(self.limit.denominator, *(p.weight.denominator for p in self.penalties))
+        return int(self.limit * scale), [int(p.weight * scale) for p in self.penalties]
+
+
+@dataclass(frozen=True, eq=False)
+class Logic:
+    alphabet: Alphabet
+    sentence: Formula
+    source: str
+
+
+@dataclass(frozen=True, eq=False)
+class Acceptor:
+    """An NFA from an AT&T file, without ε-arcs: `arcs[state][symbol]` are the next states."""
+
+    alphabet: Alphabet
+    arcs: tuple[dict[str, tuple[int, ...]], ...]
+    start: int
+    finals: frozenset[int]
+    source: str
+
+
+@dataclass(frozen=True, eq=False)
+class Not:
+    alphabet: Alphabet
+    body: "Pattern"
+
+
+@dataclass(frozen=True, eq=False)
+class And:
+    alphabet: Alphabet
+    parts: tuple["Pattern", ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Or:
+    alphabet: Alphabet
+    parts: tuple["Pattern", ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Named:
+    alphabet: Alphabet
+    name: str
+    body: "Pattern"
+    taught_up_to: int | None = None  # learned from just the short members of a pattern
+
+
+Pattern = (
+    Regular | Counted | Listed | Forbid | ForbidAR | Weighted | Logic | Acceptor
+    | Not | And | Or | Named
+)  # fmt: skip
+
+
+def joint_alphabet(*patterns: Pattern) -> Alphabet:
+    return reduce(or_, (pattern.alphabet for pattern in patterns))
+
+
+def both(*parts: Pattern) -> Pattern:
+    return parts[0] if len(parts) == 1 else And(joint_alphabet(*parts), parts)
+
+
+def either(*parts: Pattern) -> Pattern:
+    return parts[0] if len(parts) == 1 else Or(joint_alphabet(*parts), parts)
+
+
+def minus(left: Pattern, right: Pattern) -> Pattern:
+    return both(left, Not(joint_alphabet(left, right), right))
+
+
+def named(name: str, body: Pattern) -> Named:
+    return Named(body.alphabet, name, body)
+
+
+def children(pattern: Pattern) -> tuple[Pattern, ...]:
+    if isinstance(pattern, And | Or):
+        return pattern.parts
+    return (pattern.body,) if isinstance(pattern, Not | Named) else ()
+
+
+def walk(*patterns: Pattern) -> Iterator[Pattern]:
+    """Each node once, however often its name is used."""
+    seen: set[Pattern] = set()
+    pending = list(reversed(patterns))
+    while pending:
+        if (pattern := pending.pop()) not in seen:
+            seen.add(pattern)
+            pending += reversed(children(pattern))
+            yield pattern
+
+
+def finite_state(*patterns: Pattern) -> bool:
+    return not any(isinstance(node, Counted) for node in walk(*patterns))
+
+
+def empty_word_counts(*patterns: Pattern) -> bool:
+    """The empty word is outside every question, unless it is about AT&T files alone."""
+    return all(children(node) or isinstance(node, Acceptor) for node in walk(*patterns))
+
+
+def taught_up_to(*patterns: Pattern) -> int | None:
+    """The bound that answers inherit from grammars learned on a cut-off sample."""
+    bounds = [n.taught_up_to for n in walk(*patterns) if isinstance(n, Named) and n.taught_up_to]
+    return min(bounds, default=None)
+
+
+def name_of(pattern: Pattern) -> str:
+    if isinstance(pattern, Named):
+        return pattern.name
+    return pattern.source if isinstance(pattern, Regular | Counted | Logic) else "the pattern"

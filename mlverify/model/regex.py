@@ -1,0 +1,115 @@
+"""Regular expressions, with counters (`L^n`) for patterns that are not finite-state."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import assert_never
+
+from mlverify.model import limits
+from mlverify.model.alphabet import Word
+
+
+@dataclass(frozen=True, eq=False)
+class OneOf:
+    symbols: frozenset[str]
+
+
+@dataclass(frozen=True, eq=False)
+class Concat:
+    parts: tuple["Regex", ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Either:
+    parts: tuple["Regex", ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Repeat:
+    body: "Regex"
+    least: int
+    most: int | None
+
+
+@dataclass(frozen=True, eq=False)
+class Power:
+    body: "Regex"
+    counter: str
+
+
+Regex = OneOf | Concat | Either | Repeat | Power
+Counts = Mapping[str, int]
+
+
+def nodes(regex: Regex) -> Iterator[Regex]:
+    yield regex
+    if isinstance(regex, Concat | Either):
+        for part in regex.parts:
+            yield from nodes(part)
+    elif not isinstance(regex, OneOf):
+        yield from nodes(regex.body)
+
+
+def shortest(regex: Regex, counts: Counts) -> int:
+    """The length of the shortest match; counters that are not given count 0."""
+    match regex:
+        case OneOf():
+            return 1
+        case Concat(parts):
+            return sum(shortest(part, counts) for part in parts)
+        case Either(parts):
+            return min(shortest(part, counts) for part in parts)
+        case Repeat(body, least, _):
+            return least * shortest(body, counts)
+        case Power(body, counter):
+            return counts.get(counter, 0) * shortest(body, counts)
+    assert_never(regex)
+
+
+class Matcher:
+    """Direct matching against one word. A set of positions in the word is a bit mask."""
+
+    def __init__(self, word: Word) -> None:
+        self.length = len(word)
+        self.furthest = 0  # no match gets past this many symbols
+        self._where: dict[str, int] = {}
+        for at, symbol in enumerate(word):
+            self._where[symbol] = self._where.get(symbol, 0) | 1 << at
+
+    def matches(self, regex: Regex, counts: Counts) -> bool:
+        return bool(self._ends(regex, 1, counts) >> self.length)
+
+    def _ends(self, regex: Regex, starts: int, counts: Counts) -> int:
+        if not starts:
+            return 0
+        match regex:
+            case OneOf(symbols):
+                ends = (starts & sum(at for s, at in self._where.items() if s in symbols)) << 1
+                self.furthest = max(self.furthest, ends.bit_length() - 1)
+                return ends
+            case Concat(parts):
+                for part in parts:
+                    starts = self._ends(part, starts, counts)
+                return starts
+            case Either(parts):
+                ends = 0
+                for part in parts:
+                    ends |= self._ends(part, starts, counts)
+                return ends
+            case Repeat(body, least, most):
+                return self._repeat(body, least, most, starts, counts)
+            case Power(body, counter):
+                return self._repeat(body, counts[counter], counts[counter], starts, counts)
+        assert_never(regex)
+
+    def _repeat(self, body: Regex, least: int, most: int | None, at: int, counts: Counts) -> int:
+        limits.tick()
+        for _ in range(least):
+            at, before = self._ends(body, at, counts), at
+            if at == before:
+                break
+        ends, rounds = at, least
+        while at and rounds != most:
+            at = self._ends(body, at, counts) & ~ends
+            ends |= at
+            rounds += 1
+        return ends

@@ -1,0 +1,52 @@
+"""The answer to one question, and what it is worth."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+from mlverify.model.errors import NoAnswer
+from mlverify.model.evidence import Evidence
+
+Engine = Literal["smt", "automata", "direct"]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """`holds` is None for no answer. Unless `exact`, it is known only within `bound`."""
+
+    holds: bool | None
+    exact: bool
+    engine: Engine
+    bound: dict[str, int] | None = None  # {"length": 40}, {"k": 8, "j": 8}, {"nodes": 4}
+    witness: Evidence | None = None
+    parameters: dict[str, Any] | None = None  # of a class that holds: {"k": 2, "tier": ["H"]}
+    reason: str | None = None  # why there is no answer
+    notes: tuple[str, ...] = ()  # whole sentences
+    clauses: tuple["Verdict", ...] = ()  # the two of MSSC
+    subject: str = ""  # the pattern, word or claim as given
+    question: str = ""  # "equivalence", "membership", "ssc(k=3)", a class's long name…
+    label: str | None = None  # a claim's own
+    origin: str | None = field(default=None, compare=False)  # a claim's "file:line"
+
+    @staticmethod
+    def unanswered(engine: Engine, reason: str) -> "Verdict":
+        return Verdict(None, False, engine, reason=reason)
+
+    def negated(self) -> "Verdict":
+        return self if self.holds is None else replace(self, holds=not self.holds)
+
+    def noting(self, *notes: str) -> "Verdict":
+        return replace(self, notes=(*self.notes, *notes))
+
+    @property
+    def within(self) -> str:
+        """The bound in words: "length 40", "k = 8, j = 8"."""
+        forms = {"length": "length {}", "nodes": "{0} tones and {0} TBUs"}
+        sizes = (self.bound or {}).items()
+        return ", ".join(forms.get(name, name + " = {}").format(size) for name, size in sizes)
+
+    def __bool__(self) -> bool:
+        if self.holds is None:
+            raise NoAnswer(f"there is no answer: {self.reason}")
+        if not self.exact:
+            raise NoAnswer(f"the answer is known only up to {self.within}; read .holds to use it")
+        return self.holds
