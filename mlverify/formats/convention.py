@@ -37,7 +37,10 @@ class Convention:
     mark: tuple[str, ...] = _setting(
         "MARK=TONE", "what a diacritic means, as in macron=L, underline=L or caron=none", ()
     )
-    tbu: str | None = _choice("syllable|vowel|mora", "the tone-bearing unit (default: syllable)")
+    tbu: str | None = _choice(
+        "syllable|vowel|mora",
+        "the tone-bearing unit (default: the syllable, but two marked vowels are two TBUs)",
+    )
     nasals: str | None = _choice(
         "marked|syllabic",
         "which nasals are syllables: those marked for tone or syllabicity (default), "

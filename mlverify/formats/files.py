@@ -26,11 +26,12 @@ def read_text(path: Path, encoding: str | None = None, limit: int = limits.FILE_
     if encoding:
         try:
             return data.decode(encoding).removeprefix("\ufeff")
-        except (LookupError, UnicodeError) as error:
+        except (LookupError, ValueError) as error:
             raise InputError(f"cannot read it as {encoding}: {error}", Place(str(path))) from None
     text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
-    if text is None:
-        raise InputError("this is not text in UTF-8, UTF-16 or Windows-1252", Place(str(path)))
+    if text is None or "\0" in str(text):  # UTF-16 with no byte-order mark passes for the others
+        message = "this is not text in UTF-8, Windows-1252, or UTF-16 with a byte-order mark"
+        raise InputError(f"{message}; save it as UTF-8, or give --encoding", Place(str(path)))
     return str(text)
 
 

@@ -16,6 +16,10 @@ REPETITION = 10_000
 BOUND = 5_000
 WINDOW = 1_000  # k and j
 WORD = 10_000  # symbols
+ANNOTATED_FORM = 1_000  # characters of a form with variants or brackets
+VARIANTS = 32  # from the optional parts of one form
+MARKERS = 500  # in a Toolbox file
+SHEET_CELLS = 10_000_000
 
 # Work past these ends with no answer.
 STATES = 500_000

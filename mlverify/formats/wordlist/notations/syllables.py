@@ -1,0 +1,114 @@
+"""From syllables to TBUs, for the notations that write tone on or beside segments."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache
+
+from mlverify.formats.convention import Convention
+from mlverify.formats.wordlist.notations import symbols
+from mlverify.formats.wordlist.notations.letters import Skeletons
+from mlverify.formats.wordlist.notations.symbols import Refusal
+from mlverify.model.alphabet import Word
+
+
+@dataclass(slots=True)
+class Syllable:
+    vowels: list[str | None]  # the tone written on each letter of the nucleus
+    moras: int = 1
+    downstep: bool = False
+    after: str = ""  # the skeleton between this nucleus and the next
+
+
+# The second letter of a consonant that is spelled with two, so that it makes no coda.
+_DIGRAPH = re.compile(
+    r"(?<=[ptkbdgɡcszfvxhʃʒƙɓɗ'’ʼ])[wyj]|(?<=[ptkbdgcsz])h|(?<=t)[sʃɕʂ]|(?<=ʈ)ʂ|(?<=[dɖ])[zʒʑʐ]"
+    r"|(?<=k)p|(?<=[gɡ])b|(?<=[ptksʃ])['’ʼ]"
+)
+_CONSONANT = re.compile(r"[CNLZQWY](?:T[CNLZQWY])*")
+_WHOLE_SYLLABLE = re.compile(r"[CNLZW][^ ]*V|V[^ ]*[CNLZW]")
+# The letter y is a vowel where no other is near. A tone mark makes it one, too.
+_VOWEL_Y = re.compile(r"(?<=[CLZM])Y(?![VY])|(?<=[CNLZM] )Y(?! ?[VY])|Y(?=:)")
+
+
+def by_skeleton(
+    parse: Callable[[str], list[Syllable]], marks: dict[str, str | None], convention: Convention
+) -> Callable[[str], Word]:
+    """A reader of forms, from a parser of skeletons."""
+    table = Skeletons(marks)
+    default = convention.unmarked and symbols.tone_named(convention.unmarked, "unmarked")
+
+    @cache
+    def read_skeleton(skeleton: str) -> Word | str:
+        try:
+            syllables = parse(_VOWEL_Y.sub("V", skeleton) if "Y" in skeleton else skeleton)
+            return _word(syllables, default, convention)
+        except Refusal as refusal:
+            return str(refusal)
+
+    def read(form: str) -> Word:
+        text = _DIGRAPH.sub("", form.lower()) if convention.weight else form.lower()
+        word = read_skeleton(text.translate(table))
+        if isinstance(word, str):
+            raise Refusal(word)
+        return word
+
+    return read
+
+
+def is_segmented(skeleton: str) -> bool:
+    """Whether spaces stand between segments here, and not between words."""
+    return " " in skeleton and not _WHOLE_SYLLABLE.search(skeleton)
+
+
+def describe(convention: Convention, default_tbu: str) -> str:
+    """The part of a notation's name that the convention decides."""
+    parts = [f"one symbol per {convention.tbu}" if convention.tbu else default_tbu]
+    if convention.unmarked:
+        parts.append(f"unmarked is {symbols.tone_named(convention.unmarked, 'unmarked')}")
+    if convention.nasals == "syllabic":
+        parts.append("a nasal before a consonant is a syllable")
+    if convention.weight:
+        coda = "" if convention.heavy == "vowel" else " or a coda"
+        parts.append(f"ː marks a long vowel or diphthong{coda}")
+    return "; ".join(parts)
+
+
+def _word(syllables: list[Syllable], default: str | None, convention: Convention) -> Word:
+    if not syllables:
+        raise Refusal("no syllable")
+    word: list[str] = []
+    for syllable in syllables:
+        for name in _tbus(syllable, default, convention.tbu):
+            if name is None:
+                raise symbols.unmarked(partly=any(any(s.vowels) for s in syllables))
+            word.append(symbols.DOWNSTEP + name if syllable.downstep else name)
+            syllable.downstep = False
+        if convention.weight and _is_heavy(syllable, syllable is syllables[-1], convention):
+            word[-1] += symbols.HEAVY
+    return tuple(word)
+
+
+def _tbus(syllable: Syllable, default: str | None, tbu: str | None) -> Iterator[str | None]:
+    if tbu == "vowel":
+        yield from (tone or default for tone in syllable.vowels)
+        return
+    marked = [tone for tone in syllable.vowels if tone]
+    name = symbols.contour(marked) if len(marked) > 1 else marked[0] if marked else default
+    if tbu != "mora" or name is None or syllable.moras == 1:
+        yield name
+    elif len(set(tones := symbols.tones_of(name))) <= 1:
+        yield from [name] * syllable.moras
+    elif len(tones) == syllable.moras:
+        yield from tones
+    else:
+        raise Refusal(f"contour does not divide among moras: {name} on {syllable.moras}")
+
+
+def _is_heavy(syllable: Syllable, last: bool, convention: Convention) -> bool:
+    if syllable.moras > 1 or convention.heavy == "vowel":
+        return syllable.moras > 1
+    # Of the consonants between two vowels, the last begins the next syllable.
+    coda, boundary, _ = syllable.after.partition(".")
+    consonants = len(_CONSONANT.findall(coda)) + coda.count(":")
+    return consonants > (0 if boundary or last else 1)

@@ -1,0 +1,77 @@
+"""The names of the symbols that notations yield. A name alone determines its expansion."""
+
+import re
+from collections.abc import Callable, Iterable
+from itertools import groupby
+from typing import NamedTuple
+
+from mlverify.model.alphabet import Alphabet, Symbol, Word
+from mlverify.model.errors import InputError
+
+TONELESS, DOWNSTEP, HEAVY = "0", "!", "ː"
+VIETNAMESE = ("ngang", "huyen", "sac", "hoi", "nga", "nang")
+
+_ORDER = {name: i for i, name in enumerate(("H", "L", "M", "F", "R", "XH", "XL", *VIETNAMESE))}
+_CONTOURS = {"F": ("H", "L"), "R": ("L", "H")}
+_SPELLED_OUT = {"HIGH": "H", "LOW": "L", "MID": "M", "FALLING": "F", "RISING": "R"}
+_SPELLED_OUT |= dict.fromkeys(("TONELESS", "NEUTRAL", "NONE", "Ø", "∅"), TONELESS)
+
+
+class Refusal(Exception):
+    """Why a form has no reading, as "cause" or "cause: particulars"."""
+
+
+class Notation(NamedTuple):
+    phrase: str  # what the user is told was read
+    read: Callable[[str], Word]  # takes one variant in NFD; raises Refusal
+
+
+def unmarked(partly: bool, example: str = "L") -> Refusal:
+    cause = "partly marked" if partly else "no tone marked"
+    return Refusal(f"{cause}: say what no mark means, as in --unmarked {example}")
+
+
+def tones_of(name: str) -> Word:
+    """The expansion of a name that has no sign of downstep or weight."""
+    if name == TONELESS:
+        return ()
+    if name in VIETNAMESE:
+        return (name,)
+    return _CONTOURS.get(name) or tuple(re.findall("X[HL]|.", name))
+
+
+def contour(names: Iterable[str]) -> str:
+    """The one symbol that carries the tones of these in turn."""
+    tones = tuple(tone for tone, _ in groupby(t for name in names for t in tones_of(name)))
+    short = (name for name, expansion in _CONTOURS.items() if expansion == tones)
+    return next(short, "".join(tones) or TONELESS)
+
+
+def tone_named(text: str, option: str) -> str:
+    """The symbol that a user means in the value of an option."""
+    name = text.strip().upper()
+    name = _SPELLED_OUT.get(name, name)
+    if re.fullmatch("[A-Z0-9]|[1-5]{2,3}", name):
+        return name
+    if re.fullmatch("(X?[HL]|M)+", name):
+        return contour([name])
+    raise InputError(f"{option} takes a tone such as H, L, M, HL, 33 or 0, not {text!r}")
+
+
+def alphabet_of(names: Iterable[str], declared: Alphabet | None) -> Alphabet:
+    """These symbols: first those that were declared, as declared, then the rest in fixed order."""
+    present = set(names)
+    known = declared or Alphabet(())
+    new = sorted(present.difference(known.names), key=_rank)
+    return Alphabet((*(s for s in known if s.name in present), *(_symbol(n, known) for n in new)))
+
+
+def _symbol(name: str, declared: Alphabet) -> Symbol:
+    bare = name.strip(DOWNSTEP + HEAVY)
+    tones = declared[bare].tones if bare in declared else tones_of(bare)
+    return Symbol.expanding(name, ("|",) * name.startswith(DOWNSTEP) + tones, name.endswith(HEAVY))
+
+
+def _rank(name: str) -> tuple[bool, bool, int, int, str]:
+    bare = name.strip(DOWNSTEP + HEAVY)
+    return bare == TONELESS, name[0] == DOWNSTEP, _ORDER.get(bare, len(_ORDER)), len(bare), name

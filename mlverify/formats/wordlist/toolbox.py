@@ -1,0 +1,45 @@
+"""Toolbox (standard format) dictionaries, as a table with a column for each marker."""
+
+import re
+from typing import NamedTuple
+
+from mlverify.formats.wordlist.tables import Row
+from mlverify.model import limits
+from mlverify.model.errors import InputError
+
+_FIELD = re.compile(r"\s*\\(\S+)\s*(.*)", re.DOTALL)
+
+
+class Records(NamedTuple):
+    markers: list[str]  # the first is the one that starts a record
+    rows: list[Row]
+    lines: dict[tuple[int, int], int]  # from a record's line and a column to the field's line
+
+
+def is_toolbox(lines: list[str]) -> bool:
+    written = [line for line in lines[:200] if line.strip()]
+    return 3 * sum(bool(_FIELD.match(line)) for line in written) > len(written)
+
+
+def records(lines: list[str]) -> Records:
+    fields: list[tuple[int, str, list[str]]] = []
+    for number, line in enumerate(lines, 1):
+        if match := _FIELD.match(line):
+            fields.append((number, match[1], [match[2].strip()]))
+        elif fields and line.strip():  # a wrapped field
+            fields[-1][2].append(line.strip())
+    markers = list(dict.fromkeys(marker for _, marker, _ in fields if marker[0] != "_"))
+    if len(markers) > limits.MARKERS:
+        raise InputError(f"the file is past the limit of {limits.MARKERS} different markers")
+    markers.sort(key=lambda marker: marker != "lx")
+    columns = {marker: at for at, marker in enumerate(markers)}
+    found = Records(markers, [], {})
+    for number, marker, parts in fields:
+        column = columns.get(marker)
+        if column == 0:
+            found.rows.append((number, [""] * len(markers)))
+        if column is not None and found.rows:
+            start, cells = found.rows[-1]
+            found.lines.setdefault((start, column), number)
+            cells[column] = "; ".join(filter(None, (cells[column], " ".join(parts).strip())))
+    return found
