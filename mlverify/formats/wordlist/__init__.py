@@ -8,10 +8,11 @@ from pathlib import Path
 from mlverify.formats import files
 from mlverify.formats.convention import Convention
 from mlverify.formats.wordlist import tables, toolbox
-from mlverify.formats.wordlist.columns import Columns, cell, under_header
+from mlverify.formats.wordlist.columns import Columns
 from mlverify.formats.wordlist.entries import Cell, lexicon_of
+from mlverify.formats.wordlist.headings import part_header
 from mlverify.formats.wordlist.notations import shows_tone, spread
-from mlverify.formats.wordlist.tables import plural
+from mlverify.formats.wordlist.tables import cell, plural
 from mlverify.model.alphabet import Alphabet
 from mlverify.model.errors import InputError, Place
 from mlverify.model.lexicon import Lexicon
@@ -76,9 +77,8 @@ def _open(
         lines = re.split(r"\r\n?|\n", files.read_text(path, convention.encoding))
         records = toolbox.records(lines) if toolbox.is_toolbox(lines) else None
         rows, notes = (records.rows, []) if records else tables.text_table(lines, path)
-    table = (
-        Columns(records.markers, rows, notes) if records else under_header(rows, convention, notes)
-    )
+    header, rows = (records.markers, rows) if records else part_header(rows, convention, notes)
+    table = Columns(header, rows, notes)
     if not table.rows:
         raise InputError("there are no forms in it")
     table.keep(convention.where)

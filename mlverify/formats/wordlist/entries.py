@@ -2,13 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from mlverify.formats.convention import Convention
 from mlverify.formats.wordlist import notations
-from mlverify.formats.wordlist.notations import letters, strings, symbols
+from mlverify.formats.wordlist.notations import strings, symbols
 from mlverify.formats.wordlist.notations.symbols import Notation, Refusal
+from mlverify.formats.wordlist.tables import plural
 from mlverify.formats.wordlist.variants import Variant, variants
 from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet, Word
@@ -43,8 +44,10 @@ def lexicon_of(
         for reading in ([(None, fault, None, None)] if fault else readings[form])
     )
     names = {name for word in {entry.tones for entry in entries} if word for name in word}
-    if "diacritics" in notation.phrase:
-        notes = [*notes, *_doubts(texts, convention)]
+    notes = [*notes, *notation.doubts]
+    if warned := [entry for entry in entries if entry.warning and entry.tones]:
+        first = f"line {warned[0].line}: {warned[0].warning}"
+        notes.append(f"read {plural(len(warned), 'form')} with a warning ({first})")
     symbols_read = symbols.alphabet_of(names, alphabet)
     return Lexicon(
         source, notation.phrase, symbols_read, entries, tuple(notes), convention.refusable
@@ -68,6 +71,8 @@ def _readings(forms: list[Variant] | str, notation: Notation) -> list[_Reading]:
     for text, warning in forms:
         shown = unicodedata.normalize("NFC", text) if several else None
         try:
+            if text[0] == "*":
+                raise Refusal("starred as unattested: remove the star to count it")
             readings.append((notation.read(text), None, shown, warning))
         except Refusal as refusal:
             readings.append((None, str(refusal), shown, warning))
@@ -75,21 +80,3 @@ def _readings(forms: list[Variant] | str, notation: Notation) -> list[_Reading]:
     if bare and all(tones and len(tones) == 1 for tones, *_ in readings):
         return [(None, "one word or several: part the symbols of a word with dots", None, None)]
     return readings
-
-
-def _doubts(texts: list[str], convention: Convention) -> Iterator[str]:
-    """What another language would mean otherwise, and the option that says so."""
-    text = "\n".join(texts).lower()
-    marks = letters.meanings(convention)
-    other = [char for char in sorted(set(text)) if letters.never_tone(char) and char not in marks]
-    if other:
-        names = ", ".join(dict.fromkeys(map(letters.mark_name, other)))
-        yield f"not read as tone: {names} (--mark NAME=TONE says otherwise)"
-    if convention.tbu:
-        return
-    vowel = f"[{''.join(c for c in set(text) if letters.classify(c) == 'V')}\0]"
-    tone = f"[{''.join(mark for mark, meaning in marks.items() if meaning)}\0]"
-    if re.search(f"{tone}{vowel}{tone}", text):
-        yield "two marked vowels side by side are two TBUs; --tbu syllable makes them one"
-    if convention.unmarked and re.search(f"{vowel}{tone}?{vowel}", text):
-        yield "an unmarked vowel beside another vowel shares its TBU; --tbu vowel parts them"

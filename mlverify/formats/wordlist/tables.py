@@ -29,6 +29,10 @@ def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
+def cell(cells: list[str], column: int | None) -> str:
+    return cells[column] if column is not None and column < len(cells) else ""
+
+
 def text_table(lines: list[str], path: Path) -> Table:
     comments = [at for at, line in enumerate(lines) if _is_comment(line)]
     for at in comments:
@@ -67,9 +71,9 @@ def _delimiter(lines: list[str], named_as_table: bool) -> str | None:
         if 2 * widths.total() < len(rows) or not widths:
             continue
         # Where every piece is a form, commas part variants, and spaces part symbols or words.
-        pieces = [cell for row in rows for cell in row if cell.strip()]
+        pieces = [text for row in rows for text in row if text.strip()]
         listing = delimiter == "  " or (delimiter != "\t" and not named_as_table)
-        if listing and all(shows_tone(cell) or strings.is_numbers(cell) for cell in pieces):
+        if listing and all(map(_may_be_form, pieces)):
             continue
         width, count = widths.most_common(1)[0]
         score = (len(rows) + 1 if delimiter == "\t" else count, width)
@@ -80,7 +84,7 @@ def _delimiter(lines: list[str], named_as_table: bool) -> str | None:
 
 def _split(lines: list[str], separator: str) -> list[Row]:
     rows = ((n, re.split(separator, line.strip(" "))) for n, line in enumerate(lines, 1))
-    return [(n, [cell.strip() for cell in cells]) for n, cells in rows if "".join(cells).strip()]
+    return [(n, [text.strip() for text in cells]) for n, cells in rows if "".join(cells).strip()]
 
 
 def _delimited(lines: list[str], delimiter: str, path: Path) -> list[Row]:
@@ -92,7 +96,7 @@ def _delimited(lines: list[str], delimiter: str, path: Path) -> list[Row]:
         for cells in reader:
             if reader.line_num > start and delimiter == "\t" and _swallows_rows(cells):
                 return _split(lines, "\t")
-            if any(cells := [cell.strip() for cell in cells]):
+            if any(cells := [text.strip() for text in cells]):
                 rows.append((start, cells))
             start = reader.line_num + 1
     except csv.Error as error:
@@ -104,7 +108,7 @@ def _delimited(lines: list[str], delimiter: str, path: Path) -> list[Row]:
 
 
 def _swallows_rows(cells: list[str]) -> bool:
-    return any("\t" in cell and "\n" in cell for cell in cells)
+    return any("\t" in text and "\n" in text for text in cells)
 
 
 def workbook_table(path: Path, convention: Convention) -> Table:
@@ -141,7 +145,11 @@ def _sheet_named(wanted: str, names: list[str], place: Place) -> str:
 
 
 def _has_tones(rows: list[Row]) -> bool:
-    return any(shows_tone(cell) for _, cells in spread(rows, 100) for cell in cells)
+    return any(_may_be_form(text) for _, cells in spread(rows, 100) for text in cells)
+
+
+def _may_be_form(text: str) -> bool:
+    return shows_tone(text) or strings.is_numbers(text)
 
 
 def _text(value: object) -> str:

@@ -9,14 +9,16 @@ from mlverify.formats.wordlist.notations.symbols import Refusal
 from mlverify.model import limits
 
 _DIGITS = "0-9⁰¹²³⁴⁵⁶⁷⁸⁹˩˨˧˦˥"
-_SPECIAL = re.compile(r"[,;/|~()\[\]‹›*…₀-₉⁻]|\.\.|[0-9]-[0-9]")
+_SPECIAL = re.compile(r"[,;/|~()\[\]‹›*…₀-₉⁻\n]|\.\.|[0-9]-[0-9]|[!ꜜ↓]$")
 _ENCLOSED = re.compile(
     r"(?:^|(?<=[\s,;]))(?:/([^/\s][^/]*)/|\[([^\[\]]+)\])(?=$|\s*[,;~]|\s+[/\[])"
 )
 _HOMONYM = re.compile(r"\s*\([0-9]{1,2}\)|[₀-₉]+")
 _ASIDE = re.compile(r"(?:^|\s)\([^()]*\)(?=$|[\s,;/])")
 _OPTIONAL = re.compile(r"\(([^()]*)\)")
-_SEPARATOR = re.compile(r"[,;/|]|\s~\s")
+# A slot marker, the star of a footnote, or a downstep that could show only on a following word.
+_SILENT = re.compile(r"[‹›]+|(?<=[^\s,;/])[*!ꜜ↓]+(?=$|[,;/])")
+_SEPARATOR = re.compile(r"[,;/|\n]|\s~\s")
 _OTHER_TONE = re.compile(f"((?<![{_DIGITS}])[{_DIGITS}]+(?:/[{_DIGITS}]+)+)")
 _CHANGED_TONE = re.compile(rf"[^\W{_DIGITS}].*[{_DIGITS}] ?[⁻-] ?[{_DIGITS}]")
 
@@ -38,8 +40,8 @@ def variants(cell: str) -> list[Variant]:
     text = _HOMONYM.sub("", _ENCLOSED.sub(lambda match: match[1] or match[2], text))
     # A parenthesis that stands apart may be a label, a variant or an optional word. To read it
     # as any of these could invent a word; the form without it is attested in each case.
-    passed_over = [aside.strip() for aside in _ASIDE.findall(text)] + re.findall(r"[‹›*]+", text)
-    text = re.sub("[‹›*]", "", _ASIDE.sub("", text))
+    passed_over = [aside.strip() for aside in _ASIDE.findall(text)] + _SILENT.findall(text)
+    text = _SILENT.sub("", _ASIDE.sub("", text))
     if ".." in text or "…" in text:
         raise Refusal("discontinuous form")
     warnings = [f"passed over {' '.join(passed_over)}"] if passed_over else []

@@ -63,21 +63,24 @@ def choose(forms: Sequence[str], convention: Convention, alphabet: Alphabet | No
         if alphabet:
             return strings.declared(alphabet)
         numeric = 2 * sum(map(strings.is_numbers, sample)) > len(sample)
-        return strings.NUMBERS if numeric else strings.letters(forms)
+        return strings.numbers(forms) if numeric else strings.letters(forms)
     if name == "pinyin":
         return pinyin.pinyin(sample, convention)
     if name == "vietnamese":
         return vietnamese.SPELLING
-    present = set("".join(forms))
     if name == "numbers":
-        return numbers(sample, present, convention)
+        return numbers(sample, convention)
     if name == "diacritics" or convention.unmarked:
-        return diacritics(present, convention)
+        return diacritics(forms, convention)
+    if alphabet:
+        return strings.declared(alphabet)
     return Notation("none, as no form shows tone", _toneless)
 
 
 def _toneless(form: str) -> Word:
-    raise Refusal("no tone marked: if the forms are strings of symbols, give --alphabet")
+    raise Refusal(
+        "no tone marked: if the forms are strings of symbols, give --alphabet; if no mark is a tone, --unmarked"
+    )
 
 
 def detect(sample: Sequence[str], convention: Convention, alphabet: Alphabet | None) -> str | None:

@@ -1,10 +1,18 @@
 """Tone written with accents."""
 
 import re
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from mlverify.formats.convention import Convention
-from mlverify.formats.wordlist.notations.letters import IPA_TONES, mark_name, meanings, stray
+from mlverify.formats.wordlist.notations.letters import (
+    IPA_TONES,
+    classify,
+    mark_name,
+    meanings,
+    never_tone,
+    stray,
+)
 from mlverify.formats.wordlist.notations.syllables import (
     Syllable,
     by_skeleton,
@@ -18,8 +26,9 @@ _HOMONYM = re.compile(r" ?[1-9]$")
 _CONSONANT_NEXT = re.compile(r" ?M?[CNLZ]")
 
 
-def diacritics(present: set[str], convention: Convention) -> Notation:
-    """`present` holds the characters of the list, so that only its own marks are named."""
+def diacritics(forms: Sequence[str], convention: Convention) -> Notation:
+    text = "\n".join(forms).lower()
+    present = set(text)
     marks = meanings(convention)
     tones = {mark: tone for mark, tone in marks.items() if tone}
     segment = re.compile(f"(.)([SG:{''.join(tones)}]*)", re.DOTALL)
@@ -29,7 +38,23 @@ def diacritics(present: set[str], convention: Convention) -> Notation:
     listed = f" ({', '.join(key)})" if key else ""
     tbu = "one symbol per syllable, each marked vowel starting a new one"
     phrase = f"{name}{listed}; {describe(convention, tbu)}"
-    return Notation(phrase, by_skeleton(parse, marks, convention))
+    doubts = tuple(_doubts(text, present, convention))
+    return Notation(phrase, by_skeleton(parse, marks, convention), doubts)
+
+
+def _doubts(text: str, present: set[str], convention: Convention) -> Iterator[str]:
+    marks = meanings(convention)
+    if other := [char for char in sorted(present) if never_tone(char) and char not in marks]:
+        names = ", ".join(dict.fromkeys(map(mark_name, other)))
+        yield f"not read as tone: {names} (--mark NAME=TONE says otherwise)"
+    if convention.tbu:
+        return
+    vowel = f"[a{''.join(char for char in present if classify(char) == 'V')}]"
+    tone = f"[{_ACUTE}{''.join(mark for mark, meaning in marks.items() if meaning)}]"
+    if re.search(f"{tone} ?{vowel}{tone}", text):
+        yield "two marked vowels side by side are two TBUs; --tbu syllable makes them one"
+    if convention.unmarked and re.search(f"{vowel}{tone}?{vowel}", text):
+        yield "an unmarked vowel beside another vowel shares its TBU; --tbu vowel parts them"
 
 
 def _syllables(
@@ -67,7 +92,8 @@ def _syllables(
             raise Refusal(f"tone mark on no letter: {mark_name(misplaced[0])}")
         elif kind == " " and segmented:
             last.after += kind
-            after_vowel = after_vowel and whole
+            # "à u" is a diphthong, unless the u could have a tone of its own by default.
+            after_vowel = after_vowel and (whole or (any(last.vowels) and not convention.unmarked))
         elif kind in " .!M":
             last.after += "." if kind in " ." else ""
             after_vowel = False

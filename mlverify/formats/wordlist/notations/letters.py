@@ -55,9 +55,8 @@ _CLASSES = {
     "G": "\u032f",
     "T": "\u0361\u035c",
     ":": ":ː꞉",
-    ".": ".-‐‑–=+_#·‿◦ˈˌ",
+    ".": ".-⁻‐‑–=+_#·‿◦ˈˌ",
     "!": DOWNSTEPS,
-    "-": "⁻",
     "": "ˑ",
 }
 _CLASS_OF = {char: kind for kind, chars in _CLASSES.items() for char in chars} | DIGITS
@@ -85,7 +84,7 @@ def classify(char: str) -> str:
     if char.isspace():
         return " "
     category, name = unicodedata.category(char), unicodedata.name(char, "")
-    if category == "Cf" or never_tone(char):
+    if category == "Cf" or char == "\u034f" or never_tone(char):
         return ""
     if category == "Lm":  # ᴴ and ˊ write tone in ways that we do not read
         return "M" if "SMALL" in name else char

@@ -1,7 +1,7 @@
 """Tone written with numbers or Chao letters, after the vowel or after the syllable."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import partial
 
 from mlverify.formats.convention import Convention
@@ -16,20 +16,24 @@ from mlverify.formats.wordlist.notations.symbols import Notation, Refusal
 
 _NUMBER = re.compile("[0-9]|[1-5]{2,4}")  # one digit may name a category; several are pitches
 _INTERRUPTION = re.compile("(?<=[0-9]) ?Q? ?(?=[0-9])")  # ˦ˀ˥
-_CITATION_TONE = re.compile("[0-9]+ ?[-.] ?(?=[0-9])")  # ²¹⁴⁻³⁵ is said as ³⁵
+_CITATION_TONE = re.compile(r"(?<![0-9])[0-9]{1,3}\.(?=[0-9])")  # ²¹⁴⁻³⁵ is said as ³⁵
 _STRAY = re.compile("[^VYWNLZCQMSGT:.! 0-9]")
 _NUCLEUS = re.compile("(V[VGST:]*|[YWNLZC]S:?)")
 _AFTER_CODA = re.compile("V[: ]*[WYNLZC] ?[0-9]")
 
 
-def numbers(sample: Iterable[str], present: set[str], convention: Convention) -> Notation:
+def numbers(sample: Sequence[str], convention: Convention) -> Notation:
     marks = meanings(convention)
     table = Skeletons(marks)
     closing = any(_AFTER_CODA.search(form.lower().translate(table)) for form in sample)
     tones = "".join(mark for mark, tone in marks.items() if tone)
     spelling = re.compile(f"(?<=[ZCNL])[{tones}]" if tones else "$^")  # ž
     parse = partial(_syllables, spelling=spelling, tones=tones, closing=closing)
-    name = "tone numbers" if present.isdisjoint("˩˨˧˦˥") else "Chao tone letters, as numbers"
+    name = (
+        "tone numbers"
+        if set("˩˨˧˦˥").isdisjoint("".join(sample))
+        else "Chao tone letters, as numbers"
+    )
     phrase = f"{name} (each digit is a tone); {describe(convention, 'one symbol per number')}"
     return Notation(phrase, by_skeleton(parse, marks, convention))
 
@@ -44,13 +48,14 @@ def _syllables(
     skeleton: str, spelling: re.Pattern[str], tones: str, closing: bool
 ) -> list[Syllable]:
     """If `closing`, this list writes a number after the coda, so it ends its syllable."""
-    skeleton = _CITATION_TONE.sub("", _INTERRUPTION.sub("", spelling.sub("", skeleton)))
+    skeleton = _INTERRUPTION.sub("", spelling.sub("", skeleton))
     if found := _STRAY.search(skeleton):
         if found[0] in tones:
             hint = f"if it is not tone, say --mark '{mark_name(found[0])}=none'"
             raise Refusal(f"tone diacritics among numbers: {hint}")
         raise stray(found[0])
     skeleton = skeleton.replace(" ", "" if is_segmented(skeleton) else ".")
+    skeleton = _CITATION_TONE.sub("", skeleton)
     syllables: list[Syllable] = []
     pieces = re.split("([0-9]+)", skeleton)
     for segments, number in zip(pieces[::2], [*pieces[1::2], ""], strict=True):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import lru_cache
 
 from mlverify.formats.convention import Convention
 from mlverify.formats.wordlist.notations import symbols
@@ -30,7 +30,7 @@ def syllables(form: str) -> list[str | None]:
     return [_tone(piece) for piece in _PIECE.findall(form.lower().translate(_PLAIN))]
 
 
-@cache
+@lru_cache(maxsize=20_000)
 def _tone(piece: str) -> str | None:
     tones = _TONE.findall(piece.replace("r5", "r") if re.search("[0-9]r5", piece) else piece)
     if len(tones) > 1 or not _SYLLABLE.fullmatch(_TONE.sub("", piece)):

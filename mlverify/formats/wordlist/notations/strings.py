@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from unicodedata import normalize
 
 from mlverify.formats.wordlist.notations import symbols
 from mlverify.formats.wordlist.notations.letters import DIGITS, DOWNSTEPS
 from mlverify.formats.wordlist.notations.numbers import checked
 from mlverify.formats.wordlist.notations.symbols import Notation, Refusal
 from mlverify.model.alphabet import Alphabet, UnknownSymbol, Word
+from mlverify.model.errors import InputError
 
 _PLAIN = str.maketrans(
     DIGITS | dict.fromkeys(DOWNSTEPS, "!") | dict.fromkeys("Ø∅", "0") | dict.fromkeys("-.\t", " ")
@@ -24,7 +26,8 @@ def _bare(form: str) -> str:
 
 
 def _plain(form: str) -> str:
-    return re.sub("! +", "!", _bare(form).upper().translate(_PLAIN)).strip()
+    text = _bare(form).upper().translate(_PLAIN).strip()
+    return re.sub("! +", "!", text) if "! " in text else text
 
 
 def is_letters(form: str) -> bool:
@@ -40,7 +43,7 @@ def declared(alphabet: Alphabet) -> Notation:
     def read(form: str) -> Word:
         text = _bare(form)
         problems = []
-        for spelling in (text, _plain(text), text.lower()):
+        for spelling in (normalize("NFC", text), text, _plain(text), text.lower()):
             try:
                 if word := alphabet.split(spelling):
                     return word
@@ -53,7 +56,8 @@ def declared(alphabet: Alphabet) -> Notation:
 
 def letters(forms: Sequence[str]) -> Notation:
     """H.HL has a contour, unless the list also has words like HLL, with a letter for each TBU."""
-    texts = [_plain(form) for form in set(forms) if is_letters(form)]
+    parted = re.search(r"[-.\s]", "".join(forms))
+    texts = [_plain(form) for form in forms if is_letters(form)] if parted else []
     grouped = any(" " in text and len(_LETTER.findall(text)) > len(text.split()) for text in texts)
     contours = grouped and not any(map(_DOUBLED.search, texts))
 
@@ -89,6 +93,11 @@ def _read_numbers(form: str) -> Word:
     return word
 
 
-NUMBERS = Notation(
-    "strings of tone numbers (each digit is a tone); one symbol per number", _read_numbers
-)
+def numbers(forms: Sequence[str]) -> Notation:
+    if max(map(len, forms)) > 3 and all(form.isdigit() for form in forms):
+        raise InputError(
+            "the forms are runs of digits, which could be contours or words: part the TBUs with "
+            "dots, as in 55.21, or name the symbols, as in --alphabet '1 2'"
+        )
+    phrase = "strings of tone numbers (each digit is a tone); one symbol per number"
+    return Notation(phrase, _read_numbers)

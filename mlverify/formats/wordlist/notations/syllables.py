@@ -26,6 +26,7 @@ _DIGRAPH = re.compile(
     r"|(?<=k)p|(?<=[gɡ])b|(?<=[ptksʃ])['’ʼ]"
 )
 _CONSONANT = re.compile(r"[CNLZQWY](?:T[CNLZQWY])*")
+_ONSET = re.compile("[CNLZW]+V")
 _WHOLE_SYLLABLE = re.compile(r"[CNLZW][^ ]*V|V[^ ]*[CNLZW]")
 # The letter y is a vowel where no other is near. A tone mark makes it one, too.
 _VOWEL_Y = re.compile(r"(?<=[CLZM])Y(?![VY])|(?<=[CNLZM] )Y(?! ?[VY])|Y(?=:)")
@@ -38,17 +39,21 @@ def by_skeleton(
     table = Skeletons(marks)
     default = convention.unmarked and symbols.tone_named(convention.unmarked, "unmarked")
 
+    clusters_count = convention.weight or convention.nasals == "syllabic"
+
     @cache
     def read_skeleton(skeleton: str) -> Word | str:
         try:
-            syllables = parse(_VOWEL_Y.sub("V", skeleton) if "Y" in skeleton else skeleton)
-            return _word(syllables, default, convention)
+            return _word(parse(skeleton), default, convention)
         except Refusal as refusal:
             return str(refusal)
 
     def read(form: str) -> Word:
         text = _DIGRAPH.sub("", form.lower()) if convention.weight else form.lower()
-        word = read_skeleton(text.translate(table))
+        skeleton = text.translate(table)
+        if "Y" in skeleton:
+            skeleton = _VOWEL_Y.sub("V", skeleton)
+        word = read_skeleton(skeleton if clusters_count else _ONSET.sub("CV", skeleton))
         if isinstance(word, str):
             raise Refusal(word)
         return word

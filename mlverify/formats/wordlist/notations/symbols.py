@@ -24,6 +24,7 @@ class Refusal(Exception):
 class Notation(NamedTuple):
     phrase: str  # what the user is told was read
     read: Callable[[str], Word]  # takes one variant in NFD; raises Refusal
+    doubts: tuple[str, ...] = ()  # what another language would mean otherwise
 
 
 def unmarked(partly: bool, example: str = "L") -> Refusal:

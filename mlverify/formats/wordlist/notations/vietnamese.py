@@ -1,7 +1,7 @@
 """Vietnamese spelling, where a circumflex is vowel quality, and a tilde or a dot is tone."""
 
 import re
-from functools import cache
+from functools import lru_cache
 
 from mlverify.formats.wordlist.notations.symbols import VIETNAMESE, Notation, Refusal
 from mlverify.model.alphabet import Word
@@ -15,7 +15,7 @@ _SYLLABLE = re.compile(
 HALLMARK = re.compile("[\u0309\u031bđĐ]|a[\u0306\u0323]|\u0302[\u0300\u0301\u0303]|\u0323\u0302")
 
 
-@cache
+@lru_cache(maxsize=20_000)
 def _tone(syllable: str) -> str:
     tones = [_TONES[char] for char in syllable if char in _TONES]
     letters = "".join(char for char in syllable if char not in _TONES)

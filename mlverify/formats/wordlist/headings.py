@@ -1,0 +1,104 @@
+"""Telling a table's header, and any title above it, from its data."""
+
+import re
+import unicodedata
+from itertools import pairwise
+
+from mlverify.formats.convention import Convention
+from mlverify.formats.wordlist.notations import shows_tone, spread
+from mlverify.formats.wordlist.tables import Row, cell, plural
+
+FORM = re.compile(
+    r"(word[ _]?)?forms?|(head)?words?|lx|lexeme|lemma|entry|citation|value|ipa|segments|tokens"
+    r"|(tones?|tonal)([ _]?(pattern|string|shape|melody)s?)?|melody|pattern|transcription"
+    r"|pronunciation|phon[a-z]*|orthography|spelling|pinyin|mot|forme|palabra|forma|wort"
+)
+GLOSSES = (
+    *("gloss", "ge", "meaning", "english", "translation", "definition", "de", "concept"),
+    *("glosses", "sense", "french", "spanish", "glose", "glosa", "gn", "parameter_id"),
+)
+LANGUAGE = re.compile("language([ _]?(id|name))?|doculect|variety|dialect")
+_OTHER = re.compile(r"(.*[ _])?(id|no\.?)|notes?|comments?|source|pos|count|freq(uency)?|cognacy")
+_TOP = 30  # a header is looked for in this many rows
+
+
+def key_of(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", text).casefold().split())
+
+
+def is_metadata(name: str) -> bool:
+    """Whether a heading says that its column holds something other than the forms."""
+    return name in GLOSSES or bool(LANGUAGE.fullmatch(name) or _OTHER.fullmatch(name))
+
+
+def part_header(
+    rows: list[Row], convention: Convention, notes: list[str]
+) -> tuple[list[str], list[Row]]:
+    """The header, which may be empty, and the data. What else there was goes into `notes`."""
+    at = _header_row(rows, convention)
+    header = [] if at is None else rows[at][1]
+    start = _title_rows(rows) if at is None else at
+    if start:
+        text = " ".join(filter(None, rows[0][1]))[:40]
+        notes.append(f"passed over {plural(start, 'title line')}, from line {rows[0][0]}: {text}")
+    if at is None:
+        return [], rows[start:]
+    notes.append(f"line {rows[at][0]} is the header")
+    data = [row for row in rows[at + 1 :] if row[1] != header]
+    if repeats := len(rows) - at - 1 - len(data):
+        notes.append(f"passed over {plural(repeats, 'repeat')} of the header")
+    return header, data
+
+
+def _filled(cells: list[str]) -> int:
+    return sum(map(bool, cells))
+
+
+def _header_row(rows: list[Row], convention: Convention) -> int | None:
+    asked = (convention.column, convention.gloss, *(p.partition("=")[0] for p in convention.where))
+    names = {key_of(name) for name in asked if name and not name.strip().isdecimal()}
+    usual = _usual_width(rows)
+    top = [(at, cells) for at, (_, cells) in enumerate(rows[:_TOP])]
+    wide = [(at, cells) for at, cells in top if 2 * _filled(cells) > usual]
+    for at, cells in wide + top:
+        if names & set(map(key_of, cells)):
+            return at
+    for at, cells in top[:3] if usual == 1 else ():
+        if FORM.fullmatch(key_of("".join(cells))):
+            return at
+    for at, cells in wide:
+        keys = [key_of(text) for text in cells if text]
+        known = sum(bool(FORM.fullmatch(key)) or is_metadata(key) for key in keys)
+        # One familiar word may be a form or a gloss, unless it is at the very top.
+        first_and_plain = at == wide[0][0] and len(keys) > 1 and not any(map(shows_tone, cells))
+        if known > 1 or (known and first_and_plain):
+            return at
+    # Headings that we do not know: capitalised, or words, above cells that are neither.
+    if usual > 1 and len(wide) > 1 and not any(map(shows_tone, (first := wide[0][1]))):
+        below = [cells for _, cells in wide[1:]]
+        for column, heading in enumerate(first):
+            texts = [text for cells in below if (text := cell(cells, column))]
+            if heading[:1].isalpha() and texts and all(text.isdecimal() for text in texts):
+                return wide[0][0]
+        capitals = [all(text[0].isupper() for text in cells if text) for _, cells in wide]
+        if capitals[0] and not any(capitals[1:]):
+            return wide[0][0]
+    return None
+
+
+def _usual_width(rows: list[Row]) -> int:
+    widths = sorted(_filled(cells) for _, cells in spread(rows, 100))
+    return widths[len(widths) // 2] if widths else 0
+
+
+def _title_rows(rows: list[Row]) -> int:
+    """Lines that show no tone, and are too narrow for the table or are set off above a list."""
+    if _usual_width(rows) > 1:
+        data = (_filled(cells) > 1 or any(map(shows_tone, cells)) for _, cells in rows[:_TOP])
+        return next((at for at, is_data in enumerate(data) if is_data), 0)
+    for at, ((line, cells), (next_line, _)) in enumerate(pairwise(rows[:4])):
+        if any(map(shows_tone, cells)) or not re.search(r"\w{3} .*\w{3}", " ".join(cells)):
+            break
+        if next_line > line + 1:
+            return at + 1
+    return 0
