@@ -153,3 +153,12 @@ def test_any_text_is_read_or_refused(tmp_path, text, settings, alphabet, as_file
     assert all(bool(entry.tones) != bool(entry.error) for entry in lexicon.entries)
     assert {name for word in lexicon.words for name in word} == set(lexicon.alphabet.names)
     assert not re.search(r"[][\s{}()<>,|&~=:/\"#.*+?^-]", "".join(lexicon.alphabet.names))
+
+
+def test_a_merged_cell_holds_for_all_its_rows(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["Language", "Form"], ["A", "bá"], [None, "bà"], ["B", "bâ"]):
+        book.active.append(row)
+    book.active.merge_cells("A2:A3")
+    book.save(path := tmp_path / "list.xlsx")
+    assert read_lexicon(path, Convention(where="Language=A")).words == (("H",), ("L",))

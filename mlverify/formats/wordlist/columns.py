@@ -14,7 +14,7 @@ from mlverify.formats.wordlist.variants import variants
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.errors import InputError, did_you_mean
 
-_CODE = re.compile(r"[-0-9.,/: ]*|[A-Za-z]")
+_CODE = re.compile(r"[-0-9.,/:? ]*|[A-Za-z]")
 
 
 @dataclass

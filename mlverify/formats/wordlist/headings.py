@@ -18,7 +18,7 @@ GLOSSES = (
     *("glosses", "sense", "french", "spanish", "glose", "glosa", "gn", "parameter_id"),
 )
 LANGUAGE = re.compile("language([ _]?(id|name))?|doculect|variety|dialect")
-_OTHER = re.compile(r"(.*[ _])?(id|no\.?)|notes?|comments?|source|pos|count|freq(uency)?|cognacy")
+_OTHER = re.compile(r"(.*[ _])?(id|no\.?)|notes?|comments?|source|pos|count|freq(uency)?|.*cogna.*")
 _TOP = 30  # a header is looked for in this many rows
 
 

@@ -115,16 +115,21 @@ def workbook_table(path: Path, convention: Convention) -> Table:
     from python_calamine import CalamineError, CalamineWorkbook
 
     place = Place(str(path))
+    has_merges = path.suffix.lower() != ".ods"  # calamine cannot tell us of those
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(files.read_bytes(path)))
         names = book.sheet_names
         wanted = [_sheet_named(convention.sheet, names, place)] if convention.sheet else names
         sheets = {}
         for name in wanted:
-            sheet = book.get_sheet_by_name(name)
+            sheet = book.get_sheet_by_name(name, load_merged_cells=has_merges)
             if (sheet.total_height + 1) * (sheet.total_width + 1) > limits.SHEET_CELLS:
                 raise InputError(f"{name} is past the limit of {limits.SHEET_CELLS:,} cells", place)
-            cells = (list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False))
+            cells = [list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False)]
+            # A cell merged down several rows, such as a language's name, holds for each of them.
+            for (top, column), (bottom, _) in sheet.merged_cell_ranges if has_merges else ():
+                for row in cells[top + 1 : bottom + 1]:
+                    row[column : column + 1] = cells[top][column : column + 1]
             if rows := [(n, row) for n, row in enumerate(cells, 1) if any(row)]:
                 sheets[name] = rows
     except CalamineError as error:

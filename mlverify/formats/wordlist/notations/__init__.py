@@ -78,9 +78,7 @@ def choose(forms: Sequence[str], convention: Convention, alphabet: Alphabet | No
 
 
 def _toneless(form: str) -> Word:
-    raise Refusal(
-        "no tone marked: if the forms are strings of symbols, give --alphabet; if no mark is a tone, --unmarked"
-    )
+    raise Refusal("no tone marked: for strings of symbols give --alphabet, for words --unmarked")
 
 
 def detect(sample: Sequence[str], convention: Convention, alphabet: Alphabet | None) -> str | None:

@@ -62,6 +62,8 @@ def letters(forms: Sequence[str]) -> Notation:
     contours = grouped and not any(map(_DOUBLED.search, texts))
 
     def read(form: str) -> Word:
+        if not contours and not form.strip("HLMFR"):  # the commonest case, kept quick
+            return tuple(form)
         text = _plain(form)
         if not _LETTERS.fullmatch(text):
             raise Refusal("not a tone string: for symbols other than H L M F R, give --alphabet")
