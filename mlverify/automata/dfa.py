@@ -8,6 +8,7 @@ from heapq import heappop, heappush
 from mlverify.automata.table import Row, State, Table, explore, minimise, product
 from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet, Symbol, Word
+from mlverify.model.pattern import Acceptor
 
 Letters = tuple[Word, ...]  # the symbols of each column, all in declared order
 
@@ -94,6 +95,17 @@ class DFA:
             ),
             lambda s: s >= 0 and self.final[s],
         )
+
+    def acceptor(self, source: str) -> Acceptor:
+        """As a pattern, without the sink."""
+        kept = [state for state in range(len(self)) if state == 0 or state != self.sink]
+        number = {state: i for i, state in enumerate(kept) if state != self.sink}
+        arcs = tuple(
+            {name: (number[row[i]],) for name, i in self.column.items() if row[i] in number}
+            for row in map(self.rows.__getitem__, kept)
+        )
+        finals = frozenset(i for state, i in number.items() if self.final[state])
+        return Acceptor(self.alphabet, arcs, 0, finals, source)
 
     def with_empty_word(self, accepted: bool) -> "DFA":
         if self.final[0] == accepted:

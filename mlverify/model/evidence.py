@@ -126,8 +126,8 @@ class Confusion:
     """Two words or families that no grammar of a class tells apart, for all n from `least` on."""
 
     alphabet: Alphabet
-    inside: Family
-    outside: Family
+    inside: Family | None  # None only against "cofinite", where the other family is the whole proof
+    outside: Family | None  # and likewise against "finite"
     least: int
     why: str  # a sentence or two
 
