@@ -71,9 +71,8 @@ def ceilings(regex: Regex, condition: Condition, length: int) -> dict[str, int]:
     stop changing at some point, provided that their other counters are of the first kind.
     """
     names = counters(regex, condition)
-    base = shortest(regex, {})
-    # With one counter huge and the rest 0, the shortest match grows only if it needs that counter.
-    loose = {name for name in names if shortest(regex, {name: base + 2}) < base + 2}
+    huge = 10**30  # the shortest match grows this long only if it cannot do without the counter
+    loose = {name for name in names if shortest(regex, {name: huge}) < huge}
     found = {name: length + (name in loose) for name in names}
     for comparison in comparisons(condition):
         unspelt = [name for name, _ in comparison.terms if name in loose]

@@ -49,6 +49,11 @@ class Difference:
     left_only: Judgement | None
     right_only: Judgement | None
     simplest: Judgement  # one of the two
+    one_way_open: bool = False  # the missing side was searched only up to a bound
+
+    @property
+    def sides(self) -> tuple[Judgement | None, Judgement | None]:
+        return self.left_only, self.right_only
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from contextvars import ContextVar
 from math import inf
 from time import monotonic
 
-from mlverify.model.errors import NoAnswer
+from mlverify.model.errors import InputError, NoAnswer
 
 # Input past these is refused.
 FILE_BYTES = 50_000_000
@@ -14,6 +14,7 @@ SPEC_BYTES = 5_000_000
 NESTING = 100
 REPETITION = 10_000
 BOUND = 5_000
+AR_BOUND = 64  # tones and TBUs in a claim over ARs
 WINDOW = 1_000  # k and j
 WORD = 10_000  # symbols
 ANNOTATED_FORM = 1_000  # characters of a form with variants or brackets
@@ -28,6 +29,7 @@ MONOID = 200_000
 GATES = 1_500_000
 FACTORS = 200_000  # in a learned grammar
 MELODIES = 500  # tried one by one for clause 1 of MSSC
+Z3_MEGABYTES = 1_200
 
 _deadline: ContextVar[tuple[float, float]] = ContextVar("deadline", default=(inf, inf))
 
@@ -57,3 +59,12 @@ def within(count: int, limit: int, what: str) -> None:
     if count > limit:
         raise NoAnswer(f"reached the limit of {limit:,} {what}")
     tick()
+
+
+def whole_number(what: str, value: object, least: int, most: int) -> int:
+    """Refuse a user's number if it is not a whole one within its limits."""
+    if not isinstance(value, int) or isinstance(value, bool) or value < least:
+        raise InputError(f"{what} must be a whole number from {least} up, not {value!r}")
+    if value > most:
+        raise InputError(f"{what} is past the limit of {most:,}")
+    return value

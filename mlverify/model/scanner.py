@@ -22,7 +22,7 @@ class Progress(NamedTuple):
 
 def advance(factor: AR, state: Progress, symbol: Symbol, joins: bool) -> set[Progress]:
     """The guesses that go on from this one; `joins` says that the TBU shares the current tone."""
-    found = set()
+    found: set[Progress] = set()
     for tbus, on_tbu in _moves(factor.tbus, state.tbus, HEAVY if symbol.heavy else LIGHT):
         states = [state._replace(tbus=tbus)]
         for i, tone in enumerate(symbol.tones):

@@ -3,8 +3,10 @@
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
+from mlverify.model.constraints import Constraint
 from mlverify.model.errors import NoAnswer
 from mlverify.model.evidence import Evidence
+from mlverify.model.lexicon import Entry
 
 Engine = Literal["smt", "automata", "direct"]
 
@@ -26,6 +28,8 @@ class Verdict:
     question: str = ""  # "equivalence", "membership", "ssc(k=3)", a class's long name…
     label: str | None = None  # a claim's own
     origin: str | None = field(default=None, compare=False)  # a claim's "file:line"
+    entry: Entry | None = None  # the entry of a word list that was judged
+    needs: tuple[Constraint, ...] | None = None  # the constraints that an inclusion rests on
 
     @staticmethod
     def unanswered(engine: Engine, reason: str) -> "Verdict":

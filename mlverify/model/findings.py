@@ -1,0 +1,86 @@
+"""The results that are more than a yes or a no: grammars, descriptions and samples."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from mlverify.model.alphabet import Alphabet, Word
+from mlverify.model.constraints import Constraint
+from mlverify.model.evidence import Judgement
+from mlverify.model.lexicon import Entry, Lexicon
+from mlverify.model.verdict import Verdict
+
+
+@dataclass(frozen=True)
+class Support:
+    """The evidence for one constraint of a grammar. What was not looked into is empty or None."""
+
+    constraint: Constraint
+    alone_excludes: tuple[Judgement, ...] = ()  # the shortest words that only it rejects
+    implied_by: tuple[Constraint, ...] | None = None  # if redundant; empty if by the rest alone
+    nearest: tuple[Entry, ...] = ()  # attested forms that come closest to violating it
+    expected: float | None = None  # how many forms would violate it by chance
+    exceptions: tuple[Entry, ...] = ()  # attested forms that do violate it
+
+
+@dataclass(frozen=True)
+class Grammar:
+    """A grammar that was learned from data, or written by the solver for a pattern."""
+
+    subject: str  # what it was made from
+    question: str  # "learn" or "grammar"
+    kind: str  # the learner, or the class's long name
+    parameters: dict[str, Any]
+    alphabet: Alphabet
+    constraints: tuple[Support, ...]
+    spec: str = ""  # as a .mlv file
+    lexicon: Lexicon | None = None
+    checks: tuple[Verdict, ...] = ()  # what was verified about it; `subject` says what, in words
+    smallest: bool | None = None  # False for the best found before time ran out
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Description:
+    """What `show` tells about a pattern."""
+
+    subject: str
+    alphabet: Alphabet
+    definition: str  # as an expression
+    members: tuple[Word, ...]  # the first few of each, simplest first
+    non_members: tuple[Word, ...]
+    melodies: tuple[Word, ...]  # over alphabet.tones
+    states: int | None  # of the minimal DFA, without its sink; None if it is not finite-state
+    counts: tuple[int, ...]  # members of length 1, 2, …
+    constraints: tuple[Support, ...] = ()
+    clash: tuple[Constraint, ...] = ()  # if it accepts nothing, the fewest that suffice for that
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Words that teach a pattern, or that decide between two."""
+
+    subject: str
+    alphabet: Alphabet
+    kind: str = ""  # the learner; empty for two rivals
+    parameters: dict[str, Any] = field(default_factory=dict)
+    words: tuple[Word, ...] = ()  # with a `lexicon`, the ones that it still lacks
+    lexicon: Lexicon | None = None
+    disagreements: tuple[Judgement, ...] = ()  # each word as the rival that rejects it sees it
+    checks: tuple[Verdict, ...] = ()
+    notes: tuple[str, ...] = ()
+
+
+Finding = Verdict | Grammar | Description | Sample | Lexicon
+
+
+@dataclass(frozen=True)
+class Run:
+    """All that one command found."""
+
+    command: str  # "check", "equiv", "classify", …
+    findings: tuple[Finding, ...]
+    repeat: str = ""  # the command line, or Python call, that gives it again
+    notes: tuple[str, ...] = ()
+    # For `classify`: each class, from the bottom up, with those immediately above it.
+    hierarchy: tuple[tuple[str, tuple[str, ...]], ...] = ()
