@@ -1,0 +1,206 @@
+"""Suffix substitution up to a bound.
+
+The shared part stands at a fixed pivot and the words grow outward from it, so no cut point varies.
+"""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from mlverify.model import limits
+from mlverify.model.alphabet import END, START, Alphabet, Symbol, Word
+from mlverify.model.evidence import Splice
+from mlverify.model.factors import MELODY
+from mlverify.model.pattern import Pattern, empty_word_counts
+from mlverify.smt.circuit import FALSE, TRUE, Lit
+from mlverify.smt.encode import Encoder
+from mlverify.smt.impostors import BoundedFactors
+from mlverify.smt.session import UNLIMITED, Budget, Session
+from mlverify.smt.strings import String, Tape, free_tape
+from mlverify.smt.witness import read, simplest, watch
+
+
+def _member(session: Session, name: str, pattern: Pattern, tape: Tape, bound: int) -> String:
+    word = String(pattern.alphabet, tape, bound)
+    inside = session.both(Encoder(word).member(pattern), tape.no_longer_than(bound))
+    session.require(f"{name} is a member", session.both(inside, _counts(pattern, tape)))
+    watch(session, tape)
+    return word
+
+
+def _counts(pattern: Pattern, tape: Tape) -> Lit:
+    return TRUE if empty_word_counts(pattern) else tape.before[-1]
+
+
+def _joined(left: Tape, right: Tape, cut: int) -> Tape:
+    cells, present = left.cells[:cut] + right.cells[cut:], left.present[:cut] + right.present[cut:]
+    return Tape(left.circuit, cells, left.solid, present)
+
+
+def _same(session: Session, left: Tape, right: Tape) -> Lit:
+    """Of two left-aligned tapes of one size."""
+    return session.all(
+        session.iff(a.get(name, FALSE), b.get(name, FALSE))
+        for a, b in zip(left.cells, right.cells, strict=True)
+        for name in {**a, **b}
+    )
+
+
+def failed_splice(
+    pattern: Pattern, k: int, bound: int, tuneful: bool, budget: Budget = UNLIMITED
+) -> Splice | None:
+    """The simplest splice outside the pattern; if `tuneful`, one with a member's melody."""
+    session, alphabet = Session(budget), pattern.alphabet
+    pivot = bound - (k - 1)
+    end = pivot + k - 1
+    tapes = [free_tape(session, name, alphabet.names, end + pivot, pivot, k - 1) for name in "uw"]
+    tapes[1].cells[pivot:end] = tapes[0].cells[pivot:end]
+    for name, tape in zip("uw", tapes, strict=True):
+        _member(session, name, pattern, tape, bound)
+    first, second = tapes
+    splice = String(alphabet, _joined(first, second, pivot), bound)
+    fixed = [-Encoder(splice).member(pattern), splice.tbus.no_longer_than(bound)]
+    fixed.append(_counts(pattern, splice.tbus))
+    if not session.check(fixed):
+        return None
+    source = None
+    if tuneful:
+        empty = empty_word_counts(pattern)
+        tape = free_tape(session, "v", alphabet.names, bound, filled=int(not empty))
+        source = _member(session, "v", pattern, tape, bound)
+        size = bound * splice.slots
+        fixed.append(
+            _same(session, splice.tones.left_aligned(size), source.tones.left_aligned(size))
+        )
+    if simplest(session, splice.tbus.left_aligned(bound), alphabet.names, fixed) is None:
+        return None
+
+    def part(tape: Tape, cells: Sequence[int]) -> Word:
+        stretch = Tape(session, [tape.cells[at] for at in cells], True)
+        return simplest(session, stretch, alphabet.names, fixed) or ()
+
+    # Parts before the pivot are read outward, which is backward.
+    before, after = range(pivot - 1, -1, -1), range(end, end + pivot)
+    u1, x = part(first, before)[::-1], part(first, range(pivot, end))
+    w2, u2, w1 = part(second, after), part(first, after), part(second, before)[::-1]
+    sources = () if source is None else (part(source.tbus, range(bound)),)
+    return Splice(alphabet, False, u1, x, u2, w1, w2, sources=sources)
+
+
+def failed_clause_1(
+    pattern: Pattern, j: int, bound: int, budget: Budget = UNLIMITED
+) -> Splice | None:
+    """The simplest splice of two members' melodies that no member up to twice the bound has."""
+    session, alphabet = Session(budget), pattern.alphabet
+    tones = alphabet.tones.names
+    pivot = bound - 1  # the TBU in which the melodies are cut, before one of its slots
+    words = [
+        _member(
+            session,
+            name,
+            pattern,
+            free_tape(session, name, alphabet.names, 2 * bound - 1, pivot, 1),
+            bound,
+        )
+        for name in "uw"
+    ]
+    (u_left, u_right, u_cut), (_, w_right, w_cut) = (_cut(session, w, pivot, j) for w in words)
+    if j > 1:
+        shared = [side.left_aligned(j - 1) for side in (u_right, w_right)]
+        session.require("x is shared", session.both(shared[0].has(j - 2), _same(session, *shared)))
+    splice = Tape(session, u_left.cells + w_right.cells, False).left_aligned(bound + 1)
+    fixed = [-splice.has(bound), TRUE if empty_word_counts(pattern) else splice.has(0)]
+
+    # Two words that would have the splice as their melody. Ruling them out here spares us most of
+    # the melodies, which would otherwise be tried one by one.
+    if j > 1:
+        joined = String(alphabet, _joined(words[0].tbus, words[1].tbus, pivot))
+        at_pivot = [Tape(session, [word.tbus.cells[pivot]], True) for word in words]
+        alike = [session.iff(a, b) for a, b in zip(u_cut, w_cut, strict=True)]
+        alike += [
+            _same(session, *at_pivot),
+            session.iff(words[0].joins[pivot], words[1].joins[pivot]),
+        ]
+        fixed.append(-session.all([*alike, Encoder(joined).member(pattern)]))
+    fixed.append(-_is_own_melody(session, pattern, splice))
+
+    members = BoundedFactors(pattern, 2 * bound)
+    tried = 0
+
+    def check(assumptions: Sequence[Lit]) -> bool:
+        nonlocal tried
+        while session.check(assumptions):
+            melody = read(session, splice)
+            if not members.attested(MELODY, (START, *melody, END)):
+                return True
+            limits.within(tried := tried + 1, limits.MELODIES, "melodies tried for clause 1")
+            spelt = [splice.label(at, tone) for at, tone in enumerate(melody)]
+            session.require(
+                "a melody of the pattern", -session.all([*spelt, -splice.has(len(melody))])
+            )
+        return False
+
+    melody = simplest(session, splice, tones, fixed, check)
+    if melody is None:
+        return None
+    return _explained(session, alphabet, words, fixed, melody, j)
+
+
+def _cut(session: Session, word: String, pivot: int, j: int) -> tuple[Tape, Tape, list[Lit]]:
+    """The melody before and after a cut within the pivot, and which of its slots come before."""
+    base = pivot * word.slots
+    early = [session.variable() for _ in range(word.slots)]
+    ordered = [session.implies(b, a) for a, b in pairwise(early)]
+    if j > 1:  # x begins in the pivot, at the cut
+        at_cut = [session.both(a, -b) for a, b in zip([TRUE, *early], early, strict=False)]
+        ordered.append(
+            session.any(session.both(c, word.tones.has(base + i)) for i, c in enumerate(at_cut))
+        )
+    session.require("the cut", session.all(ordered))
+    cells = word.tones.cells
+    left, right = (
+        [
+            {t: session.both(lit, sign * e) for t, lit in cells[base + i].items()}
+            for i, e in enumerate(early)
+        ]
+        for sign in (1, -1)
+    )
+    after = right + cells[base + word.slots :]
+    return Tape(session, cells[:base] + left, False), Tape(session, after, False), early
+
+
+def _is_own_melody(session: Session, pattern: Pattern, melody: Tape) -> Lit:
+    """Whether the melody, read as a word of level tones, is a member that has it."""
+    level = [s for s in pattern.alphabet if s == Symbol.level(s.name)]
+    cells = [{s.name: cell.get(s.name, FALSE) for s in level} for cell in melody.cells]
+    word = String(pattern.alphabet, Tape(session, cells, True, melody.present))
+    spelt = [
+        session.implies(p, session.any(c.values()))
+        for p, c in zip(melody.present, cells, strict=True)
+    ]
+    return session.all(
+        [*spelt, melody.has(0), -session.any(word.joins), Encoder(word).member(pattern)]
+    )
+
+
+def _explained(
+    session: Session,
+    alphabet: Alphabet,
+    words: list[String],
+    fixed: list[Lit],
+    melody: Word,
+    j: int,
+) -> Splice:
+    sources = tuple(
+        simplest(session, word.tbus.left_aligned(word.longest), alphabet.names, fixed) or ()
+        for word in words
+    )
+    first, second = map(alphabet.melody, sources)
+    u, w = next(
+        (u, w)
+        for u in range(len(first) - j + 2)
+        for w in range(len(second) - j + 2)
+        if first[u : u + j - 1] == second[w : w + j - 1] and first[:u] + second[w:] == melody
+    )
+    x = first[u : u + j - 1]
+    parts = first[:u], x, first[u + j - 1 :], second[:w], second[w + j - 1 :]
+    return Splice(alphabet, True, *parts, sources=sources)

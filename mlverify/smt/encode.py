@@ -1,0 +1,139 @@
+"""Every pattern as a formula that is true of just its members."""
+
+from functools import cache, partial
+from typing import assert_never
+
+from mlverify.model.alphabet import Word
+from mlverify.model.ar import AR
+from mlverify.model.counting import assignments
+from mlverify.model.errors import InputError
+from mlverify.model.pattern import (
+    Acceptor,
+    And,
+    Counted,
+    Forbid,
+    ForbidAR,
+    Listed,
+    Logic,
+    Named,
+    Not,
+    Or,
+    Pattern,
+    Regular,
+    Weighted,
+    children,
+)
+from mlverify.model.scanner import Progress, advance, complete
+from mlverify.smt.ars import FreeAR, containment
+from mlverify.smt.circuit import FALSE, TRUE, Circuit, Lit
+from mlverify.smt.logic import Unroller
+from mlverify.smt.regular import matches, runs
+from mlverify.smt.strings import String
+
+
+class Encoder:
+    """Says when one unknown word or AR is in a pattern."""
+
+    def __init__(self, structure: String | FreeAR) -> None:
+        self._structure = structure
+        self._unroller = Unroller(structure)
+        self.member = cache(self._member)
+
+    def _member(self, pattern: Pattern) -> Lit:
+        it = self._structure
+        tape, known = it.tbus, pattern.alphabet
+        if isinstance(it, FreeAR):
+            tape, known = it.tones, known.tones
+        foreign = (lit for cell in tape.cells for name, lit in cell.items() if name not in known)
+        return it.circuit.both(-it.circuit.any(foreign), self._meaning(pattern))
+
+    def _meaning(self, pattern: Pattern) -> Lit:
+        it, c = self._structure, self._structure.circuit
+        match pattern:
+            case Named() | And():
+                return c.all([self.member(part) for part in children(pattern)])
+            case Or():
+                return c.any([self.member(part) for part in pattern.parts])
+            case Not():
+                return -self.member(pattern.body)
+            case Logic():
+                return self._unroller.holds(pattern.sentence.pushed_inward, {})
+            case ForbidAR() if isinstance(it, FreeAR):
+                return -c.any(self._unroller.holds(containment(f), {}) for f in pattern.factors)
+        if isinstance(it, FreeAR):
+            raise InputError("only `forbid ar` and logic can judge an AR")
+        match pattern:
+            case Regular():
+                return matches(it, pattern.regex, {})
+            case Counted():
+                tries = assignments(pattern.regex, pattern.condition, it.longest)
+                return c.any(matches(it, pattern.regex, counts) for counts in tries)
+            case Forbid():
+                return -c.any(it.has(pattern.view, factor) for factor in pattern.factors)
+            case ForbidAR():
+                return -c.any(_contains(it, factor) for factor in pattern.factors)
+            case Weighted():
+                return _below(it, pattern)
+            case Listed():
+                return _listed(it, pattern.words)
+            case Acceptor():
+                arcs, final = pattern.arcs, pattern.finals.__contains__
+                some = runs(
+                    it, it.tbus.cells, pattern.start, lambda q, s: arcs[q].get(s, ()), final
+                )
+                return c.either(some, -it.tbus.before[-1]) if final(pattern.start) else some
+        assert_never(pattern)
+
+
+def _listed(word: String, words: frozenset[Word]) -> Lit:
+    prefixes = {w[:size] for w in words if len(w) <= word.longest for size in range(len(w) + 1)}
+
+    def step(prefix: Word, symbol: str) -> list[Word]:
+        return [longer for longer in [(*prefix, symbol)] if longer in prefixes]
+
+    start: Word = ()
+    return runs(word, word.tbus.cells, start, step, words.__contains__)
+
+
+def _contains(word: String, factor: AR) -> Lit:
+    c = word.circuit
+    cells = [
+        {
+            (name, joins): c.both(lit, joined if joins else -joined)
+            for name, lit in cell.items()
+            for joins in (False, True)
+        }
+        for cell, joined in zip(word.tbus.cells, word.joins, strict=True)
+    ]
+
+    @cache
+    def step(state: Progress, letter: tuple[str, bool]) -> list[Progress]:
+        return sorted(advance(factor, state, word.alphabet[letter[0]], letter[1]))
+
+    return runs(word, cells, Progress(), step, partial(complete, factor))
+
+
+def _below(word: String, grammar: Weighted) -> Lit:
+    """Add the penalties in binary, from left to right, and watch for the sum to reach the limit."""
+    c = word.circuit
+    limit, weights = grammar.in_integers()
+    if limit <= 0:
+        return FALSE
+    events = []
+    for penalty, weight in zip(grammar.penalties, weights, strict=True):
+        ends = word.occurrences(penalty.view, penalty.factor)
+        events += [(at / len(ends), lit, min(weight, limit)) for at, lit in enumerate(ends)]
+    # Starting this far below a power of two makes "reaches the limit" a carry out of the top bit.
+    width = limit.bit_length()
+    total = [TRUE if 2**width - limit >> bit & 1 else FALSE for bit in range(width)]
+    overflows = [_add(c, total, lit, weight) for _, lit, weight in sorted(events) if lit != FALSE]
+    return -c.any(overflows)
+
+
+def _add(c: Circuit, total: list[Lit], condition: Lit, amount: int) -> Lit:
+    carry = FALSE
+    for bit, old in enumerate(total):
+        new = condition if amount >> bit & 1 else FALSE
+        differ = -c.iff(old, new)
+        total[bit], carry = -c.iff(differ, carry), c.choose(differ, carry, old)
+    return carry

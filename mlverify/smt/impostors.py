@@ -1,0 +1,90 @@
+"""Impostors up to a bound, by refinement: forbid each factor that turns out to have no member."""
+
+from collections.abc import Sequence
+
+from mlverify.model import limits
+from mlverify.model.alphabet import Word
+from mlverify.model.factors import View, Windows
+from mlverify.model.membership import accepts
+from mlverify.model.pattern import Pattern, empty_word_counts
+from mlverify.smt.circuit import Lit
+from mlverify.smt.encode import Encoder
+from mlverify.smt.session import Session
+from mlverify.smt.strings import String
+from mlverify.smt.witness import read, simplest, watch
+
+
+class BoundedFactors:
+    """The factors of a pattern's members up to a bound."""
+
+    def __init__(self, pattern: Pattern, bound: int) -> None:
+        self._pattern = pattern
+        self._session = session = Session()
+        self._word = String.free(session, "w", pattern.alphabet, bound)
+        self._member = Encoder(self._word).member(pattern)
+        watch(session, self._word.tbus)
+        self._empty = empty_word_counts(pattern)
+        self._members: list[Word] = [()] if self._empty and accepts(pattern, ()) else []
+        self._known: dict[tuple[View, Word], bool] = {}
+        self._guards: dict[tuple[View, int], Lit] = {}  # switch on the bans of one length
+
+    def _has(self, member: Word, view: View, factor: Word) -> bool:
+        return view.occurs(factor, view.marked(self._pattern.alphabet, member))
+
+    def attested(self, view: View, factor: Word) -> bool:
+        if (view, factor) not in self._known:
+            limits.within(len(self._known), limits.FACTORS, "factors")
+            found = any(self._has(member, view, factor) for member in self._members[-30:])
+            if not found and self._session.check([self._member, self._word.has(view, factor)]):
+                found = True
+                self._members.append(read(self._session, self._word.tbus))
+            self._known[view, factor] = found or (
+                () in self._members and self._has((), view, factor)
+            )
+        return self._known[view, factor]
+
+    def member_with(self, view: View, factor: Word) -> Word | None:
+        if () in self._members and self._has((), view, factor):
+            return ()
+        wanted = [self._member, self._word.has(view, factor)]
+        return simplest(self._session, self._word.tbus, self._pattern.alphabet.names, wanted)
+
+    def _ban_unattested(self, word: Word, windows: Windows) -> bool:
+        """Ban the word's unattested factors, shrunk. False if it has none."""
+        banned: list[tuple[View, Word]] = []
+        for view, k in windows:
+            for factor in view.factors(self._pattern.alphabet, word, k):
+                covered = any(v == view and view.occurs(f, factor) for v, f in banned)
+                if covered or self.attested(view, factor):
+                    continue
+                while less := [p for p in view.parts(factor) if p and not self.attested(view, p)]:
+                    factor = less[0]
+                banned.append((view, factor))
+        for view, factor in banned:
+            guard = self._guards.setdefault((view, len(factor)), self._session.variable())
+            ban = self._session.implies(guard, -self._word.has(view, factor))
+            self._session.require("an unattested factor is banned", ban)
+        return bool(banned)
+
+    def impostor(self, windows: Windows, least: bool = True) -> Word | None:
+        """A non-member all of whose factors are attested: the simplest, unless any will do."""
+        session, sizes = self._session, dict(windows)
+        alphabet = self._pattern.alphabet
+        if self._empty and () not in self._members:
+            factors = [(view, f) for view, k in windows for f in view.factors(alphabet, (), k)]
+            if all(self.attested(view, factor) for view, factor in factors):
+                return ()
+
+        def check(assumptions: Sequence[Lit]) -> bool:
+            while True:
+                bans = [g for (v, size), g in self._guards.items() if size <= sizes.get(v, 0)]
+                if not session.check([*assumptions, *bans]):
+                    return False
+                word = read(session, self._word.tbus)
+                if not self._ban_unattested(word, windows):  # which may have replaced the model
+                    spelt = [self._word.symbol(at, symbol) for at, symbol in enumerate(word)]
+                    return session.check([*spelt, -self._word.tbus.has(len(word))])
+
+        if least:
+            return simplest(session, self._word.tbus, alphabet.names, [-self._member], check)
+        return read(session, self._word.tbus) if check([-self._member]) else None

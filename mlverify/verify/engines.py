@@ -1,0 +1,139 @@
+"""Which engine answers, and what happens to its answer on the way out."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from mlverify.model import limits
+from mlverify.model.errors import InputError, InternalError, NoAnswer
+from mlverify.model.evidence import Difference, Evidence, Impostor, Splice
+from mlverify.model.pattern import Pattern, finite_state, taught_up_to
+from mlverify.model.verdict import Engine, Verdict
+
+Choice = Literal["smt", "automata", "both"]
+COUNTED = "a counted pattern has no automaton"
+
+
+@dataclass(frozen=True)
+class Options:
+    bound: int | None = None
+    timeout: float | None = None  # seconds, for each question
+    engine: Choice | None = None
+    require_exact: bool = False
+
+    def __post_init__(self) -> None:
+        if self.bound is not None:
+            limits.whole_number("the bound", self.bound, 1, limits.BOUND)
+        if self.timeout is not None and not self.timeout > 0:
+            raise InputError(f"the time-out must be more than 0 seconds, not {self.timeout}")
+        if self.engine not in (None, "smt", "automata", "both"):
+            raise InputError(f"the engine is smt, automata or both, not {self.engine!r}")
+
+    def length(self, window: int = 0) -> int:
+        """Every finite set is strictly local, so the default bound grows with k and j."""
+        return self.bound or max(32, 4 * window + 8)
+
+    def z3_alone(self, *patterns: Pattern) -> bool:
+        if self.engine == "automata":
+            return False
+        chosen = self.engine == "smt" or (self.engine is None and self.bound is not None)
+        return chosen or not finite_state(*patterns)
+
+
+def answer(question: Callable[[], Verdict], options: Options, *patterns: Pattern) -> Verdict:
+    """Ask one question against the clock, and see that a bounded answer is marked as one."""
+    try:
+        with limits.time_limit(options.timeout):
+            verdict = question()
+    except NoAnswer as stop:
+        engine: Engine = "smt" if options.z3_alone(*patterns) else "automata"
+        return Verdict.unanswered(engine, str(stop))
+    if verdict.holds is not None and (taught := taught_up_to(*patterns)):
+        bound = {"length": taught} | (verdict.bound or {})
+        bound["length"] = min(bound["length"], taught)
+        note = f"A grammar here was learned from the members up to length {taught} only."
+        verdict = replace(verdict, exact=False, bound=bound).noting(note)
+    if options.require_exact and verdict.holds is not None and not verdict.exact:
+        reason = f"an exact answer was required, and this one holds only up to {verdict.within}"
+        return replace(verdict, holds=None, reason=reason)
+    return verdict
+
+
+def bounded(bound: int, window: int = 0) -> Verdict:
+    """What z3 may say when it finds nothing."""
+    if bound < window:
+        return Verdict.unanswered(
+            "smt", f"the bound {bound} is too small to test the size {window}"
+        )
+    return Verdict(True, False, "smt", {"length": bound})
+
+
+def by_engines(
+    options: Options,
+    patterns: tuple[Pattern, ...],
+    window: int,
+    smt: Callable[[int, bool], Verdict],
+    automata: Callable[[], Verdict],
+    z3_first: bool = True,
+) -> Verdict:
+    """Ask z3, then automata. `smt` takes the bound, and whether to keep to a small budget."""
+    bound = options.length(window)
+    if options.z3_alone(*patterns):
+        verdict = smt(bound, False)
+        counted = not (verdict.exact or options.bound or finite_state(*patterns))
+        return verdict.noting(f"z3 used its default bound: {COUNTED}.") if counted else verdict
+    if not finite_state(*patterns):
+        return Verdict.unanswered("automata", COUNTED)
+    if options.engine == "automata" or (options.engine is None and not z3_first):
+        return automata()
+    try:
+        first = smt(bound, options.engine is None)
+    except NoAnswer as stop:
+        first = Verdict.unanswered("smt", str(stop))
+    if options.engine is None and first.exact and not _half_found(first.witness):
+        return first
+    try:
+        second = automata()
+    except NoAnswer as stop:
+        if first.exact:
+            return first
+        known = f"z3 found no counterexample up to {first.within}."
+        return Verdict.unanswered("automata", str(stop)).noting(*[known] * bool(first.holds))
+    if first.holds is None:
+        return second.noting(f"Automata answered alone: {first.reason}.")
+    if conflict(first, second, bound):
+        raise InternalError(f"the engines disagree: {first} against {second}")
+    if options.engine is None and first.exact:
+        return replace(second, engine="smt")
+    if options.engine == "both" and first.holds != second.holds:
+        return second.noting(f"Up to {first.within}, z3 could not see this.")
+    return second
+
+
+def _half_found(witness: Evidence | None) -> bool:
+    """A difference one way round leaves open whether a long word differs the other way."""
+    return isinstance(witness, Difference) and witness.one_way_open
+
+
+def conflict(smt: Verdict, automata: Verdict, bound: int) -> bool:
+    """Two exact answers differ, or z3 missed evidence that fits within its bound."""
+    evidence = automata.witness
+    if isinstance(evidence, Difference) and isinstance(smt.witness, Difference):
+        pairs = zip(smt.witness.sides, evidence.sides, strict=True)
+        return any(
+            (a and a.word) != (b and b.word) and (a or (b and len(b.word or ()) <= bound))
+            for a, b in pairs
+        )
+    if smt.exact or smt.holds == automata.holds:
+        return smt.holds != automata.holds
+    words: list[tuple[object, ...]]
+    match evidence:
+        case Difference():
+            words = [evidence.simplest.word or ()]
+        case Splice():
+            words = [evidence.word, evidence.first, evidence.second, *evidence.sources]
+        case Impostor():
+            words = [evidence.rejection.word or (), *(a.member for a in evidence.attestations)]
+        case _:
+            return False
+    return max(map(len, words)) <= bound
