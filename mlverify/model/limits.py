@@ -30,6 +30,10 @@ GATES = 1_500_000
 FACTORS = 200_000  # in a learned grammar
 MELODIES = 500  # tried one by one for clause 1 of MSSC
 Z3_MEGABYTES = 1_200
+PAIRS = 3_000_000  # arcs of a pair graph
+REACH = 2_000_000_000  # pairs of states, at a bit each
+SIZING = 5_000_000  # steps in testing a class at a given size
+LEAST_SIZE = 200_000  # the same in looking for the least size, over the cube of the symbols
 
 _deadline: ContextVar[tuple[float, float]] = ContextVar("deadline", default=(inf, inf))
 

@@ -1,0 +1,119 @@
+"""The pair graph: two states reading the same word.
+
+Two states are *twins* if one word brings each of them back to itself. However often that word is
+repeated, it never shows which of the two the automaton is in. Most classes forbid some twins.
+"""
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import combinations, product
+
+from mlverify.automata.graph import Graph, Walk, longest_walk, strong_components
+from mlverify.model import limits
+from mlverify.model.errors import NoAnswer
+
+Pair = tuple[int, int]
+Image = tuple[int, ...]  # a set of states, sorted
+
+
+class Twins:
+    def __init__(self, graph: Graph) -> None:
+        self.graph = graph
+
+    @cached_property
+    def moving(self) -> dict[Pair, int]:
+        """The twins, in both orders, with a loop that moves one of them, and their loops' symbols."""
+        graph, stays = self.graph, self.graph.stays
+        number: dict[Pair, int] = {}
+        edges: dict[int, list[tuple[int, int]]] = {}
+        total = 0
+        for symbol, arcs in graph.inner.items():
+            moved = [arc for arc in arcs.items() if arc[0] != arc[1]]
+            still = [arc for arc in arcs.items() if arc[0] == arc[1]]
+            total += len(moved) * (len(moved) // 2 + len(still))
+            limits.within(total, limits.PAIRS, "arcs in the pair graph")
+            edges[graph.bit[symbol]] = [
+                (
+                    number.setdefault((p, q) if p < q else (q, p), len(number)),
+                    number.setdefault((r, s) if r < s else (s, r), len(number)),
+                )
+                for both in (combinations(moved, 2), product(moved, still))
+                for (p, r), (q, s) in both
+                if r != s
+            ]
+        if not number:
+            return {}
+        components = strong_components(len(number), [e for some in edges.values() for e in some])
+        limits.tick()
+        component = {node: i for i, nodes in enumerate(components) for node in nodes}
+        symbols: dict[int, int] = {}
+        for bit, some in edges.items():
+            for i in {component[a] for a, b in some if component[a] == component[b]}:
+                symbols[i] = symbols.get(i, 0) | bit
+        pairs = list(number)
+        found = {}
+        for i, mask in symbols.items():
+            members = [pairs[node] for node in components[i]]
+            for p, q in members:
+                mask |= stays[p] & stays[q]
+            for p, q in members:
+                found[p, q] = found[q, p] = mask
+        return found
+
+    def symbols(self, p: int, q: int) -> int:
+        """The symbols in the common loops of two distinct states; none unless they are twins."""
+        return self.moving.get((p, q)) or self.graph.stays[p] & self.graph.stays[q]
+
+    def before(self, q: int) -> list[int]:
+        """The twins of a state that reach it, those with a loop of one symbol first."""
+        limits.tick()
+        reach, stays, moving = self.graph.reach, self.graph.stays, self.moving
+        earlier = [p for p in range(len(reach)) if reach[p] >> q & 1 and p != q]
+        plain = [p for p in earlier if stays[p] & stays[q]]
+        return plain + [p for p in earlier if (p, q) in moving and not stays[p] & stays[q]]
+
+    @cached_property
+    def entangled(self) -> Pair | None:
+        """Twins that reach each other."""
+        component = self.graph.component
+        for states in sorted(self.graph.components):
+            if pair := plain_twins(self.graph, states):
+                return pair
+        return min((pq for pq in self.moving if component[pq[0]] == component[pq[1]]), default=None)
+
+
+def plain_twins(graph: Graph, states: list[int]) -> Pair | None:
+    """The first two of these states that one symbol leaves in place."""
+    seen = 0
+    for q in states:
+        if graph.stays[q] & seen:
+            return next(p for p in states if graph.stays[p] & graph.stays[q]), q
+        seen |= graph.stays[q]
+    return None
+
+
+def ambiguity(graph: Graph, states: list[int]) -> Walk[Image]:
+    """The longest word that leads two of these states to two of them, or else twins among them."""
+    if pair := plain_twins(graph, states):
+        return Walk((), pair)
+    among = set(states)
+    work = 0
+    allowed = min(len(states) ** 2 * len(graph.symbols), limits.CELLS)
+
+    def moves(image: Image) -> Iterator[tuple[str, Image]]:
+        nonlocal work
+        work += len(image)
+        limits.within(work, allowed, "states in sets")
+        for symbol, column in graph.columns.items():
+            if len(after := among.intersection(map(column.__getitem__, image))) > 1:
+                yield symbol, tuple(sorted(after))
+
+    if len(states) < 2:
+        return Walk(())
+    try:
+        # All the states at once usually make far fewer sets than there are pairs.
+        return longest_walk([tuple(states)], moves)
+    except NoAnswer:
+        limits.within(len(states) ** 2 // 2, limits.STATES, "pairs of states")
+        work, allowed = 0, limits.CELLS
+        return longest_walk(combinations(states, 2), moves)

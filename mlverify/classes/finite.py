@@ -1,0 +1,29 @@
+"""Finite: a list of words. A pattern is finite iff no loop lies on the way to a member."""
+
+from mlverify.automata.graph import longest_walk
+from mlverify.classes.subject import Parameters, Procedure, Subject
+from mlverify.model.evidence import Confusion
+from mlverify.model.family import Pump
+
+
+def _refute(subject: Subject) -> Confusion | None:
+    dfa, graph = subject.dfa, subject.graph
+    looping = {state for arcs in graph.inner.values() for state in arcs} - {dfa.sink}
+    if not looping:
+        return None
+    state = min(looping)
+    family = (*dfa.access(state), Pump(graph.loop(state)), *(dfa.completion(state) or ()))
+    if subject.complemented:
+        why = "No word of this family is in the pattern, so no list holds all that it leaves out."
+        return Confusion(subject.alphabet, None, family, 1, why)
+    why = "Every word of this family is in the pattern, so no list holds all of its members."
+    return Confusion(subject.alphabet, family, None, 1, why)
+
+
+def _measure(subject: Subject) -> Parameters:
+    columns, sink = subject.graph.columns.items(), subject.dfa.sink
+    longest = longest_walk([0], lambda p: [(a, to[p]) for a, to in columns if to[p] != sink])
+    return {"length": len(longest.word)}
+
+
+FINITE = Procedure(_refute, _measure)

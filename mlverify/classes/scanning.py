@@ -1,0 +1,54 @@
+"""Testing one size of a class by running its scanner beside the automaton.
+
+What a scanner has seen of a word decides what it sees of any longer one. So a pattern is in the
+class at that size iff words that look alike to the scanner always lead to one state.
+"""
+
+from collections.abc import Callable
+
+from mlverify.automata.graph import Graph
+from mlverify.automata.table import State, explore
+from mlverify.classes.subject import Effort, Subject
+from mlverify.model.alphabet import Word
+from mlverify.model.evidence import Confusion
+
+
+def scan(
+    subject: Subject, start: State, step: Callable[[State, int], State], effort: Effort, why: str
+) -> Confusion | None:
+    """`step` takes what has been seen and the number of a symbol."""
+    symbols, rows = subject.graph.symbols, subject.graph.rows
+    first: dict[State, tuple[int, Word]] = {start: (0, ())}
+    queue = [start]
+    for seen in queue:
+        effort.spend(len(symbols))
+        state, word = first[seen]
+        for i, target in enumerate(rows[state]):
+            after = step(seen, i)
+            if (known := first.get(after)) is None:
+                first[after] = target, (*word, symbols[i])
+                queue.append(after)
+            elif known[0] != target:
+                return subject.confusion(known[1], (*word, symbols[i]), why)
+    return None
+
+
+def with_contexts(subject: Subject, size: int, effort: Effort) -> tuple[Graph, list[list[int]]]:
+    """The automaton that also remembers its last few symbols, and its states grouped by those."""
+    rows = subject.graph.rows
+    groups: dict[tuple[int, ...], list[int]] = {}
+    done = 0
+
+    def successors(node: tuple[int, tuple[int, ...]]) -> list[tuple[int, tuple[int, ...]]]:
+        nonlocal done
+        state, context = node
+        effort.spend(len(rows[state]) * 2)
+        full = len(context) == size
+        if full:
+            groups.setdefault(context, []).append(done)
+        done += 1
+        return [(target, (*context, i)[full:]) for i, target in enumerate(rows[state])]
+
+    start: tuple[int, tuple[int, ...]] = 0, ()
+    table = explore(start, successors, bool)
+    return Graph(subject.graph.symbols, table.rows), [g for g in groups.values() if len(g) > 1]

@@ -1,0 +1,71 @@
+"""Strictly piecewise: words avoid some subsequences.
+
+A pattern is strictly piecewise iff deleting a symbol from a member always leaves a member (Rogers
+and others 2010). Its k is the length of the longest non-member that every deletion repairs.
+"""
+
+from collections.abc import Iterator
+
+from mlverify.automata.dfa import DFA
+from mlverify.automata.search import simplest_path
+from mlverify.classes.strict import forgery_at
+from mlverify.classes.subject import Forgery, Parameters, Procedure, Subject
+from mlverify.model import limits
+from mlverify.model.factors import SUBSEQUENCE
+
+
+def _automaton(subject: Subject) -> DFA:
+    return subject.dfa if subject.empty_word_counts else subject.dfa.with_empty_word(True)
+
+
+def _refute(subject: Subject) -> Forgery | None:
+    dfa = _automaton(subject)
+    columns = {
+        names[0]: to for names, to in zip(dfa.letters, zip(*dfa.rows, strict=True), strict=True)
+    }
+    final, sink = dfa.final, dfa.sink
+
+    # The states after a word, and after it less one symbol; the same until one is dropped.
+    def step(at: tuple[int, int], symbol: str) -> Iterator[tuple[int, int]]:
+        column = columns[symbol]
+        if (whole := column[at[0]]) != sink:
+            if (less := column[at[1]]) != whole or at[0] == at[1]:
+                yield whole, less
+            if at[0] == at[1] != whole:
+                yield whole, at[1]
+
+    found = simplest_path(list(columns), [(0, 0)], step, lambda at: final[at[0]] > final[at[1]])
+    if found is None:
+        return None
+    member, states = found
+    cut = next(i for i, (whole, less) in enumerate(states) if whole != less)
+    word = member[: cut - 1] + member[cut:]
+    return Forgery(SUBSEQUENCE, word, ((word, member),))
+
+
+def _measure(subject: Subject) -> Parameters:
+    # Grow the non-members backwards. An ending is known by the states from which it is rejected,
+    # and has the states from which, moreover, every deletion in it is accepted.
+    dfa = _automaton(subject)
+    columns = list(zip(*dfa.rows, strict=True))
+    sources: list[dict[int, list[int]]] = [{} for _ in columns]
+    for earlier, column in zip(sources, columns, strict=True):
+        for p, q in enumerate(column):
+            if p != q:
+                earlier.setdefault(q, []).append(p)
+    endings = {bytes(not final for final in dfa.final): {dfa.sink or 0}}
+    k = length = 1
+    while endings:
+        longer: dict[bytes, set[int]] = {}
+        for rejects, states in endings.items():
+            limits.within(len(longer) * len(dfa), limits.CELLS, "states in sets")
+            for earlier, column in zip(sources, columns, strict=True):
+                if found := [p for q in states for p in earlier.get(q, ()) if not rejects[p]]:
+                    longer.setdefault(bytes(map(rejects.__getitem__, column)), set()).update(found)
+        if any(0 in states for states in longer.values()):
+            k = length
+        endings, length = longer, length + 1
+    return {"k": k}
+
+
+STRICTLY_PIECEWISE = Procedure(_refute, _measure, lambda s, k, _: forgery_at(s, SUBSEQUENCE, k))

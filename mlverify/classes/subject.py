@@ -1,0 +1,177 @@
+"""A pattern's automaton under examination, with the work that the classes share."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from mlverify.automata.dfa import DFA
+from mlverify.automata.graph import Graph, sure_path
+from mlverify.automata.pairs import Twins
+from mlverify.model import limits
+from mlverify.model.alphabet import Alphabet, Word
+from mlverify.model.errors import InternalError, NoAnswer
+from mlverify.model.evidence import Confusion
+from mlverify.model.factors import View
+from mlverify.model.family import Family, Pump
+
+Parameters = dict[str, Any]
+
+
+class Forgery(NamedTuple):
+    """Against a strict class: non-members, and stretches of them beside members that have them."""
+
+    view: View
+    family: Family
+    stretches: tuple[tuple[Family, Family], ...]
+
+
+Witness = Confusion | Forgery
+
+
+class Effort:
+    """A budget counted in steps, not seconds, so that answers are the same on every machine."""
+
+    def __init__(self, steps: int = limits.SIZING) -> None:
+        self._steps = steps
+        self._spent = 0
+
+    def spend(self, steps: int) -> None:
+        self._spent += steps
+        limits.within(self._spent, self._steps, "steps in testing a size")
+
+
+@dataclass(frozen=True, eq=False)
+class Procedure:
+    """How a class is decided. The last two are asked only about patterns of the class."""
+
+    refute: Callable[["Subject"], Witness | None]
+    measure: Callable[["Subject"], Parameters] = lambda _: {}
+    refute_at: Callable[["Subject", int, Effort], Witness | None] | None = None
+
+
+class Subject:
+    def __init__(
+        self, dfa: DFA, empty_word_counts: bool, alphabet: Alphabet, complemented: bool = False
+    ) -> None:
+        self.dfa = dfa
+        self.empty_word_counts = empty_word_counts
+        self.alphabet = alphabet  # the pattern's, which is larger than a tier's
+        self.complemented = complemented
+        self.graph = Graph(tuple(names[0] for names in dfa.letters), dfa.rows)
+        self.twins = Twins(self.graph)
+        self._witnesses: dict[Procedure, Witness | None] = {}
+        self._parameters: dict[Procedure, Parameters] = {}
+
+    @staticmethod
+    def of(dfa: DFA, empty_word_counts: bool) -> "Subject":
+        """Where we may choose whether the empty word is in, the smaller automaton is the better.
+
+        The other only adds a copy of the start state, which can spoil a tier or a size of 1.
+        """
+        if not empty_word_counts:
+            dfa = min(dfa, dfa.with_empty_word(not dfa.final[0]), key=len)
+        return Subject(dfa, empty_word_counts, dfa.alphabet)
+
+    @cached_property
+    def complement(self) -> "Subject":
+        other = Subject(~self.dfa, self.empty_word_counts, self.alphabet, not self.complemented)
+        other.graph, other.twins = self.graph, self.twins
+        return other
+
+    @cached_property
+    def tier(self) -> "Subject":
+        """Without the symbols that never change the state, which no tier needs (Lambert 2023)."""
+        dfa, identity = self.dfa, tuple(range(len(self.dfa)))
+        kept = [i for i, column in enumerate(self.graph.columns.values()) if column != identity]
+        if len(kept) == len(dfa.letters):
+            return self
+        alphabet = Alphabet(tuple(s for s in dfa.alphabet if dfa.column[s.name] in kept))
+        rows = tuple(tuple(row[i] for i in kept) for row in dfa.rows)
+        projected = DFA(alphabet, tuple(dfa.letters[i] for i in kept), rows, dfa.final)
+        return Subject(projected, self.empty_word_counts, self.alphabet, self.complemented)
+
+    def witness(self, procedure: Procedure) -> Witness | None:
+        if procedure not in self._witnesses:
+            self._witnesses[procedure] = procedure.refute(self)
+        return self._witnesses[procedure]
+
+    def is_in(self, procedure: Procedure) -> bool:
+        return self.witness(procedure) is None
+
+    def grant(self, procedure: Procedure) -> None:
+        """Record a yes that follows from a smaller class."""
+        self._witnesses.setdefault(procedure, None)
+
+    def parameters(self, procedure: Procedure) -> Parameters:
+        if procedure not in self._parameters:
+            self._parameters[procedure] = procedure.measure(self)
+        return self._parameters[procedure]
+
+    def sizes(self, *procedures: Procedure) -> Iterator[int]:
+        """The k for each of these classes that has the pattern or its complement."""
+        for procedure in procedures:
+            for side in (self, self.complement):
+                if side.is_in(procedure):
+                    yield side.parameters(procedure)["k"]
+
+    def modest_effort(self) -> Effort:
+        """For a size that nobody asked for. It falls with the number of symbols, as the tests are
+        exponential in that, and over many symbols one that does not end soon does not end."""
+        return Effort(limits.LEAST_SIZE // max(len(self.graph.symbols), 2) ** 3)
+
+    def least_k(
+        self, refute_at: Callable[["Subject", int, Effort], Witness | None], bound: int
+    ) -> Parameters:
+        """The least k, if a modest effort finds it; otherwise the bound, marked as one."""
+        effort = self.modest_effort()
+        try:
+            return {
+                "k": next((k for k in range(1, bound) if not refute_at(self, k, effort)), bound)
+            }
+        except NoAnswer:
+            return {"k": bound, "least": False}
+
+    def separator(self, p: int, q: int) -> Word:
+        """The simplest word that is accepted from just one of two states."""
+        columns, final = self.graph.columns, self.dfa.final
+        return sure_path(
+            self.graph.symbols,
+            (p, q),
+            lambda at, symbol: ((columns[symbol][at[0]], columns[symbol][at[1]]),),
+            lambda at: final[at[0]] != final[at[1]],
+        )
+
+    def settle(self, family: Family, state: int = 0) -> tuple[int, int]:
+        """The state that a family leads to for all n from some least one on, and that n."""
+        least = 1
+        for part in family:
+            if not isinstance(part, Pump):
+                state = self.graph.columns[part][state]
+                continue
+            for rounds in range(len(self.graph)):
+                after, inner = self.settle(part.body, state)
+                least = max(least, inner, rounds)
+                if after == state:
+                    break
+                state = after
+            else:
+                raise InternalError("self-check failed: a pump never settles")
+        return state, least
+
+    def confusion(self, left: Family, right: Family, why: str) -> Confusion:
+        """From two families that lead to different states, by adding an ending that shows it."""
+        (p, m), (q, n) = self.settle(left), self.settle(right)
+        ending = self.separator(p, q)
+        if self.dfa.final[self.dfa.run(ending, p)] == self.complemented:
+            left, right = right, left
+        return Confusion(self.alphabet, (*left, *ending), (*right, *ending), max(m, n), why)
+
+
+def interleave(filler: Family, *words: Word) -> Family:
+    """The words, with the filler before, between and after them."""
+    return (*filler, *(part for word in words for part in (*word, *filler)))
+
+
+def count(number: int, noun: str) -> str:
+    return noun if number == 1 else f"{number} {noun}s"

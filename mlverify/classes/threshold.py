@@ -1,0 +1,97 @@
+"""Locally threshold testable: substrings are counted, up to a threshold.
+
+By Thérien and Weiss (1985) and Beauquier and Pin (1991): star-free, and e x f y e z f equals
+e z f y e x f. On the automaton: no twins reach each other, and x and z can change places on the
+states that e and f leave fixed. At a given k, e and f are strings of k - 1 symbols instead.
+"""
+
+from itertools import count as counting
+
+from mlverify.automata.images import fixed_sets
+from mlverify.automata.swaps import failing_swap
+from mlverify.classes.locally_testable import LOCALLY_TESTABLE
+from mlverify.classes.scanning import scan, with_contexts
+from mlverify.classes.subject import Effort, Parameters, Procedure, Subject, count, interleave
+from mlverify.model.errors import NoAnswer
+from mlverify.model.evidence import Confusion
+from mlverify.model.family import Pump
+
+# The first k - 1 symbols, the last k - 1, and each substring of k as often as it is counted.
+Counts = tuple[tuple[int, ...], tuple[int, ...], tuple[tuple[int, ...], ...]]
+
+
+def _refute(subject: Subject) -> Confusion | None:
+    if subject.is_in(LOCALLY_TESTABLE):
+        return None
+    graph = subject.graph
+    if subject.twins.entangled:
+        p, q = subject.twins.entangled
+        e, there = Pump(graph.loop(p, q)), graph.path(p, q)
+        start = (*subject.dfa.access(p), Pump((e, *there, e, *graph.path(q, p))), e)
+        why = (
+            "Each substring of up to n symbols, word edges included, occurs equally often in the "
+            "two words or at least n times in both, so no threshold tells them apart."
+        )
+        return subject.confusion(start, (*start, *there, e), why)
+    fixed = fixed_sets(graph)
+    if (swap := failing_swap(graph, list(fixed), Effort().spend)) is None:
+        return None
+    pumps = [Pump(word) for word in fixed.values()]
+    e, f, start = pumps[swap.e], pumps[swap.f], subject.dfa.access(swap.state)
+    why = (
+        "Each substring of up to n symbols, word edges included, occurs equally often in the two "
+        "words. Only the order differs, which no counting can see."
+    )
+    left, right = (
+        interleave((e,), x, z) if e == f else (e, *x, f, *swap.y, e, *z, f)
+        for x, z in ((swap.x, swap.z), (swap.z, swap.x))
+    )
+    return subject.confusion((*start, *left), (*start, *right), why)
+
+
+def _refute_at(subject: Subject, k: int, effort: Effort) -> Confusion | None:
+    """For every threshold."""
+    graph, groups = with_contexts(subject, k - 1, effort)
+    if (swap := failing_swap(graph, groups, effort.spend)) is None:
+        return None
+    start, x, y, z = graph.path(0, swap.state), swap.x, swap.y, swap.z
+    why = (
+        f"Each substring of up to {count(k, 'symbol')}, word edges included, occurs equally often "
+        "in the two words."
+    )
+    return subject.confusion(start + x + y + z, start + z + y + x, why)
+
+
+def _suffices(subject: Subject, k: int, threshold: int, effort: Effort) -> bool:
+    def step(seen: Counts, symbol: int) -> Counts:
+        first, last, factors = seen
+        window = (*last, symbol)
+        if len(window) < k:
+            return window, window, factors
+        if factors.count(window) < threshold:
+            factors = tuple(sorted((*factors, window)))
+        return first, window[1:], factors
+
+    start: Counts = (), (), ()
+    return scan(subject, start, step, effort, "") is None
+
+
+def _measure(subject: Subject) -> Parameters:
+    """The least k, and the least threshold at that k."""
+    plain = subject.parameters(LOCALLY_TESTABLE) if subject.is_in(LOCALLY_TESTABLE) else None
+    # A swap involves four states at each context, and in a longer one some four must recur.
+    found = subject.least_k(_refute_at, plain["k"] if plain else len(subject.graph) ** 4 + 1)
+    k, effort = found["k"], subject.modest_effort()
+    if plain and k == plain["k"]:
+        return {"k": k, "threshold": 1} | found
+    if "least" not in found:
+        try:
+            return found | {
+                "threshold": next(t for t in counting(1) if _suffices(subject, k, t, effort))
+            }
+        except NoAnswer:
+            pass
+    return ({"k": plain["k"], "threshold": 1} if plain else found) | {"least": False}
+
+
+THRESHOLD_TESTABLE = Procedure(_refute, _measure, _refute_at)

@@ -1,0 +1,44 @@
+"""Two-variable: first-order logic with precedence, and only two variables.
+
+By Thérien and Wilke (1998): e y e = e whenever y has only symbols that e has. On the automaton: no
+state reaches a twin of its own by the symbols of their common loops.
+"""
+
+from functools import cache
+
+from mlverify.classes.subject import Procedure, Subject
+from mlverify.model import limits
+from mlverify.model.evidence import Confusion
+from mlverify.model.family import Pump
+
+
+def _refute(subject: Subject) -> Confusion | None:
+    graph = subject.graph
+
+    @cache
+    def reached(p: int, using: int) -> set[int]:
+        limits.tick()
+        columns = [column for symbol, column in graph.columns.items() if graph.bit[symbol] & using]
+        found = new = {p}
+        while new := {column[q] for q in new for column in columns} - found:
+            found |= new
+        return found
+
+    for (p, q), using in sorted(subject.twins.moving.items()):
+        if q in reached(p, using):
+            there = graph.path(p, q, using)
+            loop = graph.loop(p, q, there[0])
+            for symbol in there:
+                if symbol not in loop:
+                    loop += graph.loop(p, q, symbol)
+            start = (*subject.dfa.access(p), Pump(loop))
+            why = (
+                "One word has an extra stretch, deep inside a long run that keeps repeating every "
+                "symbol of that stretch. A sentence with two variables can only step to the next "
+                "or the previous occurrence of a symbol, so for large n it never finds the stretch."
+            )
+            return subject.confusion(start, (*start, *there, Pump(loop)), why)
+    return None
+
+
+TWO_VARIABLE = Procedure(_refute)
