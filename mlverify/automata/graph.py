@@ -15,7 +15,7 @@ def strong_components(size: int, edges: list[tuple[int, int]]) -> list[list[int]
     """Each comes after all those that it reaches."""
     import rustworkx
 
-    graph: rustworkx.PyDiGraph[int, None] = rustworkx.PyDiGraph()
+    graph: rustworkx.PyDiGraph[int | None, None] = rustworkx.PyDiGraph()
     graph.add_nodes_from(range(size))
     graph.extend_from_edge_list(edges)
     return rustworkx.strongly_connected_components(graph)

@@ -16,7 +16,7 @@ from mlverify.model.alphabet import Word
 def _looping_images(
     graph: Graph, states: Iterable[int], ignored: Sequence[set[int]] = ()
 ) -> tuple[Graph, list[Image], list[list[int]]]:
-    """The graph of sets, the sets, and their components with a loop. Ignored sets count as empty."""
+    """The graph of sets, the sets, and its components that loop. Ignored sets count as empty."""
     images: list[Image] = []
     size = 0
 

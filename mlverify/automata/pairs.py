@@ -22,7 +22,7 @@ class Twins:
 
     @cached_property
     def moving(self) -> dict[Pair, int]:
-        """The twins, in both orders, with a loop that moves one of them, and their loops' symbols."""
+        """The twins, in both orders, that a common loop moves, with their loops' symbols."""
         graph, stays = self.graph, self.graph.stays
         number: dict[Pair, int] = {}
         edges: dict[int, list[tuple[int, int]]] = {}

@@ -10,7 +10,7 @@ from mlverify.automata.pairs import Image, ambiguity
 from mlverify.classes.scanning import scan
 from mlverify.classes.subject import Effort, Parameters, Procedure, Subject, count
 from mlverify.model.evidence import Confusion
-from mlverify.model.family import Pump
+from mlverify.model.family import Family, Pump
 
 Edges = tuple[tuple[int, ...], tuple[int, ...]]
 
@@ -57,11 +57,11 @@ def _undecided_beginning(subject: Subject) -> Walk[int]:
     )
 
 
-def _fork(subject: Subject, start: tuple[str | Pump, ...], why: str) -> Confusion:
+def _fork(subject: Subject, start: Family, why: str) -> Confusion:
     """A beginning that has both a member and a non-member to follow it."""
     state = subject.settle(start)[0]
-    endings = subject.dfa.completion(state), subject.complement.dfa.completion(state)
-    return subject.confusion(*((*start, *(ending or ())) for ending in endings), why=why)
+    good, bad = (side.dfa.completion(state) or () for side in (subject, subject.complement))
+    return subject.confusion(start + good, start + bad, why)
 
 
 def _refute_reverse(subject: Subject) -> Confusion | None:
@@ -86,7 +86,7 @@ def _refute_generalised(subject: Subject) -> Confusion | None:
     for q in range(len(graph)):
         for p in subject.twins.before(q):
             loop = Pump(graph.loop(p, q))
-            start = (*subject.dfa.access(p), loop)
+            start: Family = (*subject.dfa.access(p), loop)
             why = (
                 "The two words have the same first n symbols and the same last n, so no windows "
                 "on the edges are wide enough."

@@ -3,7 +3,7 @@
 from mlverify.automata.graph import longest_walk
 from mlverify.classes.subject import Parameters, Procedure, Subject
 from mlverify.model.evidence import Confusion
-from mlverify.model.family import Pump
+from mlverify.model.family import Family, Pump
 
 
 def _refute(subject: Subject) -> Confusion | None:
@@ -12,7 +12,7 @@ def _refute(subject: Subject) -> Confusion | None:
     if not looping:
         return None
     state = min(looping)
-    family = (*dfa.access(state), Pump(graph.loop(state)), *(dfa.completion(state) or ()))
+    family: Family = (*dfa.access(state), Pump(graph.loop(state)), *(dfa.completion(state) or ()))
     if subject.complemented:
         why = "No word of this family is in the pattern, so no list holds all that it leaves out."
         return Confusion(subject.alphabet, None, family, 1, why)

@@ -24,6 +24,7 @@ from mlverify.model.family import Family, Pump
 Seen = TypeVar("Seen")
 # In a state, one stretch or another is read; then the symbol that must hide it from the end.
 Edit = tuple[int, Word, Word, str]
+Short = tuple[int, ...] | None  # a projection, or None once it is too long
 
 
 class _Edits:
@@ -52,7 +53,7 @@ class _Edits:
         graph, access = self.graph, self.subject.dfa.access
         if not self.from_start:
             return access(state)
-        loops = (p for p, _ in graph.inner[symbol].items() if graph.reaches(p, state))
+        loops = (p for p in graph.inner[symbol] if graph.reaches(p, state))
         p = min(loops)
         return (*access(p), Pump(graph.loop(p, containing=symbol)), *graph.path(p, state))
 
@@ -82,16 +83,17 @@ class _Edits:
         return self.subject.confusion((*start, *one, *ending), (*start, *other, *ending), why)
 
     def refute(self) -> Confusion | None:
-        why = f"On every tier, the two words have {_same(self.from_start, self.from_end, 'n symbols')}."
+        why = _why(self.from_start, self.from_end, "n symbols")
         found = self._noticed(self._deletions(), why)
         if self.from_start and self.from_end:
             return found or self._noticed(self._swaps(), why)
         return found
 
 
-def _same(from_start: bool, from_end: bool, symbols: str) -> str:
+def _why(from_start: bool, from_end: bool, symbols: str) -> str:
     sides = ["first"] * from_start + ["last"] * from_end
-    return " and ".join(f"the same {side} {symbols}" for side in sides)
+    same = " and ".join(f"the same {side} {symbols}" for side in sides)
+    return f"On every tier, the two words have {same}."
 
 
 def _scan_tiers(
@@ -121,10 +123,9 @@ def _multitier(
 
     def refute_at(subject: Subject, k: int, effort: Effort) -> Confusion | None:
         step = partial(definite.see_edges, first=k * from_start, last=k * from_end)
-        why = (
-            f"On every tier, the two words have {_same(from_start, from_end, count(k, 'symbol'))}."
-        )
-        return _scan_tiers(subject.tier, ((), ()), step, effort, why)
+        why = _why(from_start, from_end, count(k, "symbol"))
+        start: definite.Edges = (), ()
+        return _scan_tiers(subject.tier, start, step, effort, why)
 
     def measure(subject: Subject) -> Parameters:
         tier = subject.tier
@@ -147,11 +148,12 @@ def _refute_finite(subject: Subject) -> Confusion | None:
 
 
 def _refute_finite_at(subject: Subject, k: int, effort: Effort) -> Confusion | None:
-    def step(seen: tuple[int, ...] | None, symbol: int) -> tuple[int, ...] | None:
+    def step(seen: Short, symbol: int) -> Short:
         return None if seen is None or len(seen) == k else (*seen, symbol)
 
     why = f"On every tier, the two words are the same or both have a length over {k}."
-    return _scan_tiers(subject.tier, (), step, effort, why)
+    start: Short = ()
+    return _scan_tiers(subject.tier, start, step, effort, why)
 
 
 def _measure_finite(subject: Subject) -> Parameters:

@@ -12,7 +12,7 @@ from mlverify.classes.strictly_piecewise import STRICTLY_PIECEWISE
 from mlverify.classes.subject import Effort, Parameters, Procedure, Subject, count
 from mlverify.model import limits
 from mlverify.model.evidence import Confusion
-from mlverify.model.family import Pump
+from mlverify.model.family import Family, Pump
 
 _WHY = (
     "The two words have the same subsequences of up to n symbols, so no condition on which "
@@ -25,7 +25,7 @@ def _refute(subject: Subject) -> Confusion | None:
     if loops := [states for states in graph.components if len(states) > 1]:
         p, q = min(loops)[:2]
         there = graph.path(p, q)
-        start = (*access(p), Pump(there + graph.path(q, p)))
+        start: Family = (*access(p), Pump(there + graph.path(q, p)))
         return subject.confusion(start, (*start, *there), _WHY)
     for (a, by_a), (b, by_b) in combinations(graph.columns.items(), 2):
         limits.tick()

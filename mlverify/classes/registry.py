@@ -12,7 +12,7 @@ class LanguageClass:
     short: str
     parameters: tuple[str, ...]  # what a yes reports
     above: tuple[str, ...]  # the immediate superclasses
-    procedure: str  # "module.NAME" in this package, imported when first asked
+    procedure: str  # "module.NAME" in this package; none for melody-local, with its two sizes
     complemented: bool = False  # the procedure is asked about the complement
     on_tier: bool = False  # the procedure is asked about the tier projection
 
@@ -64,7 +64,7 @@ _tier("rdef", "tgd mtrdef tsl cotsl")
 _tier("gd", "mtgd tlt")
 _tier("sl", "tlt")
 _complement("tsl", "tlt")
-_add("melody-local", "ml", "front", "sf", "melody_local.decide")
+_add("melody-local", "ml", "front", "sf", "")
 _add("multitier-finite", "mtfin", "k", "mtdef mtrdef pt", "multitier.FINITE")
 _add("multitier-definite", "mtdef", "k", "mtgd", "multitier.DEFINITE")
 _add("multitier-reverse-definite", "mtrdef", "k", "mtgd", "multitier.REVERSE")

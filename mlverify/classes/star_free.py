@@ -15,7 +15,7 @@ from mlverify.classes.subject import Procedure, Subject
 from mlverify.model import limits
 from mlverify.model.alphabet import Word
 from mlverify.model.evidence import Confusion
-from mlverify.model.family import Pump
+from mlverify.model.family import Family, Pump
 
 
 def _suspects(subject: Subject) -> Iterator[Word]:
@@ -49,7 +49,7 @@ def _refute(subject: Subject) -> Confusion | None:
         return None
     for word in _suspects(tier):
         if cycle := _cycle(tier.graph, word):
-            start = (*tier.dfa.access(min(cycle)), Pump(word * len(cycle)))
+            start: Family = (*tier.dfa.access(min(cycle)), Pump(word * len(cycle)))
             why = (
                 f"The two words differ by one repetition of {subject.alphabet.spell(word)}, and "
                 f"the pattern counts those modulo {len(cycle)}. First-order logic can count only "

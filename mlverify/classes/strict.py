@@ -8,7 +8,10 @@ from mlverify.model.factors import View
 
 
 def forgery_at(subject: Subject, view: View, k: int) -> Forgery | None:
-    dfa, outside = subject.dfa, ~subject.dfa
+    # Not the tier's own automaton: its empty word stands for real words, of off-tier symbols.
+    dfa, outside = subject.whole, ~subject.whole
+    if subject.dfa.alphabet != dfa.alphabet:
+        view = View("tier", subject.dfa.alphabet.names)
     if not subject.empty_word_counts:
         dfa, outside = dfa.with_empty_word(False), outside.with_empty_word(False)
     if (word := Factors(dfa).impostor(outside, ((view, k),))) is None:

@@ -10,7 +10,7 @@ from mlverify.classes.strict import forgery_at
 from mlverify.classes.subject import Forgery, Parameters, Procedure, Subject
 from mlverify.model.alphabet import END, START
 from mlverify.model.factors import SUBSTRING
-from mlverify.model.family import Pump
+from mlverify.model.family import Family, Pump
 
 
 def _live(subject: Subject) -> list[int]:
@@ -28,8 +28,8 @@ def _refute(subject: Subject) -> Forgery | None:
     loop, ending = Pump(subject.graph.loop(p, q)), subject.separator(p, q)
     if not dfa.final[dfa.run(ending, p)]:
         p, q = q, p
-    beginning = (*dfa.access(q), loop)
-    stretches = (
+    beginning: Family = (*dfa.access(q), loop)
+    stretches: tuple[tuple[Family, Family], ...] = (
         ((START, *beginning), (*beginning, *(dfa.completion(q) or ()))),
         ((loop, *ending, END), (*dfa.access(p), loop, *ending)),
     )

@@ -52,11 +52,12 @@ class Procedure:
 
 class Subject:
     def __init__(
-        self, dfa: DFA, empty_word_counts: bool, alphabet: Alphabet, complemented: bool = False
+        self, dfa: DFA, empty_word_counts: bool, whole: DFA, complemented: bool = False
     ) -> None:
         self.dfa = dfa
         self.empty_word_counts = empty_word_counts
-        self.alphabet = alphabet  # the pattern's, which is larger than a tier's
+        self.whole = whole  # with the symbols that are off the tier, if this is a tier
+        self.alphabet = whole.alphabet
         self.complemented = complemented
         self.graph = Graph(tuple(names[0] for names in dfa.letters), dfa.rows)
         self.twins = Twins(self.graph)
@@ -71,11 +72,11 @@ class Subject:
         """
         if not empty_word_counts:
             dfa = min(dfa, dfa.with_empty_word(not dfa.final[0]), key=len)
-        return Subject(dfa, empty_word_counts, dfa.alphabet)
+        return Subject(dfa, empty_word_counts, dfa)
 
     @cached_property
     def complement(self) -> "Subject":
-        other = Subject(~self.dfa, self.empty_word_counts, self.alphabet, not self.complemented)
+        other = Subject(~self.dfa, self.empty_word_counts, ~self.whole, not self.complemented)
         other.graph, other.twins = self.graph, self.twins
         return other
 
@@ -89,7 +90,7 @@ class Subject:
         alphabet = Alphabet(tuple(s for s in dfa.alphabet if dfa.column[s.name] in kept))
         rows = tuple(tuple(row[i] for i in kept) for row in dfa.rows)
         projected = DFA(alphabet, tuple(dfa.letters[i] for i in kept), rows, dfa.final)
-        return Subject(projected, self.empty_word_counts, self.alphabet, self.complemented)
+        return Subject(projected, self.empty_word_counts, self.whole, self.complemented)
 
     def witness(self, procedure: Procedure) -> Witness | None:
         if procedure not in self._witnesses:
@@ -118,7 +119,7 @@ class Subject:
     def modest_effort(self) -> Effort:
         """For a size that nobody asked for. It falls with the number of symbols, as the tests are
         exponential in that, and over many symbols one that does not end soon does not end."""
-        return Effort(limits.LEAST_SIZE // max(len(self.graph.symbols), 2) ** 3)
+        return Effort(limits.LEAST_SIZE // max(len(self.graph.symbols), 2) ** 2)
 
     def least_k(
         self, refute_at: Callable[["Subject", int, Effort], Witness | None], bound: int

@@ -5,19 +5,22 @@ e z f y e x f. On the automaton: no twins reach each other, and x and z can chan
 states that e and f leave fixed. At a given k, e and f are strings of k - 1 symbols instead.
 """
 
-from itertools import count as counting
+from collections.abc import Container
+from contextlib import suppress
 
 from mlverify.automata.images import fixed_sets
 from mlverify.automata.swaps import failing_swap
 from mlverify.classes.locally_testable import LOCALLY_TESTABLE
 from mlverify.classes.scanning import scan, with_contexts
 from mlverify.classes.subject import Effort, Parameters, Procedure, Subject, count, interleave
+from mlverify.model.alphabet import Word
 from mlverify.model.errors import NoAnswer
 from mlverify.model.evidence import Confusion
-from mlverify.model.family import Pump
+from mlverify.model.family import Family, Pump
 
-# The first k - 1 symbols, the last k - 1, and each substring of k as often as it is counted.
-Counts = tuple[tuple[int, ...], tuple[int, ...], tuple[tuple[int, ...], ...]]
+# The state after the first k - 1 symbols or those themselves, the last k - 1, and each substring
+# of k as often as it is counted.
+Counts = tuple[int | Word, Word, tuple[Word, ...]]
 
 
 def _refute(subject: Subject) -> Confusion | None:
@@ -27,7 +30,7 @@ def _refute(subject: Subject) -> Confusion | None:
     if subject.twins.entangled:
         p, q = subject.twins.entangled
         e, there = Pump(graph.loop(p, q)), graph.path(p, q)
-        start = (*subject.dfa.access(p), Pump((e, *there, e, *graph.path(q, p))), e)
+        start: Family = (*subject.dfa.access(p), Pump((e, *there, e, *graph.path(q, p))), e)
         why = (
             "Each substring of up to n symbols, word edges included, occurs equally often in the "
             "two words or at least n times in both, so no threshold tells them apart."
@@ -42,11 +45,13 @@ def _refute(subject: Subject) -> Confusion | None:
         "Each substring of up to n symbols, word edges included, occurs equally often in the two "
         "words. Only the order differs, which no counting can see."
     )
-    left, right = (
-        interleave((e,), x, z) if e == f else (e, *x, f, *swap.y, e, *z, f)
-        for x, z in ((swap.x, swap.z), (swap.z, swap.x))
-    )
-    return subject.confusion((*start, *left), (*start, *right), why)
+
+    def ordered(x: Word, z: Word) -> Family:
+        if e == f and not swap.y:
+            return (*start, *interleave((e,), x, z))
+        return (*start, e, *x, f, *swap.y, e, *z, f)
+
+    return subject.confusion(ordered(swap.x, swap.z), ordered(swap.z, swap.x), why)
 
 
 def _refute_at(subject: Subject, k: int, effort: Effort) -> Confusion | None:
@@ -62,13 +67,18 @@ def _refute_at(subject: Subject, k: int, effort: Effort) -> Confusion | None:
     return subject.confusion(start + x + y + z, start + z + y + x, why)
 
 
-def _suffices(subject: Subject, k: int, threshold: int, effort: Effort) -> bool:
+def _suffices(
+    subject: Subject, k: int, threshold: int, effort: Effort, only: Container[Word] | None = None
+) -> bool:
+    """With `only`, a grammar that sees less is tried, which can prove a yes and nothing else."""
+    graph = subject.graph
+
     def step(seen: Counts, symbol: int) -> Counts:
         first, last, factors = seen
-        window = (*last, symbol)
+        window = (*last, graph.symbols[symbol])
         if len(window) < k:
-            return window, window, factors
-        if factors.count(window) < threshold:
+            return window if only is None else graph.run(window), window, factors
+        if (only is None or window in only) and factors.count(window) < threshold:
             factors = tuple(sorted((*factors, window)))
         return first, window[1:], factors
 
@@ -76,21 +86,53 @@ def _suffices(subject: Subject, k: int, threshold: int, effort: Effort) -> bool:
     return scan(subject, start, step, effort, "") is None
 
 
+def _decisive(subject: Subject, k: int, effort: Effort) -> tuple[set[Word], int]:
+    """The substrings that take the automaton past a point of no return, and a floor on the
+    threshold: how often one of them can be repeated before it stops making a difference."""
+    graph = subject.graph
+    ends: set[tuple[int, Word]] = {(state, ()) for state in range(len(graph))}
+    for _ in range(k - 1):
+        effort.spend(len(ends))
+        ends = {(to[p], (*last, a)) for p, last in ends for a, to in graph.columns.items()}
+    found, floor = set(), 1
+    for state, last in ends:
+        for symbol, column in graph.columns.items():
+            if graph.component[state] != graph.component[column[state]]:
+                found.add((*last, symbol))
+                floor = max(floor, subject.settle((Pump((symbol, *last)),), state)[1])
+    return found, floor
+
+
+def _threshold(subject: Subject, k: int) -> Parameters:
+    shortcut, thorough = subject.modest_effort(), subject.modest_effort()
+    decisive, threshold = _decisive(subject, k, Effort())
+    marks: Parameters = {}
+    while True:
+        try:
+            if _suffices(subject, k, threshold, shortcut, decisive):
+                break
+        except NoAnswer:
+            if marks:
+                raise
+        try:
+            if _suffices(subject, k, threshold, thorough):
+                break
+        except NoAnswer:
+            marks = {"least": False}
+        threshold += 1
+    return {"threshold": threshold} | marks
+
+
 def _measure(subject: Subject) -> Parameters:
     """The least k, and the least threshold at that k."""
     plain = subject.parameters(LOCALLY_TESTABLE) if subject.is_in(LOCALLY_TESTABLE) else None
     # A swap involves four states at each context, and in a longer one some four must recur.
     found = subject.least_k(_refute_at, plain["k"] if plain else len(subject.graph) ** 4 + 1)
-    k, effort = found["k"], subject.modest_effort()
-    if plain and k == plain["k"]:
-        return {"k": k, "threshold": 1} | found
+    if plain and found["k"] == plain["k"]:
+        return {"k": plain["k"], "threshold": 1} | found
     if "least" not in found:
-        try:
-            return found | {
-                "threshold": next(t for t in counting(1) if _suffices(subject, k, t, effort))
-            }
-        except NoAnswer:
-            pass
+        with suppress(NoAnswer):
+            return found | _threshold(subject, found["k"])
     return ({"k": plain["k"], "threshold": 1} if plain else found) | {"least": False}
 
 

@@ -9,7 +9,7 @@ from functools import cache
 from mlverify.classes.subject import Procedure, Subject
 from mlverify.model import limits
 from mlverify.model.evidence import Confusion
-from mlverify.model.family import Pump
+from mlverify.model.family import Family, Pump
 
 
 def _refute(subject: Subject) -> Confusion | None:
@@ -31,7 +31,7 @@ def _refute(subject: Subject) -> Confusion | None:
             for symbol in there:
                 if symbol not in loop:
                     loop += graph.loop(p, q, symbol)
-            start = (*subject.dfa.access(p), Pump(loop))
+            start: Family = (*subject.dfa.access(p), Pump(loop))
             why = (
                 "One word has an extra stretch, deep inside a long run that keeps repeating every "
                 "symbol of that stretch. A sentence with two variables can only step to the next "

@@ -36,7 +36,7 @@ def _possible(weight: str) -> bool:
 
 def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
     """Tabs separate the columns where there are any, as a symbol can be or hold a space."""
-    for number, line in enumerate(re.split("\r\n|\r|\n", read_text(path)), 1):
+    for number, line in enumerate(re.split("\r\n|\r|\n", read_text(path, "utf-8")), 1):
         row = line.split()
         if " " in line and "\t" in line and row:
             cells = [cell.strip() or cell[:1] for cell in line.strip("\t").split("\t")]
@@ -73,12 +73,11 @@ def read_lines(path: Path) -> Lines:
             row[at] = state
         if width > 5:
             raise fault(number, row, f"an arc has three to five columns, and this has {width}")
-        if width > 3 and not one_label and (row[2] != row[3] or row[2] == UNKNOWN):
-            if not (is_epsilon(row[2]) and is_epsilon(row[3])):
-                raise fault(number, row, _transducer(row, numeric and 5 not in widths))
-        if weighted := width in (2, 5) or (width == 4 and one_label and row[2] != row[3]):
-            if not _WEIGHT.fullmatch(row[-1]):
-                raise fault(number, row, f"expected a weight, not {row[-1][:40]!r}")
+        if width > 3 and not one_label and _rewrites(row[2], row[3]):
+            raise fault(number, row, _transducer(row, numeric and 5 not in widths))
+        weighted = width in (2, 5) or (width == 4 and one_label and row[2] != row[3])
+        if weighted and not _WEIGHT.fullmatch(row[-1]):
+            raise fault(number, row, f"expected a weight, not {row[-1][:40]!r}")
         possible = not weighted or _possible(row[-1])
         if width > 2:
             # A barred arc still names a symbol of the alphabet.
@@ -87,6 +86,12 @@ def read_lines(path: Path) -> Lines:
             finals.add(row[0])
     xerox = any(row[2][0] == row[2][-1] == "@" != row[2] or row[-1] == "0.000000" for row in arcs)
     return Lines("0" if xerox and "0" in states else rows[0][1][0], arcs, finals, xerox)
+
+
+def _rewrites(source: str, target: str) -> bool:
+    if source == target:
+        return source == UNKNOWN  # any symbol as any other
+    return not (is_epsilon(source) and is_epsilon(target))
 
 
 def _not_a_state(text: str) -> str:

@@ -17,6 +17,9 @@ BOUND = 5_000
 AR_BOUND = 64  # tones and TBUs in a claim over ARs
 WINDOW = 1_000  # k and j
 WORD = 10_000  # symbols
+SYMBOLS = 5_000  # in an alphabet
+REGEX = 100_000  # symbols, with its repetitions written out
+COUNTERS = 8
 ANNOTATED_FORM = 1_000  # characters of a form with variants or brackets
 VARIANTS = 32  # from the optional parts of one form
 MARKERS = 500  # in a Toolbox file
@@ -33,7 +36,7 @@ Z3_MEGABYTES = 1_200
 PAIRS = 3_000_000  # arcs of a pair graph
 REACH = 2_000_000_000  # pairs of states, at a bit each
 SIZING = 5_000_000  # steps in testing a class at a given size
-LEAST_SIZE = 200_000  # the same in looking for the least size, over the cube of the symbols
+LEAST_SIZE = 120_000  # the same in looking for the least size, over the square of the symbols
 
 _deadline: ContextVar[tuple[float, float]] = ContextVar("deadline", default=(inf, inf))
 

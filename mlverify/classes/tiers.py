@@ -1,0 +1,31 @@
+"""The tier-based form of a class: the class itself, once some symbols are deleted.
+
+A symbol can be left off the tier only if adding it never changes a word's fate, and leaving off all
+such symbols does no harm (Lambert 2023). `Subject.tier` is the pattern without them.
+"""
+
+from collections.abc import Iterator
+
+from mlverify.classes.subject import Subject
+from mlverify.model.alphabet import Word
+from mlverify.model.errors import InternalError
+
+
+def minimal_pair(subject: Subject, symbol: str) -> tuple[Word, Word]:
+    """A member and a non-member that differ by one occurrence of a symbol of the tier."""
+    dfa, letters = subject.dfa, [(letter,) for letter in subject.graph.symbols]
+
+    def contexts() -> Iterator[tuple[Word, Word]]:
+        yield from ((dfa.access(state), ()) for state in range(len(dfa)))
+        # These matter only where one of the pair would otherwise be the empty word.
+        yield from (((), after) for after in letters)
+        yield from ((dfa.access(state) + a, ()) for state in range(len(dfa)) for a in letters)
+
+    for before, after in contexts():
+        short, long = before + after, (*before, symbol, *after)
+        if dfa.run(short) != dfa.run(long):
+            ending = subject.separator(dfa.run(short), dfa.run(long))
+            short, long = short + ending, long + ending
+            if short or subject.empty_word_counts:
+                return (short, long) if dfa.accepts(short) else (long, short)
+    raise InternalError("self-check failed: a symbol on the tier changes nothing")

@@ -1,0 +1,119 @@
+"""The classes by their definitions, and random automata that often belong to them."""
+
+from collections import Counter
+from itertools import combinations, product
+
+from mlverify.automata.dfa import DFA, letters_by
+from mlverify.automata.table import explore
+from mlverify.model.alphabet import END, START, Alphabet
+
+EQUATIONS = {
+    "definite": ["x e = e"],
+    "reverse-definite": ["e x = e"],
+    "generalised-definite": ["e x e = e"],
+    "multitier-finite": ["xω x = xω", "xω y = y xω"],
+    "multitier-definite": ["x y xω = y xω"],
+    "multitier-reverse-definite": ["xω y x = xω y"],
+    "multitier-generalised-definite": ["xω u x v xω = xω u v xω", "xω u x z v zω = xω u z x v zω"],
+    "locally-testable": ["e x e x e = e x e", "e x e y e = e y e x e"],
+    "locally-threshold-testable": ["xω x = xω", "e x f y e z f = e z f y e x f"],
+    "piecewise-testable": ["(x y)ω x = (x y)ω", "y (x y)ω = (x y)ω"],
+    "two-variable": ["(x y z)ω y (x y z)ω = (x y z)ω"],
+    "star-free": ["xω x = xω"],
+}
+
+
+def words(symbols, longest, shortest=1):
+    return [w for n in range(shortest, longest + 1) for w in product(symbols, repeat=n)]
+
+
+def project(word, tier):
+    return tuple(symbol for symbol in word if symbol in tier)
+
+
+def substrings(word, k):
+    marked = (START, *word, END)
+    return [marked[i : i + n] for n in range(1, k + 1) for i in range(len(marked) - n + 1)]
+
+
+def subsequences(word, k):
+    found = {()}
+    for symbol in word:
+        found |= {(*f, symbol) for f in found if len(f) < k}
+    return frozenset(found)
+
+
+def sight(name, word, k, symbols, threshold=1):
+    """All that a grammar of the class sees of a word."""
+    if name.startswith("multitier-"):
+        tiers = [t for n in range(len(symbols)) for t in combinations(symbols, n + 1)]
+        return tuple(sight(name[10:], project(word, tier), k, tier) for tier in tiers)
+    match name:
+        case "finite":
+            return word if len(word) <= k else None
+        case "definite":
+            return word[-k:]
+        case "reverse-definite":
+            return word[:k]
+        case "generalised-definite":
+            return word[:k], word[-k:]
+        case "locally-testable" | "strictly-local":
+            return frozenset(substrings(word, k))
+        case "locally-threshold-testable":
+            counts = Counter(substrings(word, k))
+            return frozenset((f, min(n, threshold)) for f, n in counts.items())
+        case "piecewise-testable" | "strictly-piecewise":
+            return subsequences(word, k)
+    raise AssertionError(name)
+
+
+def machine(symbols, rows, final):
+    alphabet = Alphabet.of(symbols)
+    table = explore(0, rows.__getitem__, final.__getitem__)
+    return DFA.of(alphabet, letters_by(alphabet, lambda symbol: symbol.name), table)
+
+
+def _wired(rng, symbols):
+    """Arcs mostly stay or go forward, since arcs at random nearly always make a group."""
+    n, back = rng.randint(2, 6), rng.choice([0, 0.15, 0.4, 1])
+    rows = [
+        [rng.randrange(n) if rng.random() < back else rng.randrange(p, n) for _ in symbols]
+        for p in range(n)
+    ]
+    return machine(symbols, rows, [rng.random() < 0.5 for _ in rows])
+
+
+def _constraint(rng, symbols):
+    tier = rng.sample(symbols, rng.randint(1, len(symbols))) if rng.random() < 0.4 else symbols
+    factor = tuple(rng.choices(tier, k=rng.choice([1, 2, 2, 3])))
+    kind, times = (
+        rng.choice(["start", "end", "inside", "inside", "scattered"]),
+        rng.choice([1, 1, 2]),
+    )
+
+    def step(state, symbol):
+        seen, found = state
+        if symbol.name not in tier:
+            return state
+        if kind == "scattered":
+            return seen, found + (factor[found : found + 1] == (symbol.name,))
+        seen = (*seen, symbol.name)
+        seen = seen[: len(factor)] if kind == "start" else seen[-len(factor) :]
+        return seen, min(found + (seen == factor), times)
+
+    def final(state):
+        goal = {"scattered": len(factor), "inside": times}.get(kind)
+        return state[1] == goal if goal else state[0] == factor
+
+    dfa = DFA.crawl(Alphabet.of(symbols), lambda symbol: symbol.name, ((), 0), step, final)
+    return dfa if rng.random() < 0.5 else ~dfa
+
+
+def random_dfa(rng):
+    symbols = rng.choice(["HL", "HL", "HLM"])
+    if rng.random() < 0.5:
+        return _wired(rng, symbols)
+    dfa = _constraint(rng, symbols)
+    for _ in range(rng.choice([0, 1, 1, 2])):
+        dfa = dfa.combine(_constraint(rng, symbols), rng.choice([bool.__and__, bool.__xor__]))
+    return dfa

@@ -1,0 +1,189 @@
+"""The procedures on graphs, held against equations and against enumeration."""
+
+from itertools import combinations
+
+import pytest
+from class_oracles import EQUATIONS, project, random_dfa, sight, words
+from hypothesis import given
+from hypothesis import strategies as st
+
+from mlverify.automata.dfa import DFA
+from mlverify.automata.impostors import Factors
+from mlverify.classes.equations import Semigroup, variety
+from mlverify.classes.registry import CLASSES
+from mlverify.classes.subject import Subject
+from mlverify.model.alphabet import END, START, Alphabet
+from mlverify.model.evidence import Confusion
+from mlverify.model.factors import SUBSEQUENCE, SUBSTRING, View
+from mlverify.model.family import word_at
+from mlverify.model.pattern import Forbid, Listed, Not, either
+from mlverify.verify.hierarchy import Hierarchy
+
+NAMES = [name for name in CLASSES if name != "melody-local"]
+SIZED = [name for name in NAMES if "k" in CLASSES[name].parameters]
+randoms = st.randoms(use_true_random=True)
+
+
+def as_pattern(dfa, empty_word_counts):
+    acceptor = dfa.acceptor("random")
+    if empty_word_counts:
+        return acceptor
+    return either(acceptor, Listed(dfa.alphabet, frozenset()))
+
+
+def base_of(name):
+    return name.removeprefix("co-").removeprefix("tier-")
+
+
+@given(randoms)
+def test_each_class_agrees_with_its_equations(rng):
+    dfa = random_dfa(rng)
+    subject = Subject.of(dfa, True)
+    for name, equations in EQUATIONS.items():
+        for asked, side in ((name, subject), (f"tier-{name}", subject.tier)):
+            size = len(Semigroup(side.graph).words)
+            unknowns = len(set("".join(equations)) & set("efuvxyz"))
+            if asked in CLASSES and size**unknowns <= 20_000:
+                witness = side.witness(variety(*equations, why=""))
+                assert Hierarchy(dfa.acceptor("")).place(asked).holds == (witness is None), asked
+                for n in range(witness.least, witness.least + 2) if witness else ():
+                    assert dfa.accepts(word_at(witness.inside, n))
+                    assert not dfa.accepts(word_at(witness.outside, n))
+
+
+@given(randoms, st.booleans())
+def test_inclusions_hold_and_sharing_work_changes_no_answer(rng, counts):
+    pattern = as_pattern(random_dfa(rng), counts)
+    alone = {name: Hierarchy(pattern).place(name) for name in NAMES}
+    together = Hierarchy(pattern)
+    for name in NAMES:
+        assert together.place(name) == alone[name]
+        if alone[name].holds:
+            assert all(alone[above].holds for above in CLASSES[name].above if above in alone), name
+            assert set(CLASSES[name].parameters) - {"threshold"} <= set(alone[name].parameters)
+
+
+def check_witness(name, witness, k, symbols, counts):
+    """No grammar of the class tells the words apart: at k, or with a pump at each n for k = n."""
+    base = base_of(name)
+    if isinstance(witness, Confusion):
+        for n in range(witness.least, witness.least + 3):
+            inside, outside = word_at(witness.inside, n), word_at(witness.outside, n)
+            assert counts or (inside and outside)
+            size = k or (n - 1 if base == "multitier-finite" else n)
+            threshold = 99 if k else n
+            assert sight(base, inside, size, symbols, threshold) == sight(
+                base, outside, size, symbols, threshold
+            )
+        return
+    for n in (2, 3, 4):
+        word = word_at(witness.family, n) if hasattr(witness, "family") else witness.rejection.word
+        members = [word_at(attestation.member, n) for attestation in witness.attestations]
+        assert counts or (word and all(members))
+        size = k or n
+        if (view := witness.attestations[0].view).kind == "tier":
+            word, *members = (project(w, view.tier) for w in (word, *members))
+        assert sight(base, word, size, symbols) <= frozenset().union(
+            *(sight(base, member, size, symbols) for member in members)
+        )
+
+
+@given(randoms, st.booleans())
+def test_a_witness_is_invisible_to_its_class(rng, counts):
+    dfa = random_dfa(rng)
+    hierarchy = Hierarchy(as_pattern(dfa, counts))
+    for name in SIZED:
+        if not (verdict := hierarchy.place(name)).holds:
+            check_witness(name, verdict.witness, None, dfa.alphabet.names, counts)
+
+
+def fits(name, dfa, k, tier, threshold, counts):
+    """Whether the tightest grammar of this size is right about every short word."""
+    symbols, base = dfa.alphabet.names, base_of(name)
+    sample = words(symbols, 8 if len(symbols) == 2 else 5, 0 if counts else 1)
+    if base.startswith("strictly"):
+        dfa = ~dfa if name.startswith("co-") else dfa
+        view = SUBSEQUENCE if base == "strictly-piecewise" else View("tier", tuple(tier))
+        members, others = (d if counts else d.with_empty_word(False) for d in (dfa, ~dfa))
+        return Factors(members).impostor(others, ((view, k),)) is None
+    seen = {}
+    return all(
+        seen.setdefault(sight(base, project(w, tier), k, symbols, threshold), dfa.accepts(w))
+        == dfa.accepts(w)
+        for w in sample
+    )
+
+
+@given(randoms, st.booleans())
+def test_parameters_suffice_and_one_less_is_refuted(rng, counts):
+    dfa = random_dfa(rng)
+    symbols = dfa.alphabet.names
+    hierarchy = Hierarchy(as_pattern(dfa, counts))
+    held = [name for name in SIZED if hierarchy.place(name).holds]
+    for name in rng.sample(held, min(len(held), 4)):
+        found = hierarchy.place(name).parameters
+        k, tier = found["k"], found.get("tier", symbols)
+        if k < 12:
+            assert fits(name, dfa, k, tier, found.get("threshold", 99), counts), name
+        if k > 1 and found.get("least", True):
+            smaller = hierarchy.place(name, k - 1)
+            assert smaller.holds is False, name
+            check_witness(name, smaller.witness, k - 1, symbols, counts)
+
+
+@given(randoms, st.booleans())
+def test_a_no_for_a_strict_class_has_an_impostor_on_every_tier(rng, counts):
+    dfa = random_dfa(rng)
+    symbols = dfa.alphabet.names
+    hierarchy = Hierarchy(as_pattern(dfa, counts))
+    tiers = [tier for n in range(len(symbols) + 1) for tier in combinations(symbols, n)]
+    for name in SIZED:
+        if "strictly" in name and not hierarchy.place(name).holds:
+            for tier in tiers if "tier" in name else [symbols]:
+                assert not fits(name, dfa, 4, tier, 1, counts), (name, tier)
+
+
+@pytest.mark.parametrize("name", ["strictly-local", "tier-strictly-local", "strictly-piecewise"])
+@given(rng=randoms)
+def test_a_random_strict_grammar_is_placed_at_no_greater_size(name, rng):
+    alphabet, k = Alphabet.of("HLM"), rng.randint(1, 4)
+    tier = tuple(rng.sample("HLM", 2)) if "tier" in name else alphabet.names
+    view = (
+        SUBSEQUENCE if "piecewise" in name else View("tier", tier) if "tier" in name else SUBSTRING
+    )
+    factors = []
+    for _ in range(rng.randint(1, 5)):
+        factor = rng.choices(tier, k=k)
+        for at, edge in ((0, START), (-1, END)):
+            if view.contiguous and rng.random() < 0.2:
+                factor[at] = edge
+        factors.append(tuple(factor))
+    grammar = Forbid(alphabet, view, tuple(factors))
+    for pattern, asked in ((grammar, name), (Not(alphabet, grammar), f"co-{name}")):
+        found = Hierarchy(pattern).place(asked).parameters
+        assert found["k"] <= k
+        assert set(found.get("tier", ())) <= set(tier)
+
+
+@given(randoms, st.sampled_from([name for name in SIZED if "strictly" not in name]))
+def test_a_random_testable_grammar_is_placed_at_no_greater_size(rng, name):
+    """The grammar is a coin toss for each thing that the class can see."""
+    k, threshold = rng.randint(1, 2), rng.randint(1, 2) if "threshold" in name else 1
+    symbols = "HLM" if name.startswith("tier") else "HL"
+    shortest, tosses = {}, {}
+
+    def step(word, symbol):
+        word = project((*word, symbol.name), "HL")
+        return shortest.setdefault(sight(base_of(name), word, k, "HL", threshold), word)
+
+    def final(word):
+        return tosses.setdefault(word, rng.random() < 0.5)
+
+    dfa = DFA.crawl(Alphabet.of(symbols), lambda symbol: symbol.name, (), step, final)
+    verdict = Hierarchy(dfa.acceptor("random")).place(name, k)
+    assert verdict.holds
+    found = verdict.parameters
+    assert found["k"] <= k
+    assert set(found.get("tier", ())) <= set("HL")
+    if found["k"] == k and found.get("least", True):
+        assert found.get("threshold", 1) <= threshold

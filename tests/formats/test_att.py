@@ -1,0 +1,156 @@
+"""AT&T files as the finite-state tools write them, and back again."""
+
+import shutil
+import subprocess
+from html import unescape
+
+import pytest
+from class_oracles import machine, random_dfa, words
+from hypothesis import given
+from hypothesis import strategies as st
+
+from mlverify.automata.compile import to_dfa
+from mlverify.formats.att import read_att, write_att
+from mlverify.formats.dot import write_dot
+from mlverify.model.alphabet import DEFAULT, Alphabet
+from mlverify.model.errors import InputError
+from mlverify.model.membership import accepts
+
+PLATEAU = machine("HL", [[1, 0], [1, 2], [3, 2], [3, 3]], [True, True, True, False])
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(text, alphabet=None, table=None):
+        (tmp_path / "a.att").write_bytes(text.encode())
+        if table:
+            (tmp_path / "a.syms").write_text(table)
+        return read_att(tmp_path / "a.att", alphabet)
+
+    return read
+
+
+def members(acceptor):
+    return {"".join(w) for w in words(acceptor.alphabet.names, 3, 0) if accepts(acceptor, w)}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "0 1 H\n1 2 L\n2",
+        "0\t1\tH\tH\r\n\r\n1\t2\tL\tL\t\r\n2\r\n",
+        "\ufeff 0\t1 H H\n01   2\tL L\n2\n",
+        "7 0 H\n0 3 L\n3\n",
+        "0 1 H 0.5\n1 2 L -1e-3\n2 1.5\n",
+        "0 1 H 2\n1 2 L\n2 0\n",
+        "0 1 H H 1\n1 2 L L\n1 2 H H Infinity\n2\n1 Infinity\n",
+        "1\t2\tL\tL\t0.000000\n0\t1\tH\tH\t0.000000\n2\t0.000000\n",
+        "0 1 <eps>\n1 0 <EPS>\n1 2 H\n2 3 <epsilon>\n3 4 L\n4 5 ε\n5\n",
+        "0 1 @0@ @_EPSILON_SYMBOL_@\n1 2 H H\n2 3 L L\n3\n",
+        "0 1 H\n0 2 H\n1 3 H\n2 4 L\n4\n",
+        "0 1 72 72\n1 2 0 0\n2 3 76 76\n3\n",
+    ],
+)
+def test_spellings_of_one_language(read, text):
+    assert members(read(text)) == {"HL"}
+
+
+def test_a_symbol_table_names_and_orders_the_symbols(read):
+    table = "nothing 0\nz 1\na 2\nunused 3\n"
+    for text in ("0 1 2\n1 2 0\n2 3 1\n3\n", "0 1 a\n1 2 nothing\n2 3 z\n3\n"):
+        acceptor = read(text, table=table)
+        assert (members(acceptor), acceptor.alphabet.names) == ({"az"}, ("z", "a", "unused"))
+
+
+def test_the_alphabet(read):
+    assert read("0 1 L\n0 1 H\n1").alphabet == DEFAULT
+    assert read("0 1 F\n0 1 H\n1").alphabet["F"].tones == ("H", "L")
+    assert read("0 1 x\n0 1 H\n1", Alphabet.of("LH")).alphabet.names == ("L", "H", "x")
+    assert members(read("0 1 0\n1 2 1\n2", Alphabet.of("01"))) == {"01"}
+    assert members(read("0 1 55\n1 2 21\n2")) == {"5521"}
+    assert members(read("0\t1\t \t \n1\t2\t@_SPACE_@\t@_SPACE_@\n2")) == {"␣␣"}
+
+
+def test_identity_is_every_other_symbol(read):
+    text = "0 1 {0} {0}\n1 2 @_IDENTITY_SYMBOL_@ @_IDENTITY_SYMBOL_@\n2"
+    assert members(read(text.format("H"))) == {"HL"}
+    assert members(read(text.format("H"), Alphabet.of("HML"))) == {"HM", "HL"}
+    assert members(read(text.format("a"))) == {"a?"}
+
+
+@pytest.mark.parametrize(
+    ("text", "table", "cause"),
+    [
+        ("0 1 H H\n1 2 H L\n2", None, r"a.att:2: this is a transducer.*H as L"),
+        ("0 1 H @0@\n1", None, "transducer"),
+        ("0 1 @_UNKNOWN_SYMBOL_@ @_UNKNOWN_SYMBOL_@\n1", None, "transducer"),
+        ("0 1 H 1\n1", None, "either this is a transducer.*or 1 is a weight"),
+        ("0 1 0\n1 2 1\n2", None, "label 0 is the empty string to OpenFst"),
+        ("0 1 1\n1", "<eps> 0\n2 1\n1 2\n", "symbols of the symbol table or their numbers"),
+        ("0 1 7\n1", "<eps> 0\nH 1\n", "7 is not in the symbol table"),
+        ("0 1 1\n1", "H\n", "a.syms:1: a line of a symbol table"),
+        ("My automaton\n0 1 H\n1", None, "a.att:1: expected the number of a state"),
+        ("0 1 H\n1 H", None, "expected a weight"),
+        ("0 1 H\n1\n--\n0\n", None, "several automata"),
+        ("0 1 @P.X.Y@\n1", None, "flag diacritic"),
+        ("0 1 H H 0 0\n1", None, "three to five columns"),
+        ("\n", None, "empty"),
+    ],
+)
+def test_refusals_name_their_cause(read, text, table, cause):
+    with pytest.raises(InputError, match=cause):
+        read(text, table=table)
+
+
+@given(rng=st.randoms(use_true_random=True))
+def test_what_is_written_reads_back(tmp_path_factory, rng):
+    file = tmp_path_factory.getbasetemp() / "written.att"
+    shape = random_dfa(rng)
+    names = rng.choice([["H", "M", "L"], ["0", "1", "2"], ["72", "76", "77"], ["␣", "#", "ě"]])
+    rows = [[row[shape.column[name]] for name in shape.alphabet.names] for row in shape.rows]
+    dfa = machine(names[: len(rows[0])], rows, shape.final)
+    file.write_text(write_att(dfa.acceptor("")), encoding="utf-8")
+    back = read_att(file)
+    assert set(back.alphabet.names) == set(dfa.alphabet.names)
+    assert to_dfa(back).over(dfa.alphabet) == dfa
+
+
+def run(folder, *command, given=None):
+    if not shutil.which(command[0]):
+        pytest.skip(f"{command[0]} is not installed")
+    return subprocess.run(command, input=given, cwd=folder, capture_output=True, check=True).stdout
+
+
+@pytest.fixture
+def written(tmp_path):
+    (tmp_path / "out.att").write_text(write_att(PLATEAU.acceptor("")))
+    return tmp_path
+
+
+@pytest.mark.parametrize("source", ["read att out.att", "regex ~[?* H L+ H ?*];"])
+def test_through_foma(written, source):
+    run(written, "foma", "-q", "-e", source, "-e", "write att back.att", "-s")
+    assert to_dfa(read_att(written / "back.att")) == PLATEAU
+
+
+def test_through_hfst(written, read):
+    binary = run(written, "hfst-txt2fst", "out.att")
+    assert to_dfa(read(run(written, "hfst-fst2txt", given=binary).decode())) == PLATEAU
+
+
+@pytest.mark.parametrize("options", [[], ["--acceptor"], ["--show_weight_one"]])
+def test_through_openfst(written, read, options):
+    table = "<eps> 0\nH 1\nL 2\n"
+    (written / "t").write_text(table)
+    binary = run(written, "fstcompile", "--isymbols=t", "--osymbols=t", "out.att")
+    # Plateauing reads the same backwards, and this brings an epsilon and a new start state.
+    binary = run(written, "fstreverse", given=binary)
+    text = run(written, "fstprint", *options, given=binary).decode()
+    assert to_dfa(read(text, table=table)) == PLATEAU
+
+
+def test_graphviz_shows_symbols_as_text(tmp_path):
+    names = ['"', "\\N", "&lt;", "<b>"]
+    drawing = write_dot(machine(names, [[0] * 4], [True]).acceptor(""))
+    svg = run(tmp_path, "dot", "-Tsvg", given=drawing.encode()).decode()
+    assert f">{', '.join(names)}<" in unescape(svg)
