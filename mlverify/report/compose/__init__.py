@@ -1,0 +1,115 @@
+"""Findings into documents: all of a report's wording is in this package."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from mlverify.model.findings import Finding, Run
+from mlverify.model.verdict import Verdict
+from mlverify.report.compose.phrases import (
+    code,
+    counted,
+    joined,
+    listed,
+    notes,
+    say,
+    status,
+    strong,
+)
+from mlverify.report.compose.verdicts import answer, claim
+from mlverify.report.document import Block, Document, Heading, Span, Status, Text, unfolded
+
+_TITLES = {
+    "check": "Claims checked",
+    "equiv": "Equivalence",
+    "subset": "Inclusion",
+    "classify": "Place in the subregular hierarchy",
+    "closure": "Closure under suffix substitution",
+    "judge": "Words judged",
+    "contains": "Containment of a factor",
+    "tones": "Tones read from a word list",
+    "learn": "Learned grammar",
+    "grammar": "Smallest grammar",
+    "sample": "Telling words",
+    "show": "A pattern described",
+}
+
+
+def streams(command: str) -> bool:
+    """Whether findings can be printed one by one. If not, print the `document`."""
+    return command not in ("classify", "judge")
+
+
+def document(run: Run, verbose: bool = False) -> Document:
+    """`verbose` changes only what a terminal shows; files always have everything."""
+    verdicts = _verdicts(run)
+    body: list[Block] = []
+    if run.command == "classify":
+        from mlverify.report.compose.classes import classification
+
+        body = classification(verdicts, run.hierarchy)
+    elif run.command == "judge":
+        from mlverify.report.compose.lists import judgements
+
+        body = judgements(verdicts)
+    alone = [f for f in run.findings if streams(run.command) or not isinstance(f, Verdict)]
+    for previous, finding in zip([None, *alone], alone, strict=False):
+        body += heading(finding, previous) + blocks(finding, run.command)
+    closing = [say(Span("To repeat: ", "faint"), code(run.repeat))] if run.repeat else []
+    title = _TITLES.get(run.command, run.command)
+    return Document(title, summary(run), body, closing, verbose)
+
+
+def heading(finding: Finding, previous: Finding | None) -> list[Block]:
+    """The name of a claim's file, if the finding before it came from another."""
+    file, before = (
+        f.origin.rpartition(":")[0] if isinstance(f, Verdict) and f.origin else ""
+        for f in (finding, previous)
+    )
+    return [Heading(file)] if file and file != before else []
+
+
+def blocks(finding: Finding, command: str, verbose: bool = False) -> list[Block]:
+    """One finding alone. With `verbose`, nothing in it is folded away."""
+    if isinstance(finding, Verdict):
+        found: list[Block] = [claim(finding) if command == "check" else answer(finding)]
+    else:
+        from mlverify.report.compose.findings import described
+
+        found = described(finding, command)
+    return unfolded(found) if verbose else found
+
+
+def summary(run: Run) -> list[Block]:
+    """The tally, and the notes on the run as a whole."""
+    verdicts = _verdicts(run)
+    tally: list[Block] = []
+    if run.command == "check":
+        tally = _claims(verdicts)
+    elif run.command == "judge" and len(verdicts) > 1:
+        from mlverify.report.compose.lists import judged_tally
+
+        tally = [judged_tally(verdicts)]
+    return tally + notes(run.notes)
+
+
+def _verdicts(run: Run) -> list[Verdict]:
+    return [finding for finding in run.findings if isinstance(finding, Verdict)]
+
+
+def _claims(verdicts: Sequence[Verdict]) -> list[Block]:
+    counts = Counter(map(status, verdicts))
+    wording: dict[Status, tuple[str, str]] = {
+        "holds": ("holds by exact proof", "hold by exact proof"),
+        "bounded": ("holds only within a bound", "hold only within a bound"),
+        "fails": ("fails", "fail"),
+        "open": ("has no answer", "have no answer"),
+    }
+    parts = [Span(counted(counts[s], *words), s) for s, words in wording.items() if counts[s]]
+    found: list[Block] = [
+        say(strong(counted(len(verdicts), "claim")), ": " if parts else "", joined(parts), ".")
+    ]
+    for lead, holds in ("Failed", False), ("Unanswered", None):
+        places: list[Text] = [v.origin for v in verdicts if v.holds is holds and v.origin]
+        if places and len(verdicts) > 1:
+            found.append(say(f"{lead}: ", listed(places, 10), "."))
+    return found

@@ -1,0 +1,219 @@
+"""Patterns placed in the hierarchy: a drawing for one, a table for several."""
+
+from collections.abc import Sequence
+
+from mlverify.model.evidence import Confusion, Impostor, ImpostorFamily
+from mlverify.model.verdict import Verdict
+from mlverify.report.compose.evidence import gist
+from mlverify.report.compose.phrases import (
+    faint,
+    joined,
+    listed,
+    name,
+    say,
+    sizes,
+    status,
+    strong,
+    worth,
+)
+from mlverify.report.compose.verdicts import answer, details
+from mlverify.report.document import (
+    LEAST,
+    SIGNS,
+    Block,
+    Fold,
+    Heading,
+    Hierarchy,
+    Item,
+    Paragraph,
+    Place,
+    Span,
+    Table,
+    Text,
+)
+from mlverify.report.inline import plain
+
+Above = dict[str, tuple[str, ...]]
+FEW = 3  # so many classes are answered one by one, in full
+
+
+def classification(
+    verdicts: Sequence[Verdict], hierarchy: Sequence[tuple[str, tuple[str, ...]]]
+) -> list[Block]:
+    above = dict(hierarchy)
+    by_pattern: dict[str, dict[str, Verdict]] = {}
+    for verdict in verdicts:
+        by_pattern.setdefault(verdict.subject, {})[verdict.question] = verdict
+    if len(by_pattern) > 1:
+        return _several(by_pattern, above)
+    if len(verdicts) <= FEW:
+        return [answer(verdict) for verdict in verdicts]
+    [(pattern, found)] = by_pattern.items()
+    return _one(pattern, found, above)
+
+
+def _higher(name: str, above: Above) -> set[str]:
+    return {up for near in above.get(name, ()) for up in (near, *_higher(near, above))}
+
+
+def _least(found: dict[str, Verdict], above: Above) -> list[str]:
+    """A bounded yes does not hide a proved one above it."""
+    inside = [name for name, verdict in found.items() if verdict.holds]
+    return [
+        name
+        for name in inside
+        if not any(
+            name in _higher(lower, above) and found[lower].exact >= found[name].exact
+            for lower in inside
+        )
+    ]
+
+
+def _size(verdict: Verdict) -> str:
+    return ", ".join(filter(None, (sizes(verdict.parameters), not verdict.exact and "bounded")))
+
+
+def _headline(pattern: str, found: dict[str, Verdict], above: Above) -> Paragraph:
+    least = [(strong(c), _size(found[c]) and f" ({_size(found[c])})") for c in _least(found, above)]
+    partly = len(found) < len(above) or any(v.holds is None for v in found.values())
+    among = " among those answered" if partly else ""
+    if not least:
+        return say(name(pattern), f" is in no class{among or ' of the hierarchy'}.")
+    noun, verb = ("classes", "are") if len(least) > 1 else ("class", "is")
+    return say(f"The least {noun} of ", name(pattern), f"{among} {verb} ", listed(least), ".")
+
+
+def _legend(verdicts: Sequence[Verdict]) -> Block:
+    meanings = {
+        "holds": "in the class, by proof",
+        "bounded": "in it within a bound only",
+        "fails": "not in it",
+        "open": "no answer",
+    }
+    used = set(map(status, verdicts))
+    keys: list[Text] = [(Span(SIGNS[s], s), faint(f" {meanings[s]}")) for s in SIGNS if s in used]
+    if any(verdict.holds for verdict in verdicts):
+        keys.insert(0, (Span(LEAST, "holds"), faint(" least class")))
+    return say(joined(keys, "   "))
+
+
+def _one(pattern: str, found: dict[str, Verdict], above: Above) -> list[Block]:
+    blocks: list[Block] = [_headline(pattern, found, above)]
+    if above:
+        least = _least(found, above)
+        places = [
+            Place(c, ups, status(v), c in least, _size(v) if v.holds else _doubt(v))
+            if (v := found.get(c)) is not None
+            else Place(c, ups, None, False, "")
+            for c, ups in above.items()
+        ]
+        blocks += [Hierarchy(places), _legend(list(found.values()))]
+    reasons = _reasons(pattern, found, above)
+    return [*blocks, *([Heading("Why not the others")] if reasons else []), *reasons, _full(found)]
+
+
+def _doubt(verdict: Verdict) -> str:
+    return "bounded" if verdict.holds is False and not verdict.exact else ""
+
+
+def _reasons(pattern: str, found: dict[str, Verdict], above: Above) -> list[Block]:
+    """The highest classes that fail, with their evidence. Each settles all the classes below it."""
+    # A no at a size that the user chose says nothing of the classes below, whose sizes differ.
+    outside = [c for c, v in found.items() if v.holds is False and v.exact and not v.asked]
+    highest = [c for c in reversed(outside) if not _higher(c, above) & set(outside)]
+    blocks: list[Block] = []
+    settled: set[str] = set()
+    for c in highest:
+        lower = [d for d in outside if c in _higher(d, above) and d not in settled]
+        settled.update(lower, [c])
+        body = _brief(found[c], pattern)
+        if lower:
+            body.append(say(faint("Nor, then, is it "), listed(lower[::-1]), "."))
+        blocks.append(Item("fails", "not", strong(c), worth(found[c]), body))
+    doubts: dict[tuple[bool | None, str], list[Verdict]] = {}
+    for c, verdict in found.items():
+        if not verdict.holds and c not in settled:
+            doubts.setdefault((verdict.holds, _reason(verdict)), []).append(verdict)
+    for group in doubts.values():
+        first, names = group[0], listed([verdict.question for verdict in group])
+        badge = "open" if first.holds is None else "not"
+        asked = f" ({sizes(first.asked)})" if first.asked and len(group) == 1 else ""
+        body = [say(gist(first.witness), ".")] if first.witness else []
+        blocks.append(Item(status(first), badge, (names, asked), worth(first), body))
+    return blocks
+
+
+def _reason(verdict: Verdict) -> str:
+    return plain(
+        (worth(verdict), gist(verdict.witness), sizes(verdict.asked) * bool(verdict.witness))
+    )
+
+
+def _brief(verdict: Verdict, pattern: str) -> list[Block]:
+    """The reason in a sentence or two; the drawings wait in the full evidence."""
+    witness = verdict.witness
+    if isinstance(witness, Confusion):
+        return details(verdict, pattern)[:1]
+    if isinstance(witness, Impostor | ImpostorFamily):
+        judged = witness.rejection if isinstance(witness, Impostor) else witness.example
+        lie = " lie" if isinstance(witness, ImpostorFamily) else " lies"
+        rest = ", yet members have every factor that a grammar of the class could forbid."
+        return [say("The ", gist(witness), lie, " outside ", name(judged.pattern), rest)]
+    return details(verdict, pattern)
+
+
+def _full(found: dict[str, Verdict], title: str = "The evidence for each class") -> Fold:
+    """A witness that serves several classes is set out once."""
+    items: list[Block] = []
+    first_with: dict[object, str] = {}
+    for c, verdict in found.items():
+        item = answer(verdict)
+        item.folded = True
+        key = verdict.witness, verdict.notes
+        if verdict.witness is not None and (first := first_with.setdefault(key, c)) != c:
+            item.body = [say(f"As for {first}: ", gist(verdict.witness), ".")]
+        elif verdict.holds:
+            item.aside = joined(filter(None, (worth(verdict), sizes(verdict.parameters))), "; ")
+            item.body = item.body if verdict.notes or verdict.witness else []
+        items.append(item)
+    return Fold(title, items)
+
+
+def _several(by_pattern: dict[str, dict[str, Verdict]], above: Above) -> list[Block]:
+    classes = list(dict.fromkeys(c for found in by_pattern.values() for c in found))
+    everything = [verdict for found in by_pattern.values() for verdict in found.values()]
+    if len(classes) == 1:
+        rows = [(name(v.subject), _cell(v), _remark(v)) for v in everything]
+        asked = f" ({sizes(everything[0].asked)})" if everything[0].asked else ""
+        table = Table(("pattern", classes[0] + asked, "size or witness"), rows)
+        return [table, Fold("The evidence", [answer(verdict) for verdict in everything])]
+    least = {pattern: _least(found, above) for pattern, found in by_pattern.items()}
+    # Numbers head the columns where names would not fit a page.
+    numbered = sum(len(pattern) + 2 for pattern in by_pattern) + max(map(len, classes)) > 80
+    header = [str(i) if numbered else name(p) for i, p in enumerate(by_pattern, 1)]
+    grid = [
+        (c, *(_sign(found.get(c), c in least[p]) for p, found in by_pattern.items()))
+        for c in classes
+    ]
+    blocks: list[Block] = [Table(("class", *header), grid), _legend(everything)]
+    for i, (pattern, found) in enumerate(by_pattern.items(), 1):
+        line = _headline(pattern, found, above)
+        blocks.append(Item(None, f"{i}.", line.text) if numbered else line)
+    return blocks + [_full(found, f"The evidence for {p}") for p, found in by_pattern.items()]
+
+
+def _sign(verdict: Verdict | None, least: bool) -> Text:
+    if verdict is None:
+        return ""
+    state = status(verdict)
+    sign = LEAST if least and verdict.exact else SIGNS[state]
+    return Span(sign + SIGNS["bounded"] * bool(_doubt(verdict)), state)
+
+
+def _cell(verdict: Verdict) -> Text:
+    word = {True: "yes", False: "no", None: ""}[verdict.holds]
+    return _sign(verdict, False), f" {word}" * bool(word), faint(f" [{worth(verdict)}]")
+
+
+def _remark(verdict: Verdict) -> Text:
+    return sizes(verdict.parameters) or gist(verdict.witness)

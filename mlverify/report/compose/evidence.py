@@ -1,0 +1,152 @@
+"""Each kind of evidence, in full and in a few words.
+
+The wording rests on the evidence alone, never on `holds`, which a negated claim has flipped.
+"""
+
+from typing import assert_never
+
+from mlverify.model.evidence import (
+    Confusion,
+    Containment,
+    Difference,
+    Evidence,
+    Impostor,
+    ImpostorFamily,
+    Judgement,
+    Splice,
+)
+from mlverify.model.verdict import Verdict
+from mlverify.report.compose.impostors import impostor, impostor_family
+from mlverify.report.compose.phrases import code, counted, faint, listed, name, say
+from mlverify.report.compose.words import drawn, judged_text, judgement, rejection, with_melody
+from mlverify.report.document import Block, Facts, Figure, Text
+from mlverify.report.draw.ars import draw_ar
+from mlverify.report.draw.words import draw_family, draw_splice, family_text, word_text
+
+
+def evidence(verdict: Verdict, pattern: str) -> list[Block]:
+    """`pattern` names the pattern for the evidence that does not carry its name."""
+    match verdict.witness:
+        case None:
+            return []
+        case Judgement() as judged:
+            return judgement(judged)
+        case Difference() as difference:
+            return _difference(difference, verdict)
+        case Splice() as splice:
+            return _splice(splice, pattern, verdict)
+        case Impostor() as found:
+            return impostor(found)
+        case ImpostorFamily() as family:
+            return impostor_family(family)
+        case Confusion() as confusion:
+            return _confusion(confusion, pattern)
+        case Containment() as containment:
+            return _containment(containment)
+        case other:
+            assert_never(other)
+
+
+def gist(witness: Evidence | None) -> Text:
+    """The witness in a few words; nothing where the question itself names it."""
+    match witness:
+        case Difference():
+            return "witness ", judged_text(witness.simplest)
+        case Splice():
+            return "splice ", word_text(witness.written_in, witness.word)
+        case Impostor():
+            return "impostor ", judged_text(witness.rejection)
+        case ImpostorFamily():
+            return "impostors ", family_text(witness.example.alphabet, witness.family)
+        case Confusion():
+            sides = (witness.inside, " is in"), (witness.outside, " is out")
+            return listed(
+                [(family_text(witness.alphabet, f), side) for f, side in sides if f is not None]
+            )
+        case _:
+            return ""
+
+
+def _difference(difference: Difference, verdict: Verdict) -> list[Block]:
+    left, right = difference.left, difference.right
+    if left == right:
+        left, right = "the left side", "the right side"
+    sides = [(difference.left_only, left, right), (difference.right_only, right, left)]
+    sides.sort(key=lambda side: side[0] is not difference.simplest)
+    blocks: list[Block] = []
+    for judged, inside, outside in sides:
+        if judged is not None:
+            why = rejection(judged, outside)
+            blocks += [say(with_melody(judged), " is in ", name(inside), " but ", why)]
+            blocks += drawn(judged)
+        elif verdict.question == "equivalence" and not difference.one_way_open:
+            every = "Every word of ", name(inside), " is in ", name(outside)
+            blocks.append(say("Nothing differs the other way round. ", every, "."))
+    return blocks
+
+
+def _splice(splice: Splice, pattern: str, verdict: Verdict) -> list[Block]:
+    who = name(splice.rejection.pattern if splice.rejection else pattern)
+    first, second, joint, shared = (
+        word_text(splice.written_in, word)
+        for word in (splice.first, splice.second, splice.word, splice.x)
+    )
+    sources = [word_text(splice.alphabet, word) for word in splice.sources]
+    meet = (" and share ", shared) if splice.x else ", and at this size they need share nothing"
+    joining = ". Joining the start of the first to the end of the second gives "
+    if splice.of_melodies:
+        far = "" if verdict.exact else " within the bound"
+        both: Text = " are melodies of ", who, " (those of ", listed(sources), ")"
+        result: Text = joint, f", which is the melody of no member{far}."
+        inside, outside = "a member's melody", f"no member's melody{far}"
+    else:
+        both = " are in ", who
+        why = rejection(splice.rejection) if splice.rejection else ("not in ", who, ".")
+        result = joint, ", which is ", why
+        inside, outside = "a member", "the splice: not a member"
+    blocks: list[Block] = [
+        say(first, " and ", second, both, meet, joining, result),
+        Figure([draw_splice(splice, (faint(inside), faint(inside), outside))]),
+    ]
+    if splice.rejection:
+        blocks += drawn(splice.rejection)
+        if sources:
+            melody = word_text(splice.alphabet.tones, splice.alphabet.melody(splice.word))
+            has = " is not to blame, as the member ", sources[0], " has it too."
+            blocks.append(say("Its melody ", melody, has))
+    return blocks
+
+
+def _confusion(confusion: Confusion, pattern: str) -> list[Block]:
+    alphabet = confusion.alphabet
+    sides = [
+        (side, family)
+        for side, family in (("in", confusion.inside), ("not in", confusion.outside))
+        if family is not None
+    ]
+    pumped = any(not isinstance(part, str) for _, family in sides for part in family)
+    every = f"For every n ≥ {confusion.least}, " if pumped else ""
+    claims = [(family_text(alphabet, f), f" is {side} ", name(pattern)) for side, f in sides]
+    blocks: list[Block] = [say(every, listed(claims), ". ", confusion.why)]
+    drawings = [draw_family(alphabet, family, None) for _, family in sides if family]
+    if drawings and all(drawings):
+        blocks.append(Figure([drawing for drawing in drawings if drawing]))
+    return blocks
+
+
+def _containment(containment: Containment) -> list[Block]:
+    host, factor, found = containment.host, containment.factor, containment.embedding
+    blocks: list[Block] = [Figure([draw_ar(host, found), draw_ar(factor)])]
+    if found is None:
+        why = "no placement of its tones and TBUs keeps their labels, their order and their lines."
+        return [say("The factor ", code(factor), " is not in the AR: ", why), *blocks]
+    places = [
+        (f"{noun}s", listed([f"{at + 1} on {node + 1}" for at, node in enumerate(image)]))
+        for noun, image in (("tone", found.tones), ("TBU", found.tbus))
+        if image
+    ]
+    lines = counted(len(found.lines), "line")
+    how = (
+        f" lies on the marked nodes of the AR, with its {lines}." if found.lines else " is marked."
+    )
+    return [say("The factor ", code(factor), how), *blocks, Facts(places)]

@@ -1,0 +1,105 @@
+"""The findings that are more than a yes or a no."""
+
+from collections.abc import Sequence
+from typing import assert_never
+
+from mlverify.model.alphabet import Alphabet, Word
+from mlverify.model.findings import Description, Grammar, Sample
+from mlverify.model.lexicon import Lexicon
+from mlverify.report.compose.grammars import constraints, grammar
+from mlverify.report.compose.lists import reading, readings
+from mlverify.report.compose.phrases import (
+    code,
+    constraint_text,
+    counted,
+    joined,
+    listed,
+    name,
+    notes,
+    say,
+    sizes,
+    strong,
+)
+from mlverify.report.compose.verdicts import check
+from mlverify.report.compose.words import judged_text, reasons
+from mlverify.report.document import Block, Facts, Heading, Table, Text
+from mlverify.report.draw.words import word_text
+
+
+def described(finding: Grammar | Description | Sample | Lexicon, command: str) -> list[Block]:
+    match finding:
+        case Grammar():
+            return grammar(finding)
+        case Description():
+            return _description(finding)
+        case Sample():
+            return _sample(finding)
+        case Lexicon():
+            return readings(finding) * (command == "tones") + reading(finding)
+        case _:
+            assert_never(finding)
+
+
+def _words(alphabet: Alphabet, words: Sequence[Word]) -> Text:
+    return joined(word_text(alphabet, word) for word in words) or "none"
+
+
+def _description(found: Description) -> list[Block]:
+    alphabet = found.alphabet
+    states = "none: the pattern is counted"
+    if found.states is not None:
+        states = f"{counted(found.states, 'state')} (minimal, without a sink)"
+    symbols = (
+        s.name
+        if s.tones == (s.name,)
+        else f"{s.name}({'|' * s.apart}{alphabet.tones.spell(s.tones)})"
+        for s in alphabet
+    )
+    facts: list[tuple[str, Text]] = [
+        ("pattern", name(found.subject)),
+        *[("definition", code(found.definition))] * (found.definition != found.subject),
+        ("alphabet", code(" ".join(symbols))),
+        ("automaton", states),
+        ("first members", _words(alphabet, found.members)),
+        ("first non-members", _words(alphabet, found.non_members)),
+        ("first melodies", _words(alphabet.tones, found.melodies)),
+    ]
+    blocks: list[Block] = [Facts(facts)]
+    if found.counts:
+        rows = [
+            (str(length), f"{count:,}", f"{len(alphabet.names) ** length:,}")
+            for length, count in enumerate(found.counts, 1)
+        ]
+        blocks.append(Table(("length", "members", "of all words"), rows, (0, 1, 2)))
+    if found.clash:
+        clash = listed([constraint_text(constraint) for constraint in found.clash])
+        blocks.append(
+            say(strong("It accepts nothing."), " For that, it is enough to have ", clash, ".")
+        )
+    if found.constraints:
+        blocks += [Heading("Constraints"), *constraints(found.constraints, None)]
+    return blocks + notes(found.notes)
+
+
+def _sample(found: Sample) -> list[Block]:
+    size = f" ({sizes(found.parameters)})" if sizes(found.parameters) else ""
+    learner, total = f"the {found.kind} learner{size}", strong(counted(len(found.words), "word"))
+    pattern = name(found.subject)
+    blocks: list[Block] = []
+    if found.disagreements:
+        total = strong(counted(len(found.disagreements), "word"))
+        why = ", one for each disagreement. If a word is attested, the rival that rejects it is wrong."
+        rows = [(judged_text(j), name(j.pattern), reasons(j)) for j in found.disagreements]
+        blocks += [say("To decide ", pattern, ", elicit ", total, why)]
+        blocks += [Table(("word", "rejected by", "why"), rows)]
+    elif not found.kind:
+        blocks.append(say("No word was found that decides ", pattern, "."))
+    elif found.lexicon and not found.words:
+        blocks.append(say(f"The list lacks no word that {learner} needs for ", pattern, "."))
+    else:
+        lead = "The list lacks " if found.lexicon else "A sample of "
+        blocks.append(say(lead, total, " of ", pattern, f" for {learner}:"))
+        blocks.append(say(_words(found.alphabet, found.words)))
+    if found.lexicon:
+        blocks += reading(found.lexicon)
+    return [*blocks, *map(check, found.checks), *notes(found.notes)]

@@ -1,0 +1,140 @@
+"""A grammar's constraints, each with its drawing and the evidence for it."""
+
+from collections.abc import Sequence
+from math import exp
+
+from mlverify.model.ar import AR
+from mlverify.model.findings import Grammar, Support
+from mlverify.model.lexicon import Lexicon
+from mlverify.report.compose.lists import forms, reading
+from mlverify.report.compose.phrases import (
+    constraint_text,
+    counted,
+    faint,
+    listed,
+    name,
+    notes,
+    number,
+    say,
+    sizes,
+    strong,
+)
+from mlverify.report.compose.verdicts import check
+from mlverify.report.compose.words import judged_text
+from mlverify.report.document import Block, Facts, Figure, Fold, Heading, Item, Listing, Table, Text
+from mlverify.report.draw.ars import draw_ar
+
+IN_FULL = 20  # more constraints than this make a table, and the rest is folded away
+LEVEL = 0.05  # a gap that chance would leave less often than this looks like a rule
+
+
+def grammar(found: Grammar) -> list[Block]:
+    size = f" ({sizes(found.parameters)})" if sizes(found.parameters) else ""
+    total = strong(counted(len(found.constraints), "constraint"))
+    if found.question == "learn":
+        lead: Text = f"The {found.kind} learner{size} finds ", total, " in ", name(found.subject)
+    else:
+        lead = f"A {found.kind} grammar{size} for ", name(found.subject), ", with ", total
+    smallest = {
+        None: "",
+        True: " No grammar within these sizes has fewer.",
+        False: " It is the best found before time ran out; a smaller one may exist.",
+    }
+    blocks: list[Block] = [say(lead, ".", smallest[found.smallest])]
+    if found.lexicon:
+        blocks += reading(found.lexicon)
+    if found.constraints:
+        blocks += [Heading("Constraints"), *constraints(found.constraints, found.lexicon)]
+    if found.checks:
+        blocks += [Heading("Checks"), *map(check, found.checks)]
+    blocks += notes(found.notes)
+    return blocks + [Fold("The grammar as a spec", [Listing(found.spec)])] * bool(found.spec)
+
+
+def constraints(supports: Sequence[Support], lexicon: Lexicon | None) -> list[Block]:
+    """In full if there is something to draw or to gloss, and there are not too many."""
+    rich = any(s.nearest or s.exceptions or s.constraint.kind == "ar" for s in supports)
+    items = [_item(at, support, lexicon) for at, support in enumerate(supports, 1) if rich]
+    legend = [_CHANCE] * any(support.expected is not None for support in supports)
+    if rich and len(supports) <= IN_FULL:
+        return [*items, *legend]
+    return [_table(supports), *legend, *[Fold("Each constraint in full", items)] * rich]
+
+
+_CHANCE = say(
+    faint(
+        "“By chance” is how many forms would violate a constraint if tones combined freely. Where "
+        f"chance alone would leave so few in under {LEVEL:.0%} of such lists, the gap looks like a "
+        "rule; otherwise it may be an accident. Each constraint is tested alone."
+    )
+)
+
+
+def _is_rule(expected: float, seen: int) -> bool:
+    """Whether a Poisson count with this mean is seldom as low as the one seen."""
+    term = total = exp(-expected)
+    for count in range(1, seen + 1):
+        term *= expected / count
+        total += term
+    return seen < expected and total < LEVEL
+
+
+def _reading(support: Support) -> str:
+    rule = _is_rule(support.expected or 0, len(support.exceptions))
+    return "likely a rule" if rule else "may be chance"
+
+
+def _expected(value: float) -> str:
+    return "< 0.1" if value < 0.1 else f"{value:,.1f}"
+
+
+def _role(support: Support) -> Text:
+    if support.implied_by is None:
+        return listed([judged_text(judged) for judged in support.alone_excludes])
+    others = listed([constraint_text(other) for other in support.implied_by], 4)
+    return "redundant: implied by ", others or "the rest of the pattern"
+
+
+def _item(at: int, support: Support, lexicon: Lexicon | None) -> Item:
+    constraint = support.constraint
+    facts: list[tuple[str, Text]] = []
+    if constraint.weight is not None:
+        facts.append(("weight", number(constraint.weight)))
+    if role := _role(support):
+        facts.append(("alone excludes" if support.implied_by is None else "status", role))
+    if support.nearest:
+        facts.append(("nearest forms", forms(support.nearest, lexicon)))
+    if support.exceptions:
+        facts.append(("exceptions", forms(support.exceptions, lexicon, len(support.exceptions))))
+    if support.expected is not None:
+        rule = _is_rule(support.expected, len(support.exceptions))
+        found = f"{len(support.exceptions):,} found" if support.exceptions else "none found"
+        says = strong("looks like a rule") if rule else "may be an accidental gap"
+        facts.append(("by chance", (f"{_expected(support.expected)} expected, {found}: ", says)))
+    body: list[Block] = [Facts(facts)] if facts else []
+    if isinstance(constraint.factor, AR):
+        body.insert(0, Figure([draw_ar(constraint.factor)]))
+    return Item(None, f"{at}.", constraint_text(constraint), "", body)
+
+
+def _table(supports: Sequence[Support]) -> Table:
+    """Only the columns that have something in them."""
+    header = ("no.", "constraint", "weight", "alone excludes", "exceptions", "by chance", "reading")
+    rows: list[tuple[Text, ...]] = [
+        (
+            str(at),
+            constraint_text(s.constraint),
+            "" if s.constraint.weight is None else number(s.constraint.weight),
+            _role(s),
+            str(len(s.exceptions) or ""),
+            "" if s.expected is None else _expected(s.expected),
+            "" if s.expected is None else _reading(s),
+        )
+        for at, s in enumerate(supports, 1)
+    ]
+    kept = [column for column in range(len(header)) if any(row[column] for row in rows)]
+    return Table(
+        [header[column] for column in kept],
+        [[row[column] for column in kept] for row in rows],
+        tuple(at for at, column in enumerate(kept) if column in (0, 2, 4, 5)),
+    )

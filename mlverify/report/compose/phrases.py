@@ -1,0 +1,106 @@
+"""Small pieces of wording that many findings share."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from mlverify.model.constraints import Constraint
+from mlverify.model.factors import View
+from mlverify.model.lexicon import Entry
+from mlverify.model.verdict import Verdict
+from mlverify.report.document import Block, Paragraph, Span, Status, Text
+
+UNNAMED = "the pattern"
+
+
+def code(text: object) -> Span:
+    return Span(str(text), "code")
+
+
+def faint(text: str) -> Span:
+    return Span(text, "faint")
+
+
+def strong(text: str) -> Span:
+    return Span(text, "strong")
+
+
+def name(pattern: str) -> Text:
+    """A pattern's name or source is code; a phrase that stands in for one is not."""
+    return pattern if pattern.startswith("the ") else code(pattern)
+
+
+def say(*parts: Text) -> Paragraph:
+    return Paragraph(parts)
+
+
+def notes(sentences: Iterable[str]) -> list[Block]:
+    return [say(faint("Note: "), sentence) for sentence in sentences]
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def joined(parts: Iterable[Text], between: Text = ", ") -> Text:
+    return tuple(piece for part in parts for piece in (between, part))[1:]
+
+
+def listed(parts: Sequence[Text], most: int | None = None) -> Text:
+    """A, B and C; or, past `most`, A, B and 7 more."""
+    if most is not None and len(parts) > most + 1:
+        parts = [*parts[:most], f"{len(parts) - most:,} more"]
+    return (joined(parts[:-1]), " and ", parts[-1]) if len(parts) > 1 else tuple(parts)
+
+
+def number(value: Any) -> str:
+    return f"{float(value):.4g}" if abs(value) < 1000 else f"{float(value):,.0f}"
+
+
+def constraint_text(constraint: Constraint) -> Text:
+    """With the star that phonologists put on a forbidden form."""
+    where = {
+        "melody": " in the melody",
+        "subsequence": " as a subsequence",
+        "tier": f" on the {tier_name(constraint.view)}",
+    }
+    return code(f"*{constraint.text}"), where.get(constraint.kind, "")
+
+
+def tier_name(view: View) -> str:
+    return f"{{{', '.join(view.tier)}}} tier"
+
+
+def entry_text(entry: Entry) -> Text:
+    return entry.text, entry.gloss and f" ‘{entry.gloss}’"
+
+
+def sizes(parameters: Mapping[str, Any] | None) -> str:
+    """A class's parameters in words: "k = 2, tier {H}"."""
+    parameters = parameters or {}
+    sign = "≤" if parameters.get("least") is False else "="
+    parts = []
+    for key, value in parameters.items():
+        if key == "front":
+            parts.append(" or ".join(f"k {sign} {k}, j {sign} {j}" for k, j in value))
+        elif isinstance(value, list | tuple):
+            parts.append(f"{key} {{{', '.join(map(str, value))}}}")
+        elif isinstance(value, int) and not isinstance(value, bool):
+            parts.append(f"{key} {sign} {value}")
+        elif key != "least" and value is not None:
+            parts.append(f"{key} = {value}")
+    return ", ".join(parts)
+
+
+def status(verdict: Verdict) -> Status:
+    if verdict.holds is None:
+        return "open"
+    return "fails" if not verdict.holds else "holds" if verdict.exact else "bounded"
+
+
+def worth(verdict: Verdict) -> str:
+    """Only an exact answer is ever called a proof."""
+    if verdict.holds is None:
+        return f"no answer: {verdict.reason}"
+    if verdict.exact:
+        return "proof"
+    return f"bounded: up to {verdict.within} only" if verdict.bound else "bounded"

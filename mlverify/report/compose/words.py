@@ -1,0 +1,82 @@
+"""One word before one pattern: the drawing, and the plain reason."""
+
+from mlverify.model.evidence import Judgement, Violation
+from mlverify.report.compose.phrases import code, counted, joined, name, number, say
+from mlverify.report.document import Block, Figure, Table, Text
+from mlverify.report.draw.words import MOST, draw_judged, word_text
+
+REASONS = 4  # more than these are only counted
+
+
+def judged_text(judged: Judgement) -> Text:
+    return code(judged.ar) if judged.word is None else word_text(judged.alphabet, judged.word)
+
+
+def with_melody(judged: Judgement) -> Text:
+    if judged.word is None:
+        return "The AR ", judged_text(judged)
+    tones = judged.ar.tones.labels
+    melody = ("melody ", word_text(judged.alphabet.tones, tones)) if tones else "no melody"
+    return judged_text(judged), " (", melody, ")"
+
+
+def reason(violation: Violation) -> Text:
+    """The violation's own clause, with the constraint, and any melody or tier, set as code."""
+    before, found, after = violation.why.rpartition(f" {violation.constraint}")
+    if not found or violation.constraint.startswith("the "):
+        return violation.why
+    words = [
+        code(word if len(word) <= MOST else f"{word[:20]}...{word[-20:]}")
+        if word.startswith("#")
+        else word
+        for word in before.split(" ")
+    ]
+    return joined(words, " "), " ", code(violation.constraint), after
+
+
+def reasons(judged: Judgement, most: int = REASONS) -> Text:
+    found = [violation for violation in judged.violations if violation.weight is None]
+    more = len(found) - most
+    rest = f" (and {counted(more, 'more violation')})" if more > 0 else ""
+    return joined(map(reason, found[:most]), "; "), rest
+
+
+def rejection(judged: Judgement, pattern: str = "") -> Text:
+    """The end of a sentence: "not in P: it contains HH at TBU 2."."""
+    why = (": ", reasons(judged)) if judged.violations else ""
+    return "not in ", name(pattern or judged.pattern), why, "."
+
+
+def drawn(judged: Judgement) -> list[Block]:
+    """The AR with the first offence that has a place marked, and the sum of any penalties."""
+    offences = (*judged.violations, *judged.penalties)
+    marks = next((v for v in offences if v.tones or v.tbus), None)
+    blocks: list[Block] = []
+    if judged.ar.tones.labels or judged.ar.tbus.labels:
+        blocks.append(Figure([draw_judged(judged, marks)]))
+    if judged.penalties:
+        blocks.append(_penalties(judged))
+    return blocks
+
+
+def _penalties(judged: Judgement) -> Table:
+    groups: dict[tuple[str, str], list[Violation]] = {}
+    for penalty in judged.penalties:
+        groups.setdefault((penalty.kind, penalty.constraint), []).append(penalty)
+    rows: list[tuple[Text, ...]] = [
+        (
+            (code(f"*{text}"), "" if kind == "substring" else f" in the {kind}"),
+            str(len(found)),
+            number(found[0].weight),
+            number(sum(penalty.weight or 0 for penalty in found)),
+        )
+        for (kind, text), found in groups.items()
+    ]
+    rows.append(("score", "", "", number(judged.score)))
+    return Table(("constraint", "violations", "weight", "penalty"), rows, (1, 2, 3))
+
+
+def judgement(judged: Judgement) -> list[Block]:
+    score = "" if judged.score is None else f", with a score of {number(judged.score)}"
+    verdict = ("in ", name(judged.pattern), score, ".") if judged.accepted else rejection(judged)
+    return [say(with_melody(judged), " is ", verdict), *drawn(judged)]

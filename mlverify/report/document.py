@@ -1,0 +1,178 @@
+"""The document model: what a report says, apart from how any one format sets it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+Status = Literal["holds", "bounded", "fails", "open"]  # "bounded" holds, but only within a bound
+SIGNS: dict[Status, str] = {"holds": "✓", "bounded": "~", "fails": "✗", "open": "?"}
+LEAST = "★"  # a least class
+
+# A word is "code"; "mark" is the part of it at issue, and "power" the n of (L)^n.
+Style = Literal["", "code", "mark", "power", "strong", "faint"] | Status
+CODE = ("code", "mark", "power")
+
+
+@dataclass(slots=True)
+class Span:
+    text: str
+    style: Style = ""
+
+
+Text = str | Span | tuple["Text", ...]  # never markup: each format escapes it
+
+
+@dataclass(slots=True)
+class Label:
+    """Text on a drawing's grid, whose unit is one character of a terminal."""
+
+    x: float
+    row: float
+    text: Text
+    align: Literal["left", "centre", "right"] = "centre"
+    marked: bool = False
+    circled: bool = False
+
+
+@dataclass(slots=True)
+class Link:
+    """An association line. In characters it is one `stroke`, in the column `x`."""
+
+    top: Label
+    bottom: Label
+    x: int
+    stroke: str
+    marked: bool = False
+
+
+@dataclass(slots=True)
+class Brace:
+    """Under the columns from `left` to `right`, with its text on the next row."""
+
+    left: int
+    right: int
+    row: int
+    text: Text
+
+
+@dataclass(slots=True)
+class Frame:
+    """Around the rows from `top` to `bottom`; its sides stand in the columns `left` and `right`."""
+
+    left: int
+    right: int
+    top: int
+    bottom: int
+
+
+@dataclass(slots=True)
+class Drawing:
+    description: str  # for those who cannot see it
+    labels: Sequence[Label]
+    links: Sequence[Link] = ()
+    braces: Sequence[Brace] = ()
+    frames: Sequence[Frame] = ()
+
+
+@dataclass(slots=True)
+class Place:
+    """A class in the hierarchy."""
+
+    name: str
+    above: tuple[str, ...]
+    status: Status | None  # None if it was not asked about
+    least: bool
+    size: str  # of a grammar for the pattern
+
+
+@dataclass(slots=True)
+class Hierarchy:
+    places: Sequence[Place]  # each before the classes above it
+
+
+@dataclass(slots=True)
+class Heading:
+    text: Text
+
+
+@dataclass(slots=True)
+class Paragraph:
+    text: Text
+
+
+@dataclass(slots=True)
+class Facts:
+    rows: Sequence[tuple[str, Text]]
+
+
+@dataclass(slots=True)
+class Table:
+    header: Sequence[Text]
+    rows: Sequence[Sequence[Text]]
+    numeric: tuple[int, ...] = ()  # the columns to set flush right
+
+
+@dataclass(slots=True)
+class Figure:
+    drawings: Sequence[Drawing]  # side by side
+
+
+@dataclass(slots=True)
+class Listing:
+    source: str
+
+
+@dataclass(slots=True)
+class Item:
+    """An answer or a constraint: one line, and the evidence under it."""
+
+    status: Status | None
+    badge: str  # "holds", "no", "rejected", "3."
+    title: Text
+    aside: Text = ""  # what the answer is worth
+    body: Sequence["Block"] = ()
+    folded: bool = False  # a terminal leaves the body out, and HTML closes it
+
+
+@dataclass(slots=True)
+class Fold:
+    """Detail for files. A terminal leaves it out, and HTML closes it."""
+
+    title: str
+    body: Sequence["Block"]
+
+
+Block = Heading | Paragraph | Facts | Table | Figure | Hierarchy | Listing | Item | Fold
+
+
+@dataclass(slots=True)
+class Document:
+    title: str
+    summary: Sequence[Block]
+    body: Sequence[Block]
+    closing: Sequence[Block]  # how to repeat it
+    verbose: bool = False
+
+    @property
+    def blocks(self) -> list[Block]:
+        """For a terminal, where the end is what stays in view."""
+        ordered = [*self.body, *self.summary]
+        return unfolded([*ordered, *self.closing]) if self.verbose else ordered
+
+    @property
+    def pages(self) -> list[Block]:
+        """For a file, which is read from the top."""
+        return [*self.summary, *self.body, *self.closing]
+
+
+def unfolded(blocks: Iterable[Block]) -> list[Block]:
+    found: list[Block] = []
+    for block in blocks:
+        if isinstance(block, Fold):
+            found += [Heading(block.title), *unfolded(block.body)]
+        elif isinstance(block, Item):
+            body = unfolded(block.body)
+            found.append(Item(block.status, block.badge, block.title, block.aside, body))
+        else:
+            found.append(block)
+    return found

@@ -1,0 +1,1 @@
+"""Layout: where each part of a drawing goes, worked out once for every format."""

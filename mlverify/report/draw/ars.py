@@ -1,0 +1,155 @@
+"""ARs as phonologists draw them: tones above TBUs, and a fan of lines for spreading or a contour."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from math import ceil
+
+from mlverify.model.alphabet import Word
+from mlverify.model.ar import AR, Line, Tier
+from mlverify.model.evidence import Violation
+from mlverify.report.document import Brace, Drawing, Label, Link, Span, Text
+from mlverify.report.inline import width
+
+TONES, TBUS, SYMBOLS = 0, 2, 3  # rows
+GAP = "..."
+SLANTS = {"/": 1, "|": 0, "\\": -1}  # how far right of a stroke its upper end lies
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """TBUs under one brace."""
+
+    first: int
+    last: int
+    text: Text
+    depth: int = 0  # of the braces inside it
+
+
+class _Row:
+    """One tier, filled from the left."""
+
+    def __init__(
+        self, tier: Tier, row: int, hidden: Collection[int], marked: Collection[int], room: int
+    ) -> None:
+        self.room = room  # for what is written under a node
+        self.nodes: dict[int, Label] = {}
+        self.labels: list[Label] = [Label(0, row, "#")] if tier.tight[0] else []
+        for node, name in enumerate(tier.labels):
+            skipped = node in hidden or (node > 0 and not tier.tight[node])
+            if skipped and node - 1 not in hidden:
+                self.labels.append(Label(0, row, GAP))
+            if node not in hidden:
+                self.nodes[node] = Label(0, row, name, marked=node in marked)
+                self.labels.append(self.nodes[node])
+        if tier.tight[-1]:
+            self.labels.append(Label(0, row, "#"))
+        self.feet: dict[int, list[int]] = {}  # where each node's lines end
+        self.placed = 0
+        self.free = 0  # the first column that no label has claimed
+
+    def _reach(self, label: Label) -> int:
+        size = max(width(label.text), self.room) + 2 * label.marked + 2 * label.circled
+        return max(size // 2, 1)
+
+    def _claim(self, label: Label, x: int) -> None:
+        self.free = x + self._reach(label) + 2
+
+    def least(self, node: int | None) -> int:
+        """Place the unlinked labels before a node, and say where its next line may end."""
+        if node in self.feet:
+            return self.feet[node][-1]
+        for label in map(self.labels.__getitem__, range(self.placed, len(self.labels))):
+            if node is not None and label is self.nodes[node]:
+                return self.free + self._reach(label)
+            label.x = x = self.free + self._reach(label)
+            self._claim(label, x)
+            self.placed += 1
+        return self.free
+
+    def land(self, node: int, x: int) -> None:
+        self.placed += node not in self.feet
+        feet = self.feet.setdefault(node, [])
+        feet.append(x)
+        self.nodes[node].x = (feet[0] + x) // 2
+        self._claim(self.nodes[node], x)
+
+
+def draw_ar(
+    ar: AR,
+    marks: Violation | None = None,
+    symbols: Word = (),
+    hidden: Collection[int] = (),
+    stretches: Sequence[Stretch] = (),
+    description: str = "",
+) -> Drawing:
+    """The AR with `symbols` under its TBUs, and "..." for the `hidden` TBUs and their tones."""
+    marks = marks or Violation("", "", "")
+    lines = [line for line in ar.lines if line[1] not in hidden]
+    linked = {tone for tone, _ in ar.lines}
+    unseen = linked - {tone for tone, _ in lines}
+    room = max(map(width, set(symbols)), default=0)
+    tones = _Row(ar.tones, TONES, unseen, set(marks.tones), 0)
+    tbus = _Row(ar.tbus, TBUS, hidden, set(marks.tbus), room)
+    for node, label in tones.nodes.items():
+        label.circled = node not in linked
+    place = _crossing if ar.has_crossing_lines() else _staircase
+    at_fault = set(marks.lines)
+    links = [
+        Link(tones.nodes[line[0]], tbus.nodes[line[1]], x, stroke, line in at_fault)
+        for line, (x, stroke) in zip(lines, place(lines, tones, tbus), strict=True)
+    ]
+    _square_edges(tones, tbus)
+    labels = tones.labels + tbus.labels
+    if symbols:
+        labels += [Label(t.x, SYMBOLS, Span(symbols[i], "code")) for i, t in tbus.nodes.items()]
+        labels += [
+            Label(-2, row, Span(name, "faint"), "right")
+            for row, name in ((TONES, "melody"), (TBUS, "TBUs"), (SYMBOLS, "word"))
+        ]
+    braces = [
+        Brace(int(tbus.nodes[s.first].x), int(tbus.nodes[s.last].x), 4 + 2 * s.depth, s.text)
+        for s in stretches
+        if s.first in tbus.nodes and s.last in tbus.nodes
+    ]
+    return Drawing(description or str(ar), labels, links, braces)
+
+
+def _staircase(lines: Sequence[Line], tones: _Row, tbus: _Row) -> list[tuple[int, str]]:
+    """Lines that do not cross follow one another; the outer two of each fan slant."""
+    found: list[tuple[int, str]] = []
+    for at, (tone, tbu) in enumerate(lines):
+        before = lines[at - 1] if at else (-1, -1)
+        after = lines[at + 1] if at + 1 < len(lines) else (-1, -1)
+        spreads = (after[0] == tone) - (before[0] == tone)  # 1 opens a fan, -1 closes it
+        gathers = (after[1] == tbu) - (before[1] == tbu)
+        stroke = "|/\\"[spreads or -gathers]
+        slant = SLANTS[stroke]
+        x = max(tones.least(tone) - slant, tbus.least(tbu) + slant)
+        tones.land(tone, x + slant)
+        tbus.land(tbu, x - slant)
+        found.append((x, stroke))
+    tones.least(None)
+    tbus.least(None)
+    return found
+
+
+def _crossing(lines: Sequence[Line], tones: _Row, tbus: _Row) -> list[tuple[int, str]]:
+    """No well-formed AR needs this. Each stroke stands midway, and an X where two meet."""
+    tones.least(None)
+    tbus.least(None)
+    ends = [(tones.nodes[tone].x, tbus.nodes[tbu].x) for tone, tbu in lines]
+    middles = [ceil((top + bottom) / 2) for top, bottom in ends]
+    shared = Counter(middles)
+    return [
+        (x, "X" if shared[x] > 1 else "|/\\"[(top > bottom) - (top < bottom)])
+        for x, (top, bottom) in zip(middles, ends, strict=True)
+    ]
+
+
+def _square_edges(*rows: _Row) -> None:
+    """Closing edge marks stand in one column, clear of every node."""
+    closing = [r.labels[-1] for r in rows if len(r.labels) > 1 and r.labels[-1].text == "#"]
+    x = max((label.x for label in closing), default=0)
+    for label in closing:
+        label.x = x

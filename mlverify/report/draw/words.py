@@ -1,0 +1,139 @@
+"""Words, families and splices, drawn. Long ones are cut down to what matters."""
+
+from dataclasses import replace
+from itertools import count
+
+from mlverify.model.alphabet import END, START, Alphabet, Word
+from mlverify.model.ar import surface
+from mlverify.model.evidence import Judgement, Splice, Violation
+from mlverify.model.family import Family, Pump, folded, length_at, word_at
+from mlverify.report.document import Drawing, Frame, Label, Span, Text
+from mlverify.report.draw.ars import Stretch, draw_ar
+from mlverify.report.inline import plain, width
+
+WHOLE = 16  # TBUs that are always drawn in full; so many fit 80 columns
+MOST = 48  # TBUs in any drawing, and symbols in a word written out
+COPIES = 3  # a pump is drawn as its first copy, a gap, and its last
+
+
+def family_text(alphabet: Alphabet, family: Family) -> Text:
+    """The same characters as `spell_family`, with each n ready to be raised."""
+    if not any(isinstance(part, Pump) for part in family):
+        return word_text(alphabet, word_at(family, 1))
+    parts: list[Text] = []
+    for part in family:
+        if parts and alphabet.separator:
+            parts.append(Span(" ", "code"))
+        if isinstance(part, Pump):
+            parts.append(_power(family_text(alphabet, part.body), "n"))
+        else:
+            parts.append(Span("#" if part in (START, END) else part, "code"))
+    return tuple(parts)
+
+
+def _power(body: Text, times: object) -> Text:
+    return Span("(", "code"), body, Span(")", "code"), Span(str(times), "power")
+
+
+def word_text(alphabet: Alphabet, word: Word, marked: range = range(0)) -> Text:
+    """A word with one part marked. In a long word, runs become powers."""
+    if marked:
+        before, after = word[: marked.start], word[marked.stop :]
+        inner = Span(alphabet.spell(word[marked.start : marked.stop]), "mark")
+        return (before and word_text(alphabet, before), inner, after and word_text(alphabet, after))
+    if len(word) <= MOST:
+        return Span(alphabet.spell(word) if word else "ε", "code")
+    return _folded(alphabet, word, alphabet.separator)
+
+
+def _folded(alphabet: Alphabet, word: Word, gap: str) -> Text:
+    parts: list[Text] = []
+    for body, times in folded(word, 6, 4):
+        run = Span(alphabet.spell(body), "code")
+        parts += [_power(run, times), Span(" ", "code")] if times > 1 else [run, Span(gap, "code")]
+    return tuple(parts[:-1])
+
+
+def draw_judged(judged: Judgement, marks: Violation | None) -> Drawing:
+    word, size = judged.word or (), len(judged.ar.tbus)
+    if size <= WHOLE:
+        return draw_ar(judged.ar, marks, word, description=f"The AR of {judged.text}")
+    tones = set(marks.tones) if marks else set()
+    kept = set(marks.tbus) if marks else set()
+    kept |= set({tone: tbu for tone, tbu in judged.ar.lines if tone in tones}.values())
+    hidden: set[int] = set()
+    stretches = []
+    at = 0
+    for body, times in folded(word, 6, 4):
+        end = at + len(body) * times
+        if times > 1:
+            hidden |= set(range(at + len(body), end - len(body)))
+            text = _power(word_text(judged.alphabet, body), times)
+            stretches.append(Stretch(at, end - 1, text))
+        at = end
+    hidden -= kept
+    if size - len(hidden) > MOST:
+        shown = [tbu for tbu in range(size) if tbu not in hidden]
+        centre = shown.index(min(kept, default=shown[0]))
+        start = max(centre - WHOLE // 4, 0)
+        hidden |= set(shown) - set(shown[start : start + WHOLE]) - set(sorted(kept)[:WHOLE])
+    return draw_ar(judged.ar, marks, word, hidden, stretches, f"The AR of a word of {size} TBUs")
+
+
+def draw_family(alphabet: Alphabet, family: Family, example: Judgement | None) -> Drawing | None:
+    """Each pump as a braced stretch. None if the family is too long to take in."""
+    if length_at(family, 2) > MOST:
+        return None
+    hidden: set[int] = set()
+    stretches: list[Stretch] = []
+
+    def brace(parts: Family, at: int) -> int:
+        """Returns how deep the braces nest."""
+        deepest = 0
+        for part in parts:
+            if isinstance(part, Pump):
+                size = length_at(part.body, COPIES)
+                hidden.update(range(at + size, at + 2 * size))
+                depth = max(brace(part.body, at), brace(part.body, at + 2 * size))
+                text = family_text(alphabet, (part,))
+                stretches.append(Stretch(at, at + COPIES * size - 1, text, depth))
+                deepest = max(deepest, depth + 1)
+            at += length_at((part,), COPIES)
+        return deepest
+
+    brace(family, 0)
+    word = word_at(family, COPIES)
+    ar = surface(alphabet, word)
+    marks = next(iter(example.violations), None) if example and example.word == word else None
+    seen = {tone for tone, tbu in ar.lines if tbu not in hidden}
+    if marks and (hidden & set(marks.tbus) or not seen >= set(marks.tones)):
+        marks = None
+    name = plain(family_text(alphabet, family))
+    return draw_ar(ar, marks, word, hidden, stretches, f"The AR of {name}")
+
+
+def draw_splice(splice: Splice, notes: tuple[Text, Text, Text]) -> Drawing:
+    """Two words aligned on their shared part, above the start of one joined to the other's end."""
+    alphabet = splice.written_in
+
+    def part(word: Word, used: bool) -> Text:
+        if len(word) > 8:
+            return _folded(alphabet, word, " " if len(word) <= WHOLE else alphabet.separator)
+        return Span(" ".join(word), "code" if used else "faint")
+
+    shared = part(splice.x, True)
+    right = width(shared) + 3 if splice.x else 2
+    rows = (
+        (part(splice.u1, True), part(splice.u2, False)),
+        (part(splice.w1, False), part(splice.w2, True)),
+        (part(splice.u1, True), part(splice.w2, True)),
+    )
+    margin = right + max(width(after) for _, after in rows) + 6
+    labels = []
+    for row, (before, after), note in zip(count(), rows, notes, strict=False):
+        label = Label(-2, row, before, "right")
+        labels += [label, replace(label, x=2, text=shared, align="left")]
+        labels += [Label(right + 2, row, after, "left"), Label(margin, row, note, "left")]
+    words = (alphabet.spell(word) for word in (splice.first, splice.second, splice.word))
+    description = "{} and {}, spliced into {}".format(*words)
+    return Drawing(description, labels, frames=[Frame(0, right, 0, 2)])

@@ -1,0 +1,196 @@
+"""Blocks as lines of a given width: the terminal's layout, and the .txt format."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import assert_never
+
+from mlverify.report.characters import Row, figure_rows, hierarchy_rows
+from mlverify.report.document import (
+    SIGNS,
+    Block,
+    Document,
+    Facts,
+    Figure,
+    Fold,
+    Heading,
+    Hierarchy,
+    Item,
+    Listing,
+    Paragraph,
+    Span,
+    Table,
+    Text,
+    unfolded,
+)
+from mlverify.report.inline import cells, plain, spans, typed, visible
+
+COLUMNS = 80
+INDENT = "    "
+_WORDS = re.compile(r" +|[^ ]+")
+# Each stand-in is as wide as the character that it replaces, so columns stay straight.
+_ASCII = str.maketrans("✓✗★·σμε└┘├│─┬", "+x*-sme`'||-+")
+
+
+def in_ascii(text: str) -> str:
+    """Our own signs in ASCII. The user's text is left to the console's error handler."""
+    return text if text.isascii() else text.translate(_ASCII)
+
+
+def write(document: Document) -> str:
+    title = plain(document.title)
+    rule = "=" * min(cells(title), COLUMNS)
+    return as_text([Paragraph(title)]) + f"{rule}\n\n" + as_text(unfolded(document.pages))
+
+
+def as_text(blocks: Iterable[Block], columns: int = COLUMNS) -> str:
+    """What a pipe gets. It needs no rich."""
+    rows = ("".join([span.text for span in row]) for row in layout(blocks, columns))
+    return "\n".join([row.rstrip() for row in rows]).strip("\n") + "\n"
+
+
+def layout(blocks: Iterable[Block], room: int) -> Iterator[Row]:
+    """A blank line parts any two blocks, except items that have no body."""
+    tight = started = False
+    for block in blocks:
+        if isinstance(block, Fold):
+            continue
+        brief = isinstance(block, Item) and (block.folded or not block.body)
+        if started and not (tight and brief):
+            yield []
+        yield from _block(block, max(room, 20))
+        tight, started = brief, True
+
+
+def _block(block: Block, room: int) -> Iterable[Row]:
+    match block:
+        case Heading():
+            rows = wrapped(Span(plain(block.text), "strong"), room)
+            return [*rows, [Span("─" * max(map(_width, rows)), "faint")]]
+        case Paragraph():
+            return wrapped(block.text, room)
+        case Facts():
+            size = max((cells(name) for name, _ in block.rows), default=0) + 2
+            return (
+                row
+                for name, text in block.rows
+                for row in _hanging(Span(name.ljust(size), "faint"), text, room)
+            )
+        case Table():
+            return _table(block, room)
+        case Figure():
+            return _indented(figure_rows(block.drawings, room - 2), "  ")
+        case Hierarchy():
+            return (
+                row
+                for branch, rails, text in hierarchy_rows(block)
+                for row in _hanging(Span(branch, "faint"), text, room, rails)
+            )
+        case Listing():
+            # Unwrapped, so that it can be copied.
+            return ([Span("  " + visible(line))] for line in block.source.splitlines())
+        case Item():
+            return _item(block, room)
+        case Fold():
+            return ()
+        case _:
+            assert_never(block)
+
+
+def _item(item: Item, room: int) -> Iterator[Row]:
+    sign = f"{SIGNS[item.status]} " if item.status else ""
+    badge = Span(f"{sign}{item.badge} ".ljust(len(INDENT)), item.status or "strong")
+    aside = Span(f"  [{plain(item.aside)}]", "bounded" if item.status == "bounded" else "faint")
+    yield from _hanging(badge, (item.title, aside if item.aside else ""), room)
+    if item.body and not item.folded:
+        yield []
+        yield from _indented(layout(item.body, room - len(INDENT)), INDENT)
+
+
+def _indented(rows: Iterable[Row], margin: str) -> Iterator[Row]:
+    return (row and [Span(margin), *row] for row in rows)
+
+
+def _hanging(lead: Span, text: Text, room: int, under: str = "") -> list[Row]:
+    under = under or " " * cells(lead.text)
+    first, *rest = wrapped(text, max(room - len(under), 10))
+    return [[lead, *first], *([Span(under, "faint"), *row] for row in rest)]
+
+
+def _width(row: Row) -> int:
+    return sum([cells(span.text) for span in row])
+
+
+def wrapped(text: Text, room: int) -> list[Row]:
+    """Break at spaces, and inside a word only if it is longer than a line."""
+    whole = [Span(typed(span), span.style) for span in spans(text)]
+    if _width(whole) <= room:
+        return [whole]
+    words: list[tuple[Row, Row]] = [([], [])]  # each with the space before it
+    for span in whole:
+        # A short aside or word of code stays in one piece.
+        keep = span.style not in ("", "strong") and cells(span.text) <= min(room, 40)
+        start = len(span.text) - len(span.text.lstrip(" "))
+        for piece in (span.text[:start], span.text[start:]) if keep else _WORDS.findall(span.text):
+            if piece.isspace() and words[-1][1]:
+                words.append(([], []))
+            words[-1][not piece.isspace()].append(Span(piece, span.style))
+    rows: list[Row] = [[]]
+    used = 0
+    for space, word in words:
+        size = _width(word)
+        if used and used + _width(space) + size > room:
+            rows.append([])
+            used = 0
+        elif used:
+            word, size = space + word, size + _width(space)
+        if used + size <= room:
+            rows[-1] += word
+            used += size
+            continue
+        for span in word:
+            for character in span.text:
+                if used + cells(character) > room:
+                    rows.append([])
+                    used = 0
+                rows[-1].append(Span(character, span.style))
+                used += cells(character)
+    return rows
+
+
+def _table(table: Table, room: int) -> Iterator[Row]:
+    rows = [[Span(plain(name), "strong") for name in table.header], *table.rows]
+    typed_rows = [list(map(plain, row)) for row in rows]
+    wanted = [max(map(cells, column)) for column in zip(*typed_rows, strict=True)]
+    sizes = _shared_out(wanted, room - 2 * (len(wanted) - 1))
+    right = [at in table.numeric for at in range(len(sizes))]
+    for number, (row, texts) in enumerate(zip(rows, typed_rows, strict=True)):
+        gaps = [size - cells(text) for size, text in zip(sizes, texts, strict=True)]
+        if min(gaps) >= 0 and len(rows) > 1000:  # colour would cost more than all else
+            padded = zip(texts, gaps, right, strict=True)
+            yield [Span("  ".join([" " * n + t if r else t + " " * n for t, n, r in padded]))]
+        else:
+            yield from _wrapped_cells(row, sizes, right)
+        if number == 0:
+            yield [Span("  ".join("─" * size for size in sizes), "faint")]
+
+
+def _wrapped_cells(row: Sequence[Text], sizes: list[int], right: list[bool]) -> Iterator[Row]:
+    columns = [wrapped(text, size) for text, size in zip(row, sizes, strict=True)]
+    for at in range(max(map(len, columns))):
+        line: Row = []
+        for column, size, flush in zip(columns, sizes, right, strict=True):
+            part = column[at] if at < len(column) else []
+            gap = " " * (size - _width(part))
+            line += [Span(gap), *part, Span("  ")] if flush else [*part, Span(gap + "  ")]
+        while line and not line[-1].text.strip():
+            line.pop()
+        yield line
+
+
+def _shared_out(wanted: list[int], room: int) -> list[int]:
+    """Narrow columns get all that they want, and the wide ones share what is left."""
+    sizes = list(wanted)
+    for done, at in enumerate(sorted(range(len(wanted)), key=wanted.__getitem__)):
+        sizes[at] = min(wanted[at], max(room // (len(wanted) - done), 2))
+        room -= sizes[at]
+    return sizes
