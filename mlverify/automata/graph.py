@@ -93,6 +93,14 @@ class Graph:
             state = self.columns[symbol][state]
         return state
 
+    def cycle(self, word: Word, state: int) -> list[int]:
+        """The states that repeating a word ends up going round."""
+        trail: dict[int, int] = {}
+        while state not in trail:
+            trail[state] = len(trail)
+            state = self.run(word, state)
+        return list(trail)[trail[state] :]
+
     def path(self, p: int, q: int, using: int = -1) -> Word:
         symbols = tuple(symbol for symbol in self.symbols if self.bit[symbol] & using)
         return sure_path(symbols, p, lambda at, symbol: (self.columns[symbol][at],), q.__eq__)

@@ -5,7 +5,7 @@ repeated, it never shows which of the two the automaton is in. Most classes forb
 """
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property, partial
 from itertools import combinations, product
 
 from mlverify.automata.graph import Graph, Walk, longest_walk, strong_components
@@ -19,6 +19,7 @@ Image = tuple[int, ...]  # a set of states, sorted
 class Twins:
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
+        self.ambiguity = cache(partial(_ambiguity, graph))
 
     @cached_property
     def moving(self) -> dict[Pair, int]:
@@ -75,14 +76,13 @@ class Twins:
     @cached_property
     def entangled(self) -> Pair | None:
         """Twins that reach each other."""
-        component = self.graph.component
         for states in sorted(self.graph.components):
-            if pair := plain_twins(self.graph, states):
-                return pair
-        return min((pq for pq in self.moving if component[pq[0]] == component[pq[1]]), default=None)
+            if len(states) > 1 and (image := self.ambiguity(tuple(states)).looping):
+                return image[0], image[1]
+        return None
 
 
-def plain_twins(graph: Graph, states: list[int]) -> Pair | None:
+def _plain_twins(graph: Graph, states: Image) -> Pair | None:
     """The first two of these states that one symbol leaves in place."""
     seen = 0
     for q in states:
@@ -92,9 +92,9 @@ def plain_twins(graph: Graph, states: list[int]) -> Pair | None:
     return None
 
 
-def ambiguity(graph: Graph, states: list[int]) -> Walk[Image]:
+def _ambiguity(graph: Graph, states: Image) -> Walk[Image]:
     """The longest word that leads two of these states to two of them, or else twins among them."""
-    if pair := plain_twins(graph, states):
+    if pair := _plain_twins(graph, states):
         return Walk((), pair)
     among = set(states)
     work = 0
@@ -112,7 +112,7 @@ def ambiguity(graph: Graph, states: list[int]) -> Walk[Image]:
         return Walk(())
     try:
         # All the states at once usually make far fewer sets than there are pairs.
-        return longest_walk([tuple(states)], moves)
+        return longest_walk([states], moves)
     except NoAnswer:
         limits.within(len(states) ** 2 // 2, limits.STATES, "pairs of states")
         work, allowed = 0, limits.CELLS

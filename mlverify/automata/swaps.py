@@ -34,7 +34,7 @@ def _actions(
 ) -> Iterator[tuple[int, Action, Word]]:
     """Each way in which a word takes one set into another, simplest word first."""
     places = [{state: i for i, state in enumerate(states)} for states in sets]
-    spend(len(sets))
+    spend(sum(map(len, sets)) // 4)
     homes: dict[int, list[int]] = {}
     for f, states in enumerate(sets):
         for state in states:

@@ -2,11 +2,12 @@
 
 Definite (Perles, Rabin and Shamir 1963), xe = e: no two states are twins.
 Reverse definite (Brzozowski 1962), ex = e: only a state that is never left has a loop.
-Generalised definite (Ginzburg 1966), exe = e: no state reaches a twin of its own.
+Generalised definite (Ginzburg 1966), exe = e: only a component that is never left has a loop, and
+it has no twins.
 """
 
-from mlverify.automata.graph import Walk, longest_walk
-from mlverify.automata.pairs import Image, ambiguity
+from mlverify.automata.graph import Walk, longest_walk, sure_path
+from mlverify.automata.pairs import Image
 from mlverify.classes.scanning import scan
 from mlverify.classes.subject import Effort, Parameters, Procedure, Subject, count
 from mlverify.model.evidence import Confusion
@@ -21,7 +22,7 @@ def see_edges(seen: Edges, symbol: int, first: int, last: int) -> Edges:
 
 
 def _undecided_ending(subject: Subject) -> Walk[Image]:
-    return ambiguity(subject.graph, list(range(len(subject.graph))))
+    return subject.twins.ambiguity(tuple(range(len(subject.graph))))
 
 
 def _refute_definite(subject: Subject) -> Confusion | None:
@@ -42,15 +43,15 @@ def _refute_definite_at(subject: Subject, k: int, _: Effort) -> Confusion | None
     return subject.confusion(ending, dfa.access(other) + ending, why)
 
 
+def _transient(subject: Subject) -> set[int]:
+    """The components that can be left."""
+    graph, inner = subject.graph, subject.graph.inner.values()
+    return {graph.component[p] for p in range(len(graph)) if not all(p in arcs for arcs in inner)}
+
+
 def _undecided_beginning(subject: Subject) -> Walk[int]:
     """The longest word that does not lead into a component which is never left."""
-    graph = subject.graph
-    left = {
-        graph.component[p]
-        for arcs in graph.inner.values()
-        for p in range(len(graph))
-        if p not in arcs
-    }
+    graph, left = subject.graph, _transient(subject)
     columns = graph.columns.items()
     return longest_walk(
         [0], lambda p: [(a, to[p]) for a, to in columns if graph.component[to[p]] in left]
@@ -80,19 +81,28 @@ def _refute_reverse_at(subject: Subject, k: int, _: Effort) -> Confusion | None:
 
 
 def _refute_generalised(subject: Subject) -> Confusion | None:
-    if subject.is_in(DEFINITE) or subject.is_in(REVERSE):
+    graph, left = subject.graph, _transient(subject)
+    looping = [p for arcs in graph.inner.values() for p in arcs if graph.component[p] in left]
+    if looping:
+        p = min(looping, key=lambda p: (not graph.stays[p], p))
+        way = sure_path(
+            graph.symbols,
+            p,
+            lambda q, symbol: (graph.columns[symbol][q],),
+            lambda q: graph.component[q] != graph.component[p],
+        )
+        word = graph.loop(p)
+        loop = Pump(word * len(graph.cycle(word, graph.run(way, p))))
+    elif twins := subject.twins.entangled:
+        p, way, loop = twins[0], graph.path(*twins), Pump(graph.loop(*twins))
+    else:
         return None
-    graph = subject.graph
-    for q in range(len(graph)):
-        for p in subject.twins.before(q):
-            loop = Pump(graph.loop(p, q))
-            start: Family = (*subject.dfa.access(p), loop)
-            why = (
-                "The two words have the same first n symbols and the same last n, so no windows "
-                "on the edges are wide enough."
-            )
-            return subject.confusion(start, (*start, *graph.path(p, q), loop), why)
-    return None
+    start: Family = (*subject.dfa.access(p), loop)
+    why = (
+        "The two words have the same first n symbols and the same last n, so no windows on the "
+        "edges are wide enough."
+    )
+    return subject.confusion(start, (*start, *way, loop), why)
 
 
 def _refute_generalised_at(subject: Subject, k: int, effort: Effort) -> Confusion | None:
@@ -103,8 +113,8 @@ def _refute_generalised_at(subject: Subject, k: int, effort: Effort) -> Confusio
 
 def _measure_generalised(subject: Subject) -> Parameters:
     # The beginning chooses a component that is never left, and the ending a state within it.
-    graph = subject.graph
-    endings = [len(ambiguity(graph, c).word) + 1 for c in graph.components if len(c) > 1]
+    components, ambiguity = subject.graph.components, subject.twins.ambiguity
+    endings = [len(ambiguity(tuple(states)).word) + 1 for states in components if len(states) > 1]
     bound = len(_undecided_beginning(subject).word) + 1 + max(endings, default=0)
     return subject.least_k(_refute_generalised_at, min([bound, *subject.sizes(DEFINITE, REVERSE)]))
 

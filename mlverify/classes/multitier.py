@@ -13,7 +13,7 @@ from itertools import combinations
 from typing import TypeVar
 
 from mlverify.automata.search import simplest_path
-from mlverify.classes import definite
+from mlverify.classes import definite, finite
 from mlverify.classes.scanning import scan
 from mlverify.classes.subject import Effort, Parameters, Procedure, Subject, count
 from mlverify.model import limits
@@ -157,8 +157,12 @@ def _refute_finite_at(subject: Subject, k: int, effort: Effort) -> Confusion | N
 
 
 def _measure_finite(subject: Subject) -> Parameters:
-    graph = subject.tier.graph
-    return subject.tier.least_k(_refute_finite_at, max(len(graph) * len(graph.symbols), 1))
+    tier = subject.tier
+    bounds = [len(tier.graph) * len(tier.graph.symbols)]
+    for side in (tier, tier.complement):
+        if side.is_in(finite.FINITE):
+            bounds.append(side.parameters(finite.FINITE)["length"])
+    return tier.least_k(_refute_finite_at, max(min(bounds), 1))
 
 
 FINITE = Procedure(_refute_finite, _measure_finite, _refute_finite_at)

@@ -5,7 +5,7 @@ sink aside (Caron 2000). So it is strictly local iff no two states other than th
 """
 
 from mlverify.automata.graph import Walk
-from mlverify.automata.pairs import Image, ambiguity
+from mlverify.automata.pairs import Image
 from mlverify.classes.strict import forgery_at
 from mlverify.classes.subject import Forgery, Parameters, Procedure, Subject
 from mlverify.model.alphabet import END, START
@@ -13,12 +13,12 @@ from mlverify.model.factors import SUBSTRING
 from mlverify.model.family import Family, Pump
 
 
-def _live(subject: Subject) -> list[int]:
-    return [state for state in range(len(subject.dfa)) if state != subject.dfa.sink]
+def _live(subject: Subject) -> Image:
+    return tuple(state for state in range(len(subject.dfa)) if state != subject.dfa.sink)
 
 
 def _ambiguity(subject: Subject) -> Walk[Image]:
-    return ambiguity(subject.graph, _live(subject))
+    return subject.twins.ambiguity(_live(subject))
 
 
 def _refute(subject: Subject) -> Forgery | None:
