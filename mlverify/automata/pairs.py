@@ -65,6 +65,26 @@ class Twins:
         """The symbols in the common loops of two distinct states; none unless they are twins."""
         return self.moving.get((p, q)) or self.graph.stays[p] & self.graph.stays[q]
 
+    @cached_property
+    def absorbing(self) -> list[int]:
+        return [state for state, row in enumerate(self.graph.rows) if set(row) <= {state}]
+
+    @cached_property
+    def _own(self) -> list[int]:
+        """The symbols in the loops of each component."""
+        graph = self.graph
+        found = [0] * len(graph.components)
+        for symbol, arcs in graph.inner.items():
+            for state in arcs:
+                found[graph.component[state]] |= graph.bit[symbol]
+        return found
+
+    def evident(self, p: int, q: int) -> int:
+        """Those of their `symbols` that can be had without the pair graph, which is costly."""
+        if p in self.absorbing or q in self.absorbing:
+            return self._own[self.graph.component[p]] & self._own[self.graph.component[q]]
+        return self.graph.stays[p] & self.graph.stays[q]
+
     def before(self, q: int) -> list[int]:
         """The twins of a state that reach it, those with a loop of one symbol first."""
         limits.tick()

@@ -57,8 +57,9 @@ class _Edits:
         p = min(loops)
         return (*access(p), Pump(graph.loop(p, containing=symbol)), *graph.path(p, state))
 
-    def _noticed(self, edits: list[Edit], why: str) -> Confusion | None:
-        graph, twins = self.graph, self.subject.twins
+    def _noticed(self, edits: list[Edit], looping: Callable[[int, int], int]) -> Confusion | None:
+        """`looping` gives symbols in the common loops of two states."""
+        graph = self.graph
         starts: dict[tuple[int, int, str], Edit] = {}
         for edit in sorted(edits, key=lambda edit: edit[0]):
             state, one, other, symbol = edit
@@ -71,7 +72,7 @@ class _Edits:
                 yield column[at[0]], column[at[1]], at[2]
 
         def lasts(at: tuple[int, int, str]) -> bool:
-            return not self.from_end or bool(twins.symbols(*at[:2]) & graph.bit[at[2]])
+            return not self.from_end or bool(looping(*at[:2]) & graph.bit[at[2]])
 
         if (found := simplest_path(graph.symbols, starts, step, lasts)) is None:
             return None
@@ -79,14 +80,17 @@ class _Edits:
         state, one, other, _ = starts[found[1][0]]
         if self.from_end:
             ending = (*ending, Pump(graph.loop(*found[1][-1])))
+        why = _why(self.from_start, self.from_end, "n symbols")
         start = self._beginning(state, one[0])
         return self.subject.confusion((*start, *one, *ending), (*start, *other, *ending), why)
 
     def refute(self) -> Confusion | None:
-        why = _why(self.from_start, self.from_end, "n symbols")
-        found = self._noticed(self._deletions(), why)
-        if self.from_start and self.from_end:
-            return found or self._noticed(self._swaps(), why)
+        twins, deletions = self.subject.twins, self._deletions()
+        found = self._noticed(deletions, twins.evident)
+        if not found and self.from_end and twins.moving:
+            found = self._noticed(deletions, twins.symbols)
+        if not found and self.from_start and self.from_end:
+            found = self._noticed(self._swaps(), twins.symbols)
         return found
 
 

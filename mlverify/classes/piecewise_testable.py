@@ -2,17 +2,26 @@
 
 By Klíma and Polák (2013): the automaton never returns to a state that it has left, and from each
 state (ab)^n and (ba)^n end in the same place. The length of its longest path is a bound on k.
+
+At a given k it is enough to compare uv with uav (Simon). Call the *depth* of a after u the greatest
+length up to which ua has no new subsequence, and likewise before v. The two words have the same
+subsequences of up to k symbols iff those two depths add up to k or more.
 """
 
+from collections.abc import Iterator
 from itertools import combinations
+from operator import ge, itemgetter
 
-from mlverify.automata.graph import longest_walk
-from mlverify.classes.scanning import scan
+from mlverify.automata.graph import Graph, longest_walk
+from mlverify.automata.search import simplest_path
 from mlverify.classes.strictly_piecewise import STRICTLY_PIECEWISE
 from mlverify.classes.subject import Effort, Parameters, Procedure, Subject, count
 from mlverify.model import limits
+from mlverify.model.alphabet import Word
 from mlverify.model.evidence import Confusion
 from mlverify.model.family import Family, Pump
+
+Depths = tuple[int, ...]  # one for each symbol
 
 _WHY = (
     "The two words have the same subsequences of up to n symbols, so no condition on which "
@@ -39,20 +48,53 @@ def _refute(subject: Subject) -> Confusion | None:
     return None
 
 
+def _best_beginnings(graph: Graph, k: int, effort: Effort) -> list[dict[Depths, Word]]:
+    """For each state, the words that lead there and that no other outdoes in every depth."""
+    start = (0,) * len(graph.symbols)
+    best: list[dict[Depths, Word]] = [{} for _ in graph.rows]
+    best[0][start] = ()
+    # Later components have lower numbers, so a state is finished before any that it leads to.
+    for (state,) in reversed(graph.components):
+        queue = list(best[state])
+        for depths in queue:
+            if (word := best[state].get(depths)) is None:
+                continue
+            for i, target in enumerate(graph.rows[state]):
+                top = min(depths[i] + 1, k)
+                after = tuple([top if j == i or d > top else d for j, d in enumerate(depths)])
+                rivals = best[target]
+                effort.spend(1 + len(rivals) // 8)
+                if not any(all(map(ge, rival, after)) for rival in rivals):
+                    for rival in [rival for rival in rivals if all(map(ge, after, rival))]:
+                        del rivals[rival]
+                    rivals[after] = (*word, graph.symbols[i])
+                    queue += [after] * (target == state)
+    return best
+
+
 def _refute_at(subject: Subject, k: int, effort: Effort) -> Confusion | None:
-    # For each length, a mask with a bit for each subsequence, numbered with its last symbol first.
-    base = len(subject.graph.symbols)
-    effort.spend(base**k // 8)
-    places = [base**length for length in range(k)]
-    heavy = base**k // 512
+    graph = subject.graph
+    number = {symbol: i for i, symbol in enumerate(graph.symbols)}
+    # The states without and with a symbol put in, and the depths that the ending still owes.
+    starts: dict[tuple[int, int, Depths], tuple[Word, str]] = {}
+    for state, beginnings in enumerate(_best_beginnings(graph, k, effort)):
+        for i, target in enumerate(graph.rows[state]):
+            if target != state:
+                depths = max(beginnings, key=itemgetter(i))
+                owed = tuple((k - depths[i]) * (j == i) for j in number.values())
+                starts[state, target, owed] = beginnings[depths], graph.symbols[i]
 
-    def step(seen: tuple[int, ...], symbol: int) -> tuple[int, ...]:
-        if heavy:
-            effort.spend(heavy)
-        return 1, *[seen[i + 1] | seen[i] << symbol * place for i, place in enumerate(places)]
+    def step(at: tuple[int, int, Depths], symbol: str) -> Iterator[tuple[int, int, Depths]]:
+        (p, q, owed), column, i = at, graph.columns[symbol], number[symbol]
+        if column[p] != column[q]:
+            effort.spend(1)
+            yield column[p], column[q], (*owed[:i], max(owed) - 1, *owed[i + 1 :])
 
+    if (found := simplest_path(graph.symbols, starts, step, lambda at: not any(at[2]))) is None:
+        return None
+    ending, (beginning, symbol) = found[0], starts[found[1][0]]
     why = f"The two words have the same subsequences of up to {count(k, 'symbol')}."
-    return scan(subject, (1, *[0] * k), step, effort, why)
+    return subject.confusion(beginning + ending, (*beginning, symbol, *ending), why)
 
 
 def _measure(subject: Subject) -> Parameters:

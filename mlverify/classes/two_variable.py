@@ -4,12 +4,21 @@ By Thérien and Wilke (1998): e y e = e whenever y has only symbols that e has. 
 state reaches a twin of its own by the symbols of their common loops.
 """
 
+from collections.abc import Iterator
 from functools import cache
 
+from mlverify.automata.pairs import Pair, Twins
 from mlverify.classes.subject import Procedure, Subject
 from mlverify.model import limits
 from mlverify.model.evidence import Confusion
 from mlverify.model.family import Family, Pump
+
+
+def _candidates(twins: Twins) -> Iterator[tuple[Pair, int]]:
+    """Twins with the symbols of their loops. If no such symbol moves them, neither is reached."""
+    for q in twins.absorbing:
+        yield from (((p, q), twins.evident(p, q)) for p in range(len(twins.graph)) if p != q)
+    yield from sorted(twins.moving.items())
 
 
 def _refute(subject: Subject) -> Confusion | None:
@@ -24,7 +33,7 @@ def _refute(subject: Subject) -> Confusion | None:
             found |= new
         return found
 
-    for (p, q), using in sorted(subject.twins.moving.items()):
+    for (p, q), using in _candidates(subject.twins):
         if q in reached(p, using):
             there = graph.path(p, q, using)
             loop = graph.loop(p, q, there[0])

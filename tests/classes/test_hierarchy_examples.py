@@ -37,6 +37,7 @@ def hierarchy(text, alphabet=None):
         ("/(.* H L){3} .*/", "locally-threshold-testable", {"k": 2, "threshold": 3}),
         ("/.* H H .*/ & /.* L L L .*/", "locally-testable", {"k": 3}),
         ("/.* H .* L .*/", "piecewise-testable", {"k": 2}),
+        ("/(.* H .* L){4} .*/", "piecewise-testable", {"k": 8}),
         ("/L* H* L*/", "melody-local", {"front": [[0, 3]]}),
     ],
 )
@@ -93,8 +94,8 @@ def test_the_empty_word_counts_in_an_att_file(tmp_path):
 
 
 def test_a_size_past_a_modest_effort_is_a_marked_bound():
-    pattern = hierarchy("forbid subsequence {abcdabcd}", "a b c d")
-    assert pattern.place("pt").parameters == {"k": 8, "least": False}
+    pattern = hierarchy("forbid {abcdabcdab}", "a b c d")
+    assert pattern.place("lt").parameters == {"k": 10, "least": False}
 
 
 def test_time_runs_out_without_spoiling_later_answers():
