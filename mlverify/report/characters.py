@@ -19,6 +19,7 @@ from mlverify.report.inline import cells, spans, typed
 
 Row = list[Span]  # already as it is typed; the styles only colour it
 
+Grid = list[list[tuple[str, Style]]]
 _BLANK: tuple[str, Style] = (" ", "")
 
 
@@ -47,7 +48,7 @@ class _Canvas:
         for part in parts:
             x = self.write(x, int(label.row), part.text, part.style)
 
-    def grid(self) -> list[list[tuple[str, Style]]]:
+    def grid(self) -> Grid:
         if not self.cells:
             return []
         rows, columns = zip(*self.cells, strict=True)
@@ -55,7 +56,7 @@ class _Canvas:
         return [[self.cells.get((y, x), _BLANK) for x in across] for y in range(max(rows) + 1)]
 
 
-def _painted(drawing: Drawing) -> list[list[tuple[str, Style]]]:
+def _painted(drawing: Drawing) -> Grid:
     canvas = _Canvas()
     for link in drawing.links:
         # A line from a distant tone or TBU runs level until it reaches its stroke.
@@ -83,9 +84,26 @@ def _painted(drawing: Drawing) -> list[list[tuple[str, Style]]]:
     return canvas.grid()
 
 
+def _cut(grid: Grid, room: int) -> Iterator[Grid]:
+    """Between labels where that can be done."""
+    at, size = 0, len(grid[0])
+    while at < size:
+        end = at + room
+        if end < size:
+            clear = (
+                x for x in range(end, at + room // 2, -1) if all(r[x][0] in " _─" for r in grid)
+            )
+            end = next(clear, end)
+        band = [row[at:end] for row in grid]
+        while len(band) > 1 and all(cell == _BLANK for cell in band[-1]):
+            band.pop()
+        yield band
+        at = end
+
+
 def figure_rows(drawings: Sequence[Drawing], room: int) -> list[Row]:
     """Drawings side by side while they fit. One that is too wide goes on in bands."""
-    bands: list[list[list[tuple[str, Style]]]] = []
+    bands: list[Grid] = []
     for grid in filter(None, map(_painted, drawings)):
         size = len(grid[0])
         if bands and (used := len(bands[-1][0])) + 6 + size <= room:
@@ -95,7 +113,7 @@ def figure_rows(drawings: Sequence[Drawing], room: int) -> list[Row]:
                 for left, right in pairs
             ]
         else:
-            bands += [[row[at : at + room] for row in grid] for at in range(0, size, room)]
+            bands += _cut(grid, room)
     rows: list[Row] = []
     for band in bands:
         rows += [[]] * bool(rows)
@@ -128,7 +146,16 @@ def hierarchy_rows(hierarchy: Hierarchy) -> Iterator[tuple[str, str, Text]]:
             sign = LEAST if place.least else SIGNS[place.status] if place.status else "·"
             style: Style = "strong" if place.least else "faint" if place.status == "fails" else ""
             text = Span(sign, place.status or ""), " ", Span(place.name, style)
-            yield rails + twig, rails + rail + "  ", (text, place.size and f"  {place.size}")
+            yield (
+                rails + twig,
+                rails + rail + "  ",
+                (text, Span(place.size and f"  {place.size}", "faint")),
+            )
             yield from branch(place.name, rails + rail)
 
-    return branch(None, "")
+    yield from branch(None, "")
+    yield (
+        "",
+        "",
+        Span("(Each class is drawn under just one of the classes that include it.)", "faint"),
+    )

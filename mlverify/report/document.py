@@ -1,7 +1,7 @@
 """The document model: what a report says, apart from how any one format sets it."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 Status = Literal["holds", "bounded", "fails", "open"]  # "bounded" holds, but only within a bound
@@ -17,6 +17,7 @@ CODE = ("code", "mark", "power")
 class Span:
     text: str
     style: Style = ""
+    target: str = ""  # the anchor of an item, where a format has links
 
 
 Text = str | Span | tuple["Text", ...]  # never markup: each format escapes it
@@ -132,6 +133,7 @@ class Item:
     aside: Text = ""  # what the answer is worth
     body: Sequence["Block"] = ()
     folded: bool = False  # a terminal leaves the body out, and HTML closes it
+    anchor: str = ""
 
 
 @dataclass(slots=True)
@@ -171,8 +173,7 @@ def unfolded(blocks: Iterable[Block]) -> list[Block]:
         if isinstance(block, Fold):
             found += [Heading(block.title), *unfolded(block.body)]
         elif isinstance(block, Item):
-            body = unfolded(block.body)
-            found.append(Item(block.status, block.badge, block.title, block.aside, body))
+            found.append(replace(block, body=unfolded(block.body), folded=False))
         else:
             found.append(block)
     return found

@@ -24,7 +24,7 @@ def spans(text: Text) -> list[Span]:
     if isinstance(text, str):
         return [Span(visible(text))] if text else []
     if isinstance(text, Span):
-        return [Span(visible(text.text), text.style)] if text.text else []
+        return [Span(visible(text.text), text.style, text.target)] if text.text else []
     return [span for part in text for span in spans(part)]
 
 

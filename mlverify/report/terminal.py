@@ -1,11 +1,13 @@
 """Blocks for rich. The layout is our own, as rich's tables take seconds over a long word list."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from mlverify.report.document import Block, Document, Heading, Item
-from mlverify.report.text import in_ascii, layout
+from mlverify.report.document import Block, Document, Item, Span
+from mlverify.report.inline import cells
+from mlverify.report.text import layout, wrapped
 
 if TYPE_CHECKING:
     from rich.console import Console, ConsoleOptions
@@ -23,12 +25,38 @@ _STYLES = {
     "fails": "bold red",
     "open": "bold yellow",
 }
+_ASCII = str.maketrans(
+    dict(zip("✓✗★·└┘├│─┬‘’“”×", "+x*-`'||-+''\"\"x", strict=True))
+    | {"≥": ">=", "≤": "<=", "…": "..."}
+)
+_TBU = re.compile(r"\bσμ*\b")  # a σ inside a word is somebody's Greek
+
+
+def _in_ascii(text: str) -> str:
+    """Our own signs. What else the console cannot encode is left to its error handler."""
+    return _TBU.sub(lambda found: "s" + "m" * (len(found[0]) - 1), text).translate(_ASCII)
 
 
 @dataclass(frozen=True)
 class Renderable:
     blocks: list[Block]
-    spaced: bool
+    in_stream: bool
+
+    def rows(self, columns: int, ascii_only: bool) -> Iterator[list[Span]]:
+        """None is wider than the console, which would crop it."""
+        shown = list(layout(self.blocks, min(columns, WIDEST)))
+        if self.in_stream and shown:
+            first, last = self.blocks[0], self.blocks[-1]
+            has_body = isinstance(last, Item) and bool(last.body) and not last.folded
+            shown = [[]] * (not isinstance(first, Item)) + shown + [[]] * has_body
+        for row in shown:
+            if ascii_only:
+                row = [Span(_in_ascii(span.text), span.style) for span in row]
+            text = "".join([span.text for span in row])
+            if len(text) * 2 > columns and cells(text.rstrip()) > columns:
+                yield from wrapped(text, columns)
+            else:
+                yield row
 
     def __rich_console__(
         self, console: "Console", options: "ConsoleOptions"
@@ -37,33 +65,18 @@ class Renderable:
 
         coloured = console.color_system is not None
         styles = {name: console.get_style(style) for name, style in _STYLES.items() if coloured}
-        spell = in_ascii if options.ascii_only else str
-        rows = list(layout(self.blocks, min(options.max_width, WIDEST)))
-        if self.spaced and rows:
-            first, last = self.blocks[0], self.blocks[-1]
-            rows = [[]] * (not _one_line(first)) + rows + [[]] * _open_below(last)
-        pending: list[str] = []  # unstyled text goes to rich in as few pieces as can be
-        for row in rows:
-            for span in row:
-                if style := styles.get(span.style):
-                    yield Segment(spell("".join(pending)))
-                    yield Segment(spell(span.text), style)
-                    pending = []
-                else:
-                    pending.append(span.text)
-            yield Segment(spell("".join(pending)))
-            yield Segment.line()
-            pending = []
+        line = Segment.line()
+        for row in self.rows(options.max_width, options.ascii_only):
+            if coloured and len(row) > 1:
+                yield from (Segment(span.text, styles.get(span.style)) for span in row)
+            else:
+                style = styles.get(row[0].style) if row else None
+                yield Segment("".join([span.text for span in row]).rstrip(), style)
+            yield line
 
 
-def _one_line(block: Block) -> bool:
-    return isinstance(block, Item) and (block.folded or not block.body)
-
-
-def _open_below(block: Block) -> bool:
-    return isinstance(block, Item | Heading) and not _one_line(block)
-
-
-def renderable(blocks: Document | Iterable[Block], spaced: bool = False) -> Renderable:
-    """With `spaced`, it stands clear of what is printed before and after it, as in a stream."""
-    return Renderable(blocks.blocks if isinstance(blocks, Document) else list(blocks), spaced)
+def renderable(blocks: Document | Iterable[Block]) -> Renderable:
+    """Loose blocks are one part of a stream, and get the blank lines that set them apart."""
+    if isinstance(blocks, Document):
+        return Renderable(blocks.blocks, False)
+    return Renderable(list(blocks), True)

@@ -27,13 +27,6 @@ from mlverify.report.inline import cells, plain, spans, typed, visible
 COLUMNS = 80
 INDENT = "    "
 _WORDS = re.compile(r" +|[^ ]+")
-# Each stand-in is as wide as the character that it replaces, so columns stay straight.
-_ASCII = str.maketrans("✓✗★·σμε└┘├│─┬", "+x*-sme`'||-+")
-
-
-def in_ascii(text: str) -> str:
-    """Our own signs in ASCII. The user's text is left to the console's error handler."""
-    return text if text.isascii() else text.translate(_ASCII)
 
 
 def write(document: Document) -> str:
@@ -86,7 +79,7 @@ def _block(block: Block, room: int) -> Iterable[Row]:
                 for row in _hanging(Span(branch, "faint"), text, room, rails)
             )
         case Listing():
-            # Unwrapped, so that it can be copied.
+            # Not wrapped, so that it can be copied.
             return ([Span("  " + visible(line))] for line in block.source.splitlines())
         case Item():
             return _item(block, room)
@@ -98,7 +91,9 @@ def _block(block: Block, room: int) -> Iterable[Row]:
 
 def _item(item: Item, room: int) -> Iterator[Row]:
     sign = f"{SIGNS[item.status]} " if item.status else ""
-    badge = Span(f"{sign}{item.badge} ".ljust(len(INDENT)), item.status or "strong")
+    badge = Span(
+        f"{sign}{item.badge} {' ' * bool(sign)}".ljust(len(INDENT)), item.status or "strong"
+    )
     aside = Span(f"  [{plain(item.aside)}]", "bounded" if item.status == "bounded" else "faint")
     yield from _hanging(badge, (item.title, aside if item.aside else ""), room)
     if item.body and not item.folded:
@@ -161,7 +156,7 @@ def _table(table: Table, room: int) -> Iterator[Row]:
     rows = [[Span(plain(name), "strong") for name in table.header], *table.rows]
     typed_rows = [list(map(plain, row)) for row in rows]
     wanted = [max(map(cells, column)) for column in zip(*typed_rows, strict=True)]
-    sizes = _shared_out(wanted, room - 2 * (len(wanted) - 1))
+    sizes = shared_out(wanted, room - 2 * (len(wanted) - 1))
     right = [at in table.numeric for at in range(len(sizes))]
     for number, (row, texts) in enumerate(zip(rows, typed_rows, strict=True)):
         gaps = [size - cells(text) for size, text in zip(sizes, texts, strict=True)]
@@ -187,7 +182,7 @@ def _wrapped_cells(row: Sequence[Text], sizes: list[int], right: list[bool]) -> 
         yield line
 
 
-def _shared_out(wanted: list[int], room: int) -> list[int]:
+def shared_out(wanted: list[int], room: int) -> list[int]:
     """Narrow columns get all that they want, and the wide ones share what is left."""
     sizes = list(wanted)
     for done, at in enumerate(sorted(range(len(wanted)), key=wanted.__getitem__)):

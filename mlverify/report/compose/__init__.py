@@ -1,4 +1,8 @@
-"""Findings into documents: all of a report's wording is in this package."""
+"""Findings into documents: all of a report's wording is in this package.
+
+A command that `streams` prints `heading` and `blocks` for each finding as it comes, and `summary`
+at the end. Any other prints its `document`, which is also what a file is written from.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -109,7 +113,9 @@ def _claims(verdicts: Sequence[Verdict]) -> list[Block]:
         say(strong(counted(len(verdicts), "claim")), ": " if parts else "", joined(parts), ".")
     ]
     for lead, holds in ("Failed", False), ("Unanswered", None):
-        places: list[Text] = [v.origin for v in verdicts if v.holds is holds and v.origin]
+        places: list[Text] = [
+            Span(v.origin, target=v.origin) for v in verdicts if v.holds is holds and v.origin
+        ]
         if places and len(verdicts) > 1:
             found.append(say(f"{lead}: ", listed(places, 10), "."))
     return found

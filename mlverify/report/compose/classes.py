@@ -70,7 +70,7 @@ def _least(found: dict[str, Verdict], above: Above) -> list[str]:
 
 
 def _size(verdict: Verdict) -> str:
-    return ", ".join(filter(None, (sizes(verdict.parameters), not verdict.exact and "bounded")))
+    return ", ".join(filter(None, (sizes(verdict.parameters), "bounded" * (not verdict.exact))))
 
 
 def _headline(pattern: str, found: dict[str, Verdict], above: Above) -> Paragraph:
@@ -94,7 +94,7 @@ def _legend(verdicts: Sequence[Verdict]) -> Block:
     keys: list[Text] = [(Span(SIGNS[s], s), faint(f" {meanings[s]}")) for s in SIGNS if s in used]
     if any(verdict.holds for verdict in verdicts):
         keys.insert(0, (Span(LEAST, "holds"), faint(" least class")))
-    return say(joined(keys, "   "))
+    return say(joined(keys, faint("; ")))
 
 
 def _one(pattern: str, found: dict[str, Verdict], above: Above) -> list[Block]:
@@ -128,7 +128,7 @@ def _reasons(pattern: str, found: dict[str, Verdict], above: Above) -> list[Bloc
         settled.update(lower, [c])
         body = _brief(found[c], pattern)
         if lower:
-            body.append(say(faint("Nor, then, is it "), listed(lower[::-1]), "."))
+            body.append(say("Nor, then, is it ", listed(lower[::-1], last="or"), "."))
         blocks.append(Item("fails", "not", strong(c), worth(found[c]), body))
     doubts: dict[tuple[bool | None, str], list[Verdict]] = {}
     for c, verdict in found.items():

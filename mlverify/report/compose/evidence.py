@@ -17,10 +17,10 @@ from mlverify.model.evidence import (
 )
 from mlverify.model.verdict import Verdict
 from mlverify.report.compose.impostors import impostor, impostor_family
-from mlverify.report.compose.phrases import code, counted, faint, listed, name, say
+from mlverify.report.compose.phrases import UNNAMED, code, counted, faint, listed, name, say
 from mlverify.report.compose.words import drawn, judged_text, judgement, rejection, with_melody
 from mlverify.report.document import Block, Facts, Figure, Text
-from mlverify.report.draw.ars import draw_ar
+from mlverify.report.draw.ars import draw_ar, draw_factor
 from mlverify.report.draw.words import draw_family, draw_splice, family_text, word_text
 
 
@@ -36,9 +36,9 @@ def evidence(verdict: Verdict, pattern: str) -> list[Block]:
         case Splice() as splice:
             return _splice(splice, pattern, verdict)
         case Impostor() as found:
-            return impostor(found)
+            return impostor(found, verdict)
         case ImpostorFamily() as family:
-            return impostor_family(family)
+            return impostor_family(family, verdict)
         case Confusion() as confusion:
             return _confusion(confusion, pattern)
         case Containment() as containment:
@@ -69,8 +69,9 @@ def gist(witness: Evidence | None) -> Text:
 
 def _difference(difference: Difference, verdict: Verdict) -> list[Block]:
     left, right = difference.left, difference.right
-    if left == right:
-        left, right = "the left side", "the right side"
+    alike = left == right
+    left = "the left side" if alike or left == UNNAMED else left
+    right = "the right side" if alike or right == UNNAMED else right
     sides = [(difference.left_only, left, right), (difference.right_only, right, left)]
     sides.sort(key=lambda side: side[0] is not difference.simplest)
     blocks: list[Block] = []
@@ -79,7 +80,7 @@ def _difference(difference: Difference, verdict: Verdict) -> list[Block]:
             why = rejection(judged, outside)
             blocks += [say(with_melody(judged), " is in ", name(inside), " but ", why)]
             blocks += drawn(judged)
-        elif verdict.question == "equivalence" and not difference.one_way_open:
+        elif verdict.question == "equivalence" and verdict.exact and not difference.one_way_open:
             every = "Every word of ", name(inside), " is in ", name(outside)
             blocks.append(say("Nothing differs the other way round. ", every, "."))
     return blocks
@@ -103,10 +104,10 @@ def _splice(splice: Splice, pattern: str, verdict: Verdict) -> list[Block]:
         both = " are in ", who
         why = rejection(splice.rejection) if splice.rejection else ("not in ", who, ".")
         result = joint, ", which is ", why
-        inside, outside = "a member", "the splice: not a member"
+        inside, outside = "a member", "not a member"
     blocks: list[Block] = [
         say(first, " and ", second, both, meet, joining, result),
-        Figure([draw_splice(splice, (faint(inside), faint(inside), outside))]),
+        Figure([draw_splice(splice, (faint(inside), faint(inside), faint(f"spliced: {outside}")))]),
     ]
     if splice.rejection:
         blocks += drawn(splice.rejection)
@@ -128,7 +129,11 @@ def _confusion(confusion: Confusion, pattern: str) -> list[Block]:
     every = f"For every n ≥ {confusion.least}, " if pumped else ""
     claims = [(family_text(alphabet, f), f" is {side} ", name(pattern)) for side, f in sides]
     blocks: list[Block] = [say(every, listed(claims), ". ", confusion.why)]
-    drawings = [draw_family(alphabet, family, None) for _, family in sides if family]
+    drawings = [
+        draw_family(alphabet, f, "member" if side == "in" else "non-member")
+        for side, f in sides
+        if f
+    ]
     if drawings and all(drawings):
         blocks.append(Figure([drawing for drawing in drawings if drawing]))
     return blocks
@@ -136,12 +141,12 @@ def _confusion(confusion: Confusion, pattern: str) -> list[Block]:
 
 def _containment(containment: Containment) -> list[Block]:
     host, factor, found = containment.host, containment.factor, containment.embedding
-    blocks: list[Block] = [Figure([draw_ar(host, found), draw_ar(factor)])]
+    blocks: list[Block] = [Figure([draw_ar(host, found), draw_factor(factor, "factor")])]
     if found is None:
         why = "no placement of its tones and TBUs keeps their labels, their order and their lines."
         return [say("The factor ", code(factor), " is not in the AR: ", why), *blocks]
     places = [
-        (f"{noun}s", listed([f"{at + 1} on {node + 1}" for at, node in enumerate(image)]))
+        (f"on {noun}{'s' * (len(image) > 1)}", listed([str(node + 1) for node in image]))
         for noun, image in (("tone", found.tones), ("TBU", found.tbus))
         if image
     ]

@@ -88,7 +88,7 @@ def _sample(found: Sample) -> list[Block]:
     blocks: list[Block] = []
     if found.disagreements:
         total = strong(counted(len(found.disagreements), "word"))
-        why = ", one for each disagreement. If a word is attested, the rival that rejects it is wrong."
+        why = ", one for each disagreement. If one is attested, the rival that rejects it is wrong."
         rows = [(judged_text(j), name(j.pattern), reasons(j)) for j in found.disagreements]
         blocks += [say("To decide ", pattern, ", elicit ", total, why)]
         blocks += [Table(("word", "rejected by", "why"), rows)]

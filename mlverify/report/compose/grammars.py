@@ -22,7 +22,7 @@ from mlverify.report.compose.phrases import (
 from mlverify.report.compose.verdicts import check
 from mlverify.report.compose.words import judged_text
 from mlverify.report.document import Block, Facts, Figure, Fold, Heading, Item, Listing, Table, Text
-from mlverify.report.draw.ars import draw_ar
+from mlverify.report.draw.ars import draw_factor
 
 IN_FULL = 20  # more constraints than this make a table, and the rest is folded away
 LEVEL = 0.05  # a gap that chance would leave less often than this looks like a rule
@@ -109,11 +109,15 @@ def _item(at: int, support: Support, lexicon: Lexicon | None) -> Item:
     if support.expected is not None:
         rule = _is_rule(support.expected, len(support.exceptions))
         found = f"{len(support.exceptions):,} found" if support.exceptions else "none found"
-        says = strong("looks like a rule") if rule else "may be an accidental gap"
+        says = (
+            strong("looks like a rule")
+            if rule
+            else "may be " + ("chance" if support.exceptions else "an accidental gap")
+        )
         facts.append(("by chance", (f"{_expected(support.expected)} expected, {found}: ", says)))
     body: list[Block] = [Facts(facts)] if facts else []
     if isinstance(constraint.factor, AR):
-        body.insert(0, Figure([draw_ar(constraint.factor)]))
+        body.insert(0, Figure([draw_factor(constraint.factor)]))
     return Item(None, f"{at}.", constraint_text(constraint), "", body)
 
 

@@ -2,56 +2,105 @@
 
 from collections.abc import Sequence
 
-from mlverify.model.alphabet import Alphabet
+from mlverify.model.alphabet import END, START, Alphabet
 from mlverify.model.evidence import Attestation, Impostor, ImpostorFamily
 from mlverify.model.factors import View
-from mlverify.model.family import Family, Pump, word_at
-from mlverify.report.compose.phrases import joined, listed, name, say, tier_name
-from mlverify.report.compose.words import drawn, judged_text, reasons, rejection, with_melody
-from mlverify.report.document import Block, Figure, Span, Table, Text
-from mlverify.report.draw.words import draw_family, family_text, word_text
+from mlverify.model.family import Family, projected, word_at
+from mlverify.model.verdict import Verdict
+from mlverify.report.compose.phrases import code, faint, joined, listed, name, say, sizes, tier_name
+from mlverify.report.compose.words import (
+    drawn,
+    forbidden,
+    judged_text,
+    reasons,
+    rejection,
+    with_melody,
+)
+from mlverify.report.document import Block, Figure, Fold, Span, Table, Text
+from mlverify.report.draw.words import MOST, draw_family, family_text
+from mlverify.report.inline import plain
+
+ROWS = 24  # of attestations; the rest are folded away
 
 
-def _factors(view: View) -> str:
-    """What a view's factors are called."""
-    if view.kind == "tier":
-        return f"substrings of its {tier_name(view)}"
-    return "substrings of its melody" if view.kind == "melody" else f"{view.kind}s"
+def _factor(view: View) -> str:
+    """What a factor of a word is called in this view."""
+    if view.kind in ("tier", "melody"):
+        return f"substring of its {_part(view)}"
+    return f"{view.kind} of it"
 
 
-def _grammar(views: Sequence[View]) -> str:
+def _part(view: View) -> str:
+    return {"tier": tier_name(view), "melody": "melody"}.get(view.kind, "word")
+
+
+def _grammar(views: Sequence[View], verdict: Verdict) -> str:
     kinds = {view.kind for view in views}
-    if "melody" in kinds:
-        return "melody-local grammar" if len(kinds) > 1 else "grammar of melodies"
+    if "melody" in kinds or verdict.question == "melody-local":
+        return "melody-local grammar"
     if kinds == {"tier"}:
         return f"strictly local grammar on the {tier_name(views[0])}"
     return "strictly piecewise grammar" if kinds == {"subsequence"} else "strictly local grammar"
 
 
-def impostor(found: Impostor) -> list[Block]:
+def _sizes(verdict: Verdict) -> str:
+    given = (verdict.bound or {}) | (verdict.asked or {})
+    return sizes({size: given[size] for size in "kj" if size in given})
+
+
+def impostor(found: Impostor, verdict: Verdict) -> list[Block]:
     judged = found.rejection
     who, word = name(judged.pattern), judged_text(judged)
     blocks = [say(with_melody(judged), " is ", rejection(judged)), *drawn(judged)]
     if not found.attestations:
         return [*blocks, say("A grammar of this size forbids nothing, so it lets ", word, " in.")]
-    longest: dict[View, int] = {}
+    # A member that has the whole projection attests factors of every length.
+    lengths: dict[View, str] = {}
     for attested in found.attestations:
-        longest[attested.view] = max(longest.get(attested.view, 0), len(attested.factor))
-    parts = listed([f"its {_factors(view)}".replace("its substrings of", "the substrings of")
-                    + f" up to length {size}" for view, size in longest.items()])  # fmt: skip
+        view, factor = attested.view, attested.factor
+        whole = view.project(judged.alphabet, judged.word or ())
+        every = factor == ((START, *whole, END) if view.contiguous else whole)
+        lengths[view] = "" if every else f" up to length {len(factor)}"
+    parts = listed([f"every {_factor(view)}{length}" for view, length in lengths.items()])
+    size = f"with {_sizes(verdict)}" if _sizes(verdict) else "of this size"
+    if not any(lengths.values()) and (len(lengths) > 1 or verdict.question != "melody-local"):
+        size = "of any size"
     return [
         *blocks,
-        say("Yet it is an impostor: ", parts, " all occur in members of ", who, "."),
-        _attested(judged.alphabet, found.attestations),
+        say("Yet it is an impostor: ", parts, " occurs in some member of ", who, "."),
+        *_attested(judged.alphabet, found.attestations, "factor"),
         say(
-            f"A {_grammar(list(longest))} of this size that accepts those members can forbid ",
-            ("none of these factors. So it accepts ", word, " too, and is not a grammar of ", who),
+            f"A {_grammar(list(lengths), verdict)} {size} that accepts those members can forbid ",
+            ("none of these factors. So it accepts ", word, " too, and does not describe ", who),
             ".",
         ),
     ]
 
 
-def _attested(alphabet: Alphabet, attestations: Sequence[Attestation]) -> Table:
+def impostor_family(found: ImpostorFamily, verdict: Verdict) -> list[Block]:
+    example, alphabet = found.example, found.example.alphabet
+    who, family = name(example.pattern), family_text(alphabet, found.family)
+    why = (": ", reasons(example, 1)) if example.violations else ""
+    parts = " or ".join(map(_factor, found.views)).replace("it or substring of", "it, or of")
+    parts += "," * ("," in parts and len(found.views) > 1)
+    given = f" with {_sizes(verdict)}" if _sizes(verdict) else ""
+    argument = say(
+        (f"For every n ≥ {found.least}, the word ", family, " is not in ", who),
+        (" (take ", judged_text(example), why, "). "),
+        ("Yet every ", parts, " that is shorter than n lies inside one of the stretches below, "),
+        ("and each stretch occurs in a member of ", who, ". "),
+        f"Any {_grammar(found.views, verdict)}{given} has a longest forbidden factor, ",
+        "so take n greater than its length. ",
+        (f"If the grammar accepts {'all' if given else 'those'} members, it can forbid no factor "),
+        ("of ", family, " and so accepts it too; hence no such grammar describes ", who, "."),
+    )
+    drawing = draw_family(alphabet, found.family, "word", example)
+    marks = next(iter(example.violations), None)
+    figure = [Figure([drawing, *forbidden(marks)])] if drawing else drawn(example)
+    return [argument, *figure, *_attested(alphabet, found.attestations, "stretch")]
+
+
+def _attested(alphabet: Alphabet, attestations: Sequence[Attestation], noun: str) -> list[Block]:
     """Factors beside their members, those of one member together."""
     by_member: dict[Family, list[Attestation]] = {}
     for attested in attestations:
@@ -60,42 +109,50 @@ def _attested(alphabet: Alphabet, attestations: Sequence[Attestation]) -> Table:
     for member, group in by_member.items():
         for attested in group:
             view = attested.view
-            of = tier_name(view) if view.kind == "tier" else view.kind.replace("substring", "word")
             factor = family_text(view.alphabet(alphabet), attested.factor)
             shown = family_text(alphabet, member) if attested is group[0] else ""
-            rows.append((shown, of, factor, _located(alphabet, attested)))
-    header = ("member", "kind", "factor", "where it lies")
-    size = 4 if any(row[3] for row in rows) else 3
-    return Table(header[:size], [row[:size] for row in rows])
+            where = _located(alphabet, attested)
+            rows.append((shown, factor, (faint(f"{_part(view)} "), where)))
+    header = "member", f"has the {noun}", "in its"
+    if len(rows) <= ROWS:
+        return [Table(header, rows)]
+    more = f"{len(rows) - ROWS:,} more factors"
+    fold = Fold(more, [Table(header, rows[ROWS:])])
+    return [
+        Table(header, rows[:ROWS]),
+        say(faint(f"The table goes on: {more}, which a saved report lists.")),
+        fold,
+    ]
 
 
 def _located(alphabet: Alphabet, attested: Attestation) -> Text:
-    """The factor marked in the member, its melody or its tier."""
-    if any(isinstance(part, Pump) for part in attested.member + attested.factor):
+    """The factor marked in the member, its melody or its tier; nothing if that is hard to see."""
+    view, factor, written_in = attested.view, attested.factor, attested.view.alphabet(alphabet)
+    seen = projected(alphabet, view, attested.member)
+    if len(seen) > MOST or any(
+        word_at(seen, n) != view.marked(alphabet, word_at(attested.member, n)) for n in (1, 2)
+    ):
         return ""
-    view, written_in = attested.view, attested.view.alphabet(alphabet)
-    seen = view.marked(alphabet, word_at(attested.member, 1))
-    places = next(view.occurrences(word_at(attested.factor, 1), seen), ())
-    if view.contiguous and places:
-        return word_text(written_in, seen, range(places[0], places[-1] + 1))
-    symbols = [Span(s, "mark" if at in places else "code") for at, s in enumerate(seen[1:-1], 1)]
-    return joined(symbols, Span(written_in.separator, "code"))
-
-
-def impostor_family(found: ImpostorFamily) -> list[Block]:
-    example, alphabet = found.example, found.example.alphabet
-    who, family = name(example.pattern), family_text(alphabet, found.family)
-    why = (": ", reasons(example, 1)) if example.violations else ""
-    parts = listed([f"its {_factors(view)}" for view in found.views])
-    argument = say(
-        (f"For every n ≥ {found.least}, the word ", family, " is not in ", who),
-        (" (take ", judged_text(example), why, "). "),
-        ("Yet each of ", parts, " that is shorter than n lies inside one of the stretches below, "),
-        ("and each stretch occurs in a member of ", who, ". "),
-        f"A {_grammar(found.views)} has a longest forbidden factor, so choose n longer than that. ",
-        ("If the grammar accepts those members, it forbids no factor of ", family),
-        (" and accepts it too; so no such grammar, of any size, describes ", who, "."),
+    # A pump can be matched like a symbol, by its name.
+    names = (tuple(map(repr, family)) for family in (factor, seen))
+    places = next(view.occurrences(*names), ())
+    if not places:
+        return ""
+    if not view.contiguous:
+        parts = [
+            _marked(family_text(written_in, (p,)))
+            if at in places
+            else family_text(written_in, (p,))
+            for at, p in enumerate(seen[1:-1], 1)
+        ]
+        return joined(parts, code(written_in.separator))
+    before, after = seen[: places[0]], seen[places[-1] + 1 :]
+    return (
+        family_text(written_in, before) if before else "",
+        _marked(family_text(written_in, factor)),
+        family_text(written_in, after) if after else "",
     )
-    drawing = draw_family(alphabet, found.family, example)
-    figure = [Figure([drawing])] if drawing else drawn(example)
-    return [argument, *figure, _attested(alphabet, found.attestations)]
+
+
+def _marked(text: Text) -> Span:
+    return Span(plain(text), "mark")

@@ -83,9 +83,7 @@ def forms(entries: Sequence[Entry], lexicon: Lexicon | None, most: int = EXAMPLE
             return entry_text(entry)
         return entry_text(entry), " ", code(tones)
 
-    return listed(
-        [form(entry) for entry in entries[: most + 1]] + [""] * len(entries[most + 1 :]), most
-    )
+    return listed(list(map(form, entries)), most)
 
 
 def judgements(verdicts: Sequence[Verdict]) -> list[Block]:

@@ -45,11 +45,11 @@ def joined(parts: Iterable[Text], between: Text = ", ") -> Text:
     return tuple(piece for part in parts for piece in (between, part))[1:]
 
 
-def listed(parts: Sequence[Text], most: int | None = None) -> Text:
+def listed(parts: Sequence[Text], most: int | None = None, last: str = "and") -> Text:
     """A, B and C; or, past `most`, A, B and 7 more."""
     if most is not None and len(parts) > most + 1:
         parts = [*parts[:most], f"{len(parts) - most:,} more"]
-    return (joined(parts[:-1]), " and ", parts[-1]) if len(parts) > 1 else tuple(parts)
+    return (joined(parts[:-1]), f" {last} ", parts[-1]) if len(parts) > 1 else tuple(parts)
 
 
 def number(value: Any) -> str:

@@ -2,7 +2,8 @@
 
 from mlverify.model.evidence import Judgement, Violation
 from mlverify.report.compose.phrases import code, counted, joined, name, number, say
-from mlverify.report.document import Block, Figure, Table, Text
+from mlverify.report.document import Block, Drawing, Figure, Table, Text
+from mlverify.report.draw.ars import draw_factor, factor_of
 from mlverify.report.draw.words import MOST, draw_judged, word_text
 
 REASONS = 4  # more than these are only counted
@@ -50,13 +51,19 @@ def rejection(judged: Judgement, pattern: str = "") -> Text:
 def drawn(judged: Judgement) -> list[Block]:
     """The AR with the first offence that has a place marked, and the sum of any penalties."""
     offences = (*judged.violations, *judged.penalties)
-    marks = next((v for v in offences if v.tones or v.tbus), None)
+    marks = next((v for v in offences if v.tones or v.tbus or "#" in v.constraint), None)
     blocks: list[Block] = []
     if judged.ar.tones.labels or judged.ar.tbus.labels:
-        blocks.append(Figure([draw_judged(judged, marks)]))
+        blocks.append(Figure([draw_judged(judged, marks), *forbidden(marks)]))
     if judged.penalties:
         blocks.append(_penalties(judged))
     return blocks
+
+
+def forbidden(marks: Violation | None) -> list[Drawing]:
+    """The AR factor that was found, to stand beside its embedding."""
+    factor = factor_of(marks) if marks else None
+    return [draw_factor(factor, "forbidden")] if factor else []
 
 
 def _penalties(judged: Judgement) -> Table:

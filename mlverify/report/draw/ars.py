@@ -1,8 +1,8 @@
-"""ARs as phonologists draw them: tones above TBUs, and a fan of lines for spreading or a contour."""
+"""ARs as phonologists draw them: tones above TBUs, with fans for spreading and contours."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import ceil
 
 from mlverify.model.alphabet import Word
@@ -13,7 +13,10 @@ from mlverify.report.inline import width
 
 TONES, TBUS, SYMBOLS = 0, 2, 3  # rows
 GAP = "..."
+DESCRIPTION = 200  # characters
 SLANTS = {"/": 1, "|": 0, "\\": -1}  # how far right of a stroke its upper end lies
+_UNMARKED = Violation("", "", "")
+_OF_SYMBOLS = ("substring", "tier", "subsequence")  # these are marked in the word, not in its AR
 
 
 @dataclass(frozen=True)
@@ -75,16 +78,68 @@ class _Row:
         self._claim(self.nodes[node], x)
 
 
+def draw_factor(factor: AR, caption: str = "") -> Drawing:
+    drawing = _drawn(factor, _UNMARKED, (), (), ())
+    middle = max((label.x for label in drawing.labels), default=0) // 2 + 1
+    below = [Label(middle, SYMBOLS, Span(caption, "faint"))] if caption else []
+    return replace(drawing, labels=[*drawing.labels, *below])
+
+
 def draw_ar(
     ar: AR,
     marks: Violation | None = None,
     symbols: Word = (),
     hidden: Collection[int] = (),
     stretches: Sequence[Stretch] = (),
-    description: str = "",
+    caption: str = "word",
 ) -> Drawing:
-    """The AR with `symbols` under its TBUs, and "..." for the `hidden` TBUs and their tones."""
-    marks = marks or Violation("", "", "")
+    """A whole AR with `symbols` under its TBUs, and "..." for the `hidden` TBUs and their tones.
+
+    An edge is drawn only if it is part of what is marked.
+    """
+    marks = marks or _UNMARKED
+    factor = factor_of(marks)
+    if factor:
+        edges = [(tier.tight[0], tier.tight[-1]) for tier in (factor.tones, factor.tbus)]
+    else:
+        at_fault = marks.constraint.startswith("#"), marks.constraint.endswith("#")
+        edges = [(False, False)] * 2
+        if marks.kind in ("melody", *_OF_SYMBOLS):
+            edges[marks.kind != "melody"] = at_fault
+    tones, tbus = (
+        Tier(tier.labels, (start, *tier.tight[1:-1], end) if tier.labels else (start,))
+        for tier, (start, end) in zip((ar.tones, ar.tbus), edges, strict=True)
+    )
+    drawing = _drawn(AR(tones, tbus, ar.lines), marks, symbols, hidden, stretches)
+    for label in drawing.labels:
+        label.marked |= label.text == "#"
+        if label.text == "#" and symbols and marks.kind in _OF_SYMBOLS:
+            label.row = SYMBOLS
+    rows = (TONES, "melody"), (TBUS, "TBUs"), (SYMBOLS, caption)
+    margin = [Label(-3, row, Span(name, "faint"), "right") for row, name in rows if symbols]
+    return replace(drawing, labels=[*drawing.labels, *margin])
+
+
+def factor_of(violation: Violation) -> AR | None:
+    """The factor that an embedding is of. A violation has it only as `str` writes it."""
+    if violation.kind != "ar":
+        return None
+
+    def tier(text: str) -> Tier:
+        tokens = text.split()
+        at = [i for i, token in enumerate(tokens) if token not in ("#", GAP)]
+        inner = (tokens[i - 1] != GAP for i in at[1:])
+        start, end = tokens[:1] == ["#"], tokens[-1:] == ["#"]
+        return Tier(tuple(tokens[i] for i in at), (start, *inner, end) if at else (start,))
+
+    tones, tbus, _ = violation.constraint[1:-1].rsplit("|", 2)
+    lines = ((violation.tones.index(t), violation.tbus.index(b)) for t, b in violation.lines)
+    return AR(tier(tones), tier(tbus), tuple(lines))
+
+
+def _drawn(
+    ar: AR, marks: Violation, symbols: Word, hidden: Collection[int], stretches: Sequence[Stretch]
+) -> Drawing:
     lines = [line for line in ar.lines if line[1] not in hidden]
     linked = {tone for tone, _ in ar.lines}
     unseen = linked - {tone for tone, _ in lines}
@@ -101,18 +156,16 @@ def draw_ar(
     ]
     _square_edges(tones, tbus)
     labels = tones.labels + tbus.labels
-    if symbols:
-        labels += [Label(t.x, SYMBOLS, Span(symbols[i], "code")) for i, t in tbus.nodes.items()]
-        labels += [
-            Label(-2, row, Span(name, "faint"), "right")
-            for row, name in ((TONES, "melody"), (TBUS, "TBUs"), (SYMBOLS, "word"))
-        ]
+    for at, tbu in tbus.nodes.items() if symbols else ():
+        labels.append(Label(tbu.x, SYMBOLS, Span(symbols[at], "code")))
+        if marks.kind in _OF_SYMBOLS:
+            labels[-1].marked, tbu.marked = tbu.marked, False
     braces = [
         Brace(int(tbus.nodes[s.first].x), int(tbus.nodes[s.last].x), 4 + 2 * s.depth, s.text)
         for s in stretches
         if s.first in tbus.nodes and s.last in tbus.nodes
     ]
-    return Drawing(description or str(ar), labels, links, braces)
+    return Drawing(f"The AR {ar}"[:DESCRIPTION], labels, links, braces)
 
 
 def _staircase(lines: Sequence[Line], tones: _Row, tbus: _Row) -> list[tuple[int, str]]:

@@ -11,8 +11,8 @@ from mlverify.report.document import Drawing, Frame, Label, Span, Text
 from mlverify.report.draw.ars import Stretch, draw_ar
 from mlverify.report.inline import plain, width
 
-WHOLE = 16  # TBUs that are always drawn in full; so many fit 80 columns
-MOST = 48  # TBUs in any drawing, and symbols in a word written out
+WHOLE = 15  # TBUs that are always drawn in full; so many fit 80 columns
+MOST = 32  # TBUs in any drawing, and symbols in a word whose runs are written out
 COPIES = 3  # a pump is drawn as its first copy, a gap, and its last
 
 
@@ -35,14 +35,10 @@ def _power(body: Text, times: object) -> Text:
     return Span("(", "code"), body, Span(")", "code"), Span(str(times), "power")
 
 
-def word_text(alphabet: Alphabet, word: Word, marked: range = range(0)) -> Text:
-    """A word with one part marked. In a long word, runs become powers."""
-    if marked:
-        before, after = word[: marked.start], word[marked.stop :]
-        inner = Span(alphabet.spell(word[marked.start : marked.stop]), "mark")
-        return (before and word_text(alphabet, before), inner, after and word_text(alphabet, after))
+def word_text(alphabet: Alphabet, word: Word) -> Text:
+    """In a long word, runs become powers."""
     if len(word) <= MOST:
-        return Span(alphabet.spell(word) if word else "ε", "code")
+        return Span(alphabet.spell(word), "code") if word else "the empty word"
     return _folded(alphabet, word, alphabet.separator)
 
 
@@ -57,7 +53,7 @@ def _folded(alphabet: Alphabet, word: Word, gap: str) -> Text:
 def draw_judged(judged: Judgement, marks: Violation | None) -> Drawing:
     word, size = judged.word or (), len(judged.ar.tbus)
     if size <= WHOLE:
-        return draw_ar(judged.ar, marks, word, description=f"The AR of {judged.text}")
+        return draw_ar(judged.ar, marks, word)
     tones = set(marks.tones) if marks else set()
     kept = set(marks.tbus) if marks else set()
     kept |= set({tone: tbu for tone, tbu in judged.ar.lines if tone in tones}.values())
@@ -77,12 +73,14 @@ def draw_judged(judged: Judgement, marks: Violation | None) -> Drawing:
         centre = shown.index(min(kept, default=shown[0]))
         start = max(centre - WHOLE // 4, 0)
         hidden |= set(shown) - set(shown[start : start + WHOLE]) - set(sorted(kept)[:WHOLE])
-    return draw_ar(judged.ar, marks, word, hidden, stretches, f"The AR of a word of {size} TBUs")
+    return draw_ar(judged.ar, marks, word, hidden, stretches)
 
 
-def draw_family(alphabet: Alphabet, family: Family, example: Judgement | None) -> Drawing | None:
+def draw_family(
+    alphabet: Alphabet, family: Family, caption: str, example: Judgement | None = None
+) -> Drawing | None:
     """Each pump as a braced stretch. None if the family is too long to take in."""
-    if length_at(family, 2) > MOST:
+    if length_at(family, 2) > WHOLE + 5:
         return None
     hidden: set[int] = set()
     stretches: list[Stretch] = []
@@ -108,8 +106,8 @@ def draw_family(alphabet: Alphabet, family: Family, example: Judgement | None) -
     seen = {tone for tone, tbu in ar.lines if tbu not in hidden}
     if marks and (hidden & set(marks.tbus) or not seen >= set(marks.tones)):
         marks = None
-    name = plain(family_text(alphabet, family))
-    return draw_ar(ar, marks, word, hidden, stretches, f"The AR of {name}")
+    drawing = draw_ar(ar, marks, word, hidden, stretches, caption)
+    return replace(drawing, description=f"The AR of {plain(family_text(alphabet, family))}")
 
 
 def draw_splice(splice: Splice, notes: tuple[Text, Text, Text]) -> Drawing:

@@ -1,0 +1,109 @@
+"""Drawings as lines, boxes and words in the plane. SVG and TikZ only spell these out."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from mlverify.report.document import Brace, Drawing, Frame, Label, Link, Text
+from mlverify.report.inline import cells, spans
+
+# In pixels, from the top left, for type of 16 pixels.
+COLUMN, ROW = 8.0, 22.0
+RADIUS = 10.5  # of the ring or box around a node
+
+Point = tuple[float, float]
+
+
+@dataclass(slots=True)
+class Words:
+    at: Point  # halfway up the letters
+    text: Text
+    align: Literal["left", "centre", "right"] = "centre"
+    small: bool = False
+
+
+@dataclass(slots=True)
+class Stroke:
+    """From its first point through each step: a point, or the three of a cubic curve."""
+
+    start: Point
+    steps: list[tuple[Point, ...]]
+    kind: Literal["plain", "marked", "faint"] = "plain"
+
+
+@dataclass(slots=True)
+class Box:
+    corner: Point
+    size: Point
+    radius: float
+    kind: Literal["plain", "marked", "inside", "outside"] = "plain"
+
+
+Shape = Words | Stroke | Box
+
+
+@dataclass(slots=True)
+class Picture:
+    description: str
+    shapes: list[Shape]  # later ones lie on top
+    corner: Point
+    size: Point
+
+
+def picture(drawing: Drawing) -> Picture:
+    shapes: list[Shape] = [*map(_frame, drawing.frames), *map(_line, drawing.links)]
+    labels = list(drawing.labels)
+    for brace in drawing.braces:
+        shapes.append(_brace(brace))
+        labels.append(Label((brace.left + brace.right) / 2, brace.row + 0.6, brace.text))
+    across, down = [0.0], [0.0]
+    for label in labels:
+        x, y = _point(label)
+        x += {"left": -COLUMN / 2, "centre": 0, "right": COLUMN / 2}[label.align]
+        size = COLUMN * sum(cells(span.text) for span in spans(label.text))
+        half = max(size / 2 + 4, RADIUS)
+        if label.marked or label.circled:
+            radius = RADIUS if label.circled else 3
+            box = Box((x - half, y - RADIUS), (2 * half, 2 * RADIUS), radius)
+            box.kind = "marked" if label.marked else "plain"
+            shapes.append(box)
+        shapes.append(Words((x, y), label.text, label.align))
+        left = x - {"left": 0, "centre": size / 2, "right": size}[label.align]
+        across += left, left + size
+        down.append(y)
+    margin = RADIUS + 4
+    corner = min(across) - margin + 4, -margin
+    size_ = max(across) + margin - 4 - corner[0], max(down) + 2 * margin
+    return Picture(drawing.description, shapes, corner, size_)
+
+
+def _point(label: Label) -> Point:
+    return label.x * COLUMN, label.row * ROW
+
+
+def _line(link: Link) -> Stroke:
+    (x, y), (u, v) = _point(link.top), _point(link.bottom)
+    # A fan meets in one point under its tone, and a contour in one point above its TBU.
+    top, bottom = (RADIUS - 2 * (not (n.marked or n.circled)) for n in (link.top, link.bottom))
+    return Stroke((x, y + top), [((u, v - bottom),)], "marked" if link.marked else "plain")
+
+
+def _frame(frame: Frame) -> Box:
+    size = (frame.right - frame.left) * COLUMN, (frame.bottom - frame.top + 1) * ROW
+    return Box((frame.left * COLUMN, (frame.top - 0.5) * ROW), size, 4, "marked")
+
+
+def _brace(brace: Brace) -> Stroke:
+    left, right = brace.left * COLUMN - 6, brace.right * COLUMN + 6
+    middle, top, curl = (left + right) / 2, (brace.row - 0.55) * ROW, 5
+    level, tip = top + curl, top + 2 * curl
+    return Stroke(
+        (left, top),
+        [
+            ((left, level), (left, level), (left + curl, level)),
+            ((middle - curl, level),),
+            ((middle, level), (middle, level), (middle, tip)),
+            ((middle, level), (middle, level), (middle + curl, level)),
+            ((right - curl, level),),
+            ((right, level), (right, level), (right, top)),
+        ],
+    )

@@ -1,0 +1,157 @@
+"""HTML: one file that needs no network and no script, or a fragment for a notebook."""
+
+from collections.abc import Iterable
+from html import escape
+from pathlib import Path
+from typing import assert_never
+from urllib.parse import quote
+
+from mlverify.report.document import (
+    SIGNS,
+    Block,
+    Document,
+    Facts,
+    Figure,
+    Fold,
+    Heading,
+    Hierarchy,
+    Item,
+    Listing,
+    Paragraph,
+    Span,
+    Table,
+    Text,
+)
+from mlverify.report.draw.hierarchy import hasse
+from mlverify.report.draw.shapes import Picture, picture
+from mlverify.report.inline import runs, visible
+from mlverify.report.svg import element
+
+SHORT = 44  # characters of code that stay on one line
+SHRINK = 0.7  # a picture scrolls rather than get smaller than this
+_PAGE = """\
+:root { color-scheme: light dark; }
+body { margin: 0; padding: 2em 1em; background: #fff; color: #1c1c1c; }
+main.mlverify { margin: auto; }
+main.mlverify { --holds: #1a7f4b; --bounded: #8a6005; --fails: #c0362c; --open: #8a6005; }
+@media screen and (prefers-color-scheme: dark) {
+  body { background: #17191c; color: #e6e4df; }
+  main.mlverify { --holds: #5fd08f; --bounded: #e8bb54; --fails: #ff8578; --open: #e8bb54; }
+}
+"""
+_TAGS = {"mark": "mark", "power": "sup", "strong": "strong"}
+
+
+def write(document: Document) -> str:
+    title = _text(document.title)
+    return (
+        '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        f"<title>{title}</title>\n<style>\n{_styles()}{_PAGE}</style>\n</head>\n<body>\n"
+        f'<main class="mlverify">\n<h1>{title}</h1>\n{_content(document)}\n</main>\n'
+        "</body>\n</html>\n"
+    )
+
+
+def fragment(document: Document) -> str:
+    # The last two classes keep MathJax from reading a gloss between dollar signs as a formula.
+    classes = "mlverify tex2jax_ignore mathjax_ignore"
+    return f'<div class="{classes}">\n<style>\n{_styles()}</style>\n{_content(document)}\n</div>'
+
+
+def _styles() -> str:
+    return Path(__file__).with_name("report.css").read_text(encoding="utf-8")
+
+
+def _content(document: Document) -> str:
+    parts = [
+        f"<header>\n{_blocks(document.summary)}\n</header>" if document.summary else "",
+        _blocks(document.body),
+        f"<footer>\n{_blocks(document.closing)}\n</footer>" if document.closing else "",
+    ]
+    return "\n".join(filter(None, parts))
+
+
+def _span(span: Span) -> str:
+    text = escape(span.text, False)
+    if span.target:
+        return f'<a href="#{_anchor(span.target)}">{text}</a>'
+    if tag := _TAGS.get(span.style):
+        return f"<{tag}>{text}</{tag}>"
+    return text if span.style in ("", "code") else f'<span class="{span.style}">{text}</span>'
+
+
+def _anchor(name: str) -> str:
+    return quote(visible(name), safe="/:").replace("%", "_")
+
+
+def _text(text: Text) -> str:
+    if isinstance(text, str):
+        return escape(visible(text), False)
+    parts = []
+    for is_code, run in runs(text):
+        inner = "".join(map(_span, run))
+        short = ' class="short"' * (" " in inner and sum(len(s.text) for s in run) <= SHORT)
+        parts.append(f"<code{short}>{inner}</code>" if is_code else inner)
+    return "".join(parts)
+
+
+def _blocks(blocks: Iterable[Block]) -> str:
+    return "\n".join(map(_block, blocks))
+
+
+def _block(block: Block) -> str:
+    match block:
+        case Heading():
+            return f"<h2>{_text(block.text)}</h2>"
+        case Paragraph():
+            return f"<p>{_text(block.text)}</p>"
+        case Facts():
+            rows = (f"<dt>{_text(name)}</dt><dd>{_text(text)}</dd>" for name, text in block.rows)
+            return "<dl>\n" + "\n".join(rows) + "\n</dl>"
+        case Table():
+            return _table(block)
+        case Figure():
+            return _figure(map(picture, block.drawings))
+        case Hierarchy():
+            return _figure([hasse(block)])
+        case Listing():
+            return "<pre>" + "\n".join(map(_text, block.source.splitlines())) + "</pre>"
+        case Item():
+            return _item(block)
+        case Fold():
+            summary = f"<summary>{_text(block.title)}</summary>"
+            return f'<details class="fold">{summary}\n{_blocks(block.body)}\n</details>'
+        case _:
+            assert_never(block)
+
+
+def _figure(pictures: Iterable[Picture]) -> str:
+    drawn = (element(p, f' style="min-width:{p.size[0] * SHRINK:.0f}px"') for p in pictures)
+    return f"<figure>{''.join(drawn)}</figure>"
+
+
+def _item(item: Item) -> str:
+    sign = f"{SIGNS[item.status]} " if item.status else ""
+    aside = f' <span class="aside">[{_text(item.aside)}]</span>' if item.aside else ""
+    head = f'<span class="badge">{sign}{item.badge.strip()}</span> '
+    head += f"<span>{_text(item.title)}{aside}</span>"
+    attributes = f'class="{" ".join(filter(None, ("item", item.status)))}"'
+    attributes += f' id="{_anchor(item.anchor)}"' if item.anchor else ""
+    if not item.body:
+        return f'<div {attributes}><div class="head">{head}</div></div>'
+    outer, inner = ("details", "summary") if item.folded else ("section", "div")
+    body = f'<div class="body">\n{_blocks(item.body)}\n</div>'
+    return f'<{outer} {attributes}><{inner} class="head">{head}</{inner}>\n{body}</{outer}>'
+
+
+def _table(table: Table) -> str:
+    kinds = [' class="n"' * (at in table.numeric) for at in range(len(table.header))]
+
+    def row(tag: str, cells: Iterable[Text]) -> str:
+        pairs = zip(kinds, cells, strict=True)
+        return f"<tr>{''.join([f'<{tag}{kind}>{_text(c)}</{tag}>' for kind, c in pairs])}</tr>"
+
+    body = "\n".join([row("td", cells) for cells in table.rows])
+    head = f"<thead>{row('th', table.header)}</thead>"
+    return f'<div class="scroll"><table>\n{head}\n<tbody>\n{body}\n</tbody></table></div>'
