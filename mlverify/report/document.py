@@ -167,6 +167,11 @@ class Document:
         return [*self.summary, *self.body, *self.closing]
 
 
+def is_line(block: Block) -> bool:
+    """Whether it is an item that shows no body. Several of these make a list."""
+    return isinstance(block, Item) and (block.folded or not block.body)
+
+
 def unfolded(blocks: Iterable[Block]) -> list[Block]:
     found: list[Block] = []
     for block in blocks:

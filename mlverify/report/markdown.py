@@ -21,6 +21,7 @@ from mlverify.report.document import (
     Paragraph,
     Table,
     Text,
+    is_line,
 )
 from mlverify.report.inline import runs, typed, visible
 from mlverify.report.text import as_text
@@ -69,7 +70,7 @@ def _fenced(source: str) -> str:
 
 def _blocks(blocks: Iterable[Block], level: int) -> str:
     """Items of one line each make one list."""
-    groups = groupby(blocks, key=lambda b: isinstance(b, Item) and (b.folded or not b.body))
+    groups = groupby(blocks, key=is_line)
     return "\n\n".join(
         ("\n" if brief else "\n\n").join(_block(block, level) for block in group).rstrip()
         for brief, group in groups

@@ -5,9 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from mlverify.report.document import Block, Document, Item, Span
-from mlverify.report.inline import cells
-from mlverify.report.text import layout, wrapped
+from mlverify.report.document import Block, Document, Item, is_line
+from mlverify.report.text import layout
 
 if TYPE_CHECKING:
     from rich.console import Console, ConsoleOptions
@@ -40,23 +39,7 @@ def _in_ascii(text: str) -> str:
 @dataclass(frozen=True)
 class Renderable:
     blocks: list[Block]
-    in_stream: bool
-
-    def rows(self, columns: int, ascii_only: bool) -> Iterator[list[Span]]:
-        """None is wider than the console, which would crop it."""
-        shown = list(layout(self.blocks, min(columns, WIDEST)))
-        if self.in_stream and shown:
-            first, last = self.blocks[0], self.blocks[-1]
-            has_body = isinstance(last, Item) and bool(last.body) and not last.folded
-            shown = [[]] * (not isinstance(first, Item)) + shown + [[]] * has_body
-        for row in shown:
-            if ascii_only:
-                row = [Span(_in_ascii(span.text), span.style) for span in row]
-            text = "".join([span.text for span in row])
-            if len(text) * 2 > columns and cells(text.rstrip()) > columns:
-                yield from wrapped(text, columns)
-            else:
-                yield row
+    spaced: bool
 
     def __rich_console__(
         self, console: "Console", options: "ConsoleOptions"
@@ -65,18 +48,29 @@ class Renderable:
 
         coloured = console.color_system is not None
         styles = {name: console.get_style(style) for name, style in _STYLES.items() if coloured}
-        line = Segment.line()
-        for row in self.rows(options.max_width, options.ascii_only):
-            if coloured and len(row) > 1:
-                yield from (Segment(span.text, styles.get(span.style)) for span in row)
-            else:
-                style = styles.get(row[0].style) if row else None
-                yield Segment("".join([span.text for span in row]).rstrip(), style)
-            yield line
+        spell = _in_ascii if options.ascii_only else str
+        rows = list(layout(self.blocks, min(options.max_width, WIDEST)))
+        if self.spaced and rows:
+            first, last = self.blocks[0], self.blocks[-1]
+            below = isinstance(last, Item) and not is_line(last)
+            rows = [[]] * (not is_line(first)) + rows + [[]] * below
+        # rich takes its time over each segment, so it gets as few as can be.
+        unstyled: list[str] = []
+        for row in rows:
+            for span in row:
+                if style := styles.get(span.style):
+                    yield Segment(spell("".join(unstyled)))
+                    yield Segment(spell(span.text), style)
+                    unstyled = []
+                else:
+                    unstyled.append(span.text)
+            unstyled.append("\n")
+        yield Segment(spell("".join(unstyled)))
 
 
-def renderable(blocks: Document | Iterable[Block]) -> Renderable:
-    """Loose blocks are one part of a stream, and get the blank lines that set them apart."""
-    if isinstance(blocks, Document):
-        return Renderable(blocks.blocks, False)
-    return Renderable(list(blocks), True)
+def renderable(blocks: Document | Iterable[Block], spaced: bool = False) -> Renderable:
+    """With `spaced`, it stands clear of what is printed before and after it, as in a stream.
+
+    Print it with `crop=False`: a listing's lines are left whole, so that they can be copied.
+    """
+    return Renderable(blocks.blocks if isinstance(blocks, Document) else list(blocks), spaced)

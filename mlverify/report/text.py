@@ -20,6 +20,7 @@ from mlverify.report.document import (
     Span,
     Table,
     Text,
+    is_line,
     unfolded,
 )
 from mlverify.report.inline import cells, plain, spans, typed, visible
@@ -47,7 +48,7 @@ def layout(blocks: Iterable[Block], room: int) -> Iterator[Row]:
     for block in blocks:
         if isinstance(block, Fold):
             continue
-        brief = isinstance(block, Item) and (block.folded or not block.body)
+        brief = is_line(block)
         if started and not (tight and brief):
             yield []
         yield from _block(block, max(room, 20))
@@ -162,7 +163,8 @@ def _table(table: Table, room: int) -> Iterator[Row]:
         gaps = [size - cells(text) for size, text in zip(sizes, texts, strict=True)]
         if min(gaps) >= 0 and len(rows) > 1000:  # colour would cost more than all else
             padded = zip(texts, gaps, right, strict=True)
-            yield [Span("  ".join([" " * n + t if r else t + " " * n for t, n, r in padded]))]
+            line = "  ".join([" " * n + t if r else t + " " * n for t, n, r in padded])
+            yield [Span(line.rstrip())]
         else:
             yield from _wrapped_cells(row, sizes, right)
         if number == 0:

@@ -17,6 +17,7 @@ from mlverify.report.compose.phrases import (
     worth,
 )
 from mlverify.report.compose.verdicts import answer, details
+from mlverify.report.compose.words import judged_text
 from mlverify.report.document import (
     LEAST,
     SIGNS,
@@ -31,6 +32,7 @@ from mlverify.report.document import (
     Table,
     Text,
 )
+from mlverify.report.draw.words import family_text
 from mlverify.report.inline import plain
 
 Above = dict[str, tuple[str, ...]]
@@ -154,11 +156,15 @@ def _brief(verdict: Verdict, pattern: str) -> list[Block]:
     witness = verdict.witness
     if isinstance(witness, Confusion):
         return details(verdict, pattern)[:1]
-    if isinstance(witness, Impostor | ImpostorFamily):
-        judged = witness.rejection if isinstance(witness, Impostor) else witness.example
-        lie = " lie" if isinstance(witness, ImpostorFamily) else " lies"
-        rest = ", yet members have every factor that a grammar of the class could forbid."
-        return [say("The ", gist(witness), lie, " outside ", name(judged.pattern), rest)]
+    if isinstance(witness, Impostor):
+        judged = witness.rejection
+        rest = ", yet members have every factor of it that a grammar of the class could forbid."
+        return [say(judged_text(judged), " is not in ", name(judged.pattern), rest)]
+    if isinstance(witness, ImpostorFamily):
+        family = family_text(witness.example.alphabet, witness.family)
+        outside = family, " is not in ", name(witness.example.pattern)
+        rest = ", yet members have every factor of it that a grammar of size below n could forbid."
+        return [say(f"For every n ≥ {witness.least}, ", outside, rest)]
     return details(verdict, pattern)
 
 

@@ -59,9 +59,9 @@ def _breakable(text: str) -> str:
 
 
 def _span(span: Span) -> str:
-    if span.style in _STYLES:
-        return _STYLES[span.style] % _breakable(span.text)
-    return rf"\textcolor{{{span.style}}}{{{_breakable(span.text)}}}"
+    form = _STYLES.get(span.style, rf"\textcolor{{{span.style}}}{{%s}}")
+    text = span.text.lstrip(" ") if form != "%s" else span.text  # a colour would swallow the space
+    return " " * (text != span.text) + form % _breakable(text)
 
 
 def _text(text: Text) -> str:

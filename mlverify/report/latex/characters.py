@@ -46,14 +46,16 @@ _OTHERS = {"ʼ": "'", "ʻ": "`", "ꜜ": r"$^\downarrow$", "ꜛ": r"$^\uparrow$"}
 
 @lru_cache(maxsize=4096)
 def escaped(text: str) -> str:
-    text = _LIGATURE.sub(r"\1{}", unicodedata.normalize("NFC", text).translate(_ESCAPES))
+    text = _LIGATURE.sub(r"\1\\/", unicodedata.normalize("NFC", text).translate(_ESCAPES))
     return text if text.isascii() else _ACCENTED.sub(lambda m: _accented(m[1], m[2]), text)
 
 
 def _accented(letter: str, marks: str) -> str:
-    """pdfLaTeX cannot put a mark on a letter that it has already set."""
-    for mark in marks:
-        letter = f"\\{_ACCENTS[mark]}{{{letter}}}"
+    """pdfLaTeX cannot put a mark on a letter that it has already set, nor one accent on another."""
+    commands = sorted((_ACCENTS[mark] for mark in marks), key=lambda command: command in "dckb")
+    for at, command in enumerate(commands):
+        stacked = r"\stacked" * (at > 0 and command not in "dckb")
+        letter = f"{stacked}\\{command}{{{letter}}}"
     return letter
 
 
