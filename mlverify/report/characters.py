@@ -65,7 +65,7 @@ def _painted(drawing: Drawing) -> Grid:
             (link.x + slant, link.top, row),
             (link.x - slant, link.bottom, row + 1),
         ):
-            if foot != node.x:
+            if foot != node.x and not link.tangled:
                 left, right = sorted((foot, int(node.x)))
                 canvas.write(left, y, "_" * (right - left + 1))
     for link in drawing.links:

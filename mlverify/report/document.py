@@ -44,6 +44,7 @@ class Link:
     x: int
     stroke: str
     marked: bool = False
+    tangled: bool = False  # in an AR whose lines cross
 
 
 @dataclass(slots=True)

@@ -26,9 +26,11 @@ from mlverify.report.draw.hierarchy import hasse
 from mlverify.report.draw.shapes import Picture, picture
 from mlverify.report.inline import runs, visible
 from mlverify.report.svg import element
+from mlverify.report.text import as_text
 
 SHORT = 44  # characters of code that stay on one line
-SHRINK = 0.7  # a picture scrolls rather than get smaller than this
+PHONE = 42  # columns
+SHRINK = 0.55  # a picture scrolls rather than get smaller than this
 _PAGE = """\
 :root { color-scheme: light dark; }
 body { margin: 0; padding: 2em 1em; background: #fff; color: #1c1c1c; }
@@ -76,6 +78,8 @@ def _span(span: Span) -> str:
     text = escape(span.text, False)
     if span.target:
         return f'<a href="#{_anchor(span.target)}">{text}</a>'
+    if span.style == "mark":
+        text = text.replace(")^n", ")<sup>n</sup>")
     if tag := _TAGS.get(span.style):
         return f"<{tag}>{text}</{tag}>"
     return text if span.style in ("", "code") else f'<span class="{span.style}">{text}</span>'
@@ -114,7 +118,8 @@ def _block(block: Block) -> str:
         case Figure():
             return _figure(map(picture, block.drawings))
         case Hierarchy():
-            return _figure([hasse(block)])
+            tree = f'<pre class="narrow">{escape(as_text([block], PHONE), False)}</pre>'
+            return f'<div class="wide">{_figure([hasse(block)])}</div>{tree}'
         case Listing():
             return "<pre>" + "\n".join(map(_text, block.source.splitlines())) + "</pre>"
         case Item():

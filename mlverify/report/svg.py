@@ -44,6 +44,7 @@ _BOXES = {
     "outside": ' fill="none" stroke-opacity=".4" stroke-dasharray="3 2"',
 }
 _ANCHORS = {"left": "start", "centre": "middle", "right": "end"}
+_KEEP_SPACES = ' xml:space="preserve" style="white-space:pre"'
 COLUMNS, MARGIN, LEADING = 88, 24, 21  # of a report's page
 
 
@@ -127,7 +128,7 @@ class _Page:
                 case Hierarchy():
                     self.pictures([hasse(block)], indent)
                 case Paragraph():
-                    self.prose(wrapped(block.text, room), indent)
+                    self.prose(wrapped(block.text, room, 40), indent)
                 case Heading():
                     self.y += 10
                     self.rows(wrapped(block.text, room * 5 // 6), indent, ' font-size="18"')
@@ -144,7 +145,7 @@ class _Page:
                     grid = list(layout([block], room))
                     for span in (span for row in grid for span in row if span.style == "power"):
                         span.style = ""  # raised, it would put the columns out of line
-                    self.rows(grid, indent, _SPANS["code"])
+                    self.rows(grid, indent, _SPANS["code"] + _KEEP_SPACES)
             self.y += 8
 
 
@@ -159,7 +160,7 @@ def write(document: Document) -> str:
             '<?xml version="1.0" encoding="UTF-8"?>',
             f'<svg xmlns="http://www.w3.org/2000/svg" width="{size[0]}" height="{size[1]}" '
             f'viewBox="0 0 {" ".join(size)}" font-family="{SERIF}" font-size="15" color="#1c1c1c" '
-            'fill="currentColor" xml:space="preserve">',
+            'fill="currentColor">',
             f"<title>{escape(visible(document.title))}</title>",
             '<rect width="100%" height="100%" fill="#fff"/>',
             *filter(None, page.parts),

@@ -12,7 +12,6 @@ if TYPE_CHECKING:
     from rich.console import Console, ConsoleOptions
     from rich.segment import Segment
 
-WIDEST = 100  # longer lines of prose are hard to read
 _STYLES = {
     "code": "cyan",
     "power": "cyan",
@@ -26,7 +25,7 @@ _STYLES = {
 }
 _ASCII = str.maketrans(
     dict(zip("✓✗★·└┘├│─┬‘’“”×", "+x*-`'||-+''\"\"x", strict=True))
-    | {"≥": ">=", "≤": "<=", "…": "..."}
+    | {"≥": ">=", "≤": "<=", "…": "...", "—": "--"}
 )
 _TBU = re.compile(r"\bσμ*\b")  # a σ inside a word is somebody's Greek
 
@@ -49,7 +48,7 @@ class Renderable:
         coloured = console.color_system is not None
         styles = {name: console.get_style(style) for name, style in _STYLES.items() if coloured}
         spell = _in_ascii if options.ascii_only else str
-        rows = list(layout(self.blocks, min(options.max_width, WIDEST)))
+        rows = list(layout(self.blocks, options.max_width))
         if self.spaced and rows:
             first, last = self.blocks[0], self.blocks[-1]
             below = isinstance(last, Item) and not is_line(last)

@@ -26,6 +26,7 @@ from mlverify.report.document import (
 from mlverify.report.inline import cells, plain, spans, typed, visible
 
 COLUMNS = 80
+PROSE = 100  # longer lines of it are hard to read
 INDENT = "    "
 _WORDS = re.compile(r" +|[^ ]+")
 
@@ -61,7 +62,7 @@ def _block(block: Block, room: int) -> Iterable[Row]:
             rows = wrapped(Span(plain(block.text), "strong"), room)
             return [*rows, [Span("─" * max(map(_width, rows)), "faint")]]
         case Paragraph():
-            return wrapped(block.text, room)
+            return wrapped(block.text, min(room, PROSE), 40)
         case Facts():
             size = max((cells(name) for name, _ in block.rows), default=0) + 2
             return (
@@ -116,17 +117,21 @@ def _width(row: Row) -> int:
     return sum([cells(span.text) for span in row])
 
 
-def wrapped(text: Text, room: int) -> list[Row]:
-    """Break at spaces, and inside a word only if it is longer than a line."""
+def wrapped(text: Text, room: int, unbroken: int = PROSE) -> list[Row]:
+    """Break at spaces, and inside a word only if it is longer than a line.
+
+    Code or an aside stays in one piece, up to the length `unbroken`.
+    """
     whole = [Span(typed(span), span.style) for span in spans(text)]
     if _width(whole) <= room:
         return [whole]
     words: list[tuple[Row, Row]] = [([], [])]  # each with the space before it
     for span in whole:
-        # A short aside or word of code stays in one piece.
-        keep = span.style not in ("", "strong") and cells(span.text) <= min(room, 40)
+        keep = span.style not in ("", "strong") and cells(span.text) <= min(room, unbroken)
         start = len(span.text) - len(span.text.lstrip(" "))
         for piece in (span.text[:start], span.text[start:]) if keep else _WORDS.findall(span.text):
+            if not piece:
+                continue
             if piece.isspace() and words[-1][1]:
                 words.append(([], []))
             words[-1][not piece.isspace()].append(Span(piece, span.style))

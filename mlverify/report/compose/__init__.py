@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from mlverify.model.findings import Finding, Run
 from mlverify.model.verdict import Verdict
 from mlverify.report.compose.phrases import (
+    TITLES,
     code,
     counted,
     joined,
@@ -21,21 +22,6 @@ from mlverify.report.compose.phrases import (
 )
 from mlverify.report.compose.verdicts import answer, claim
 from mlverify.report.document import Block, Document, Heading, Span, Status, Text, unfolded
-
-_TITLES = {
-    "check": "Claims checked",
-    "equiv": "Equivalence",
-    "subset": "Inclusion",
-    "classify": "Place in the subregular hierarchy",
-    "closure": "Closure under suffix substitution",
-    "judge": "Words judged",
-    "contains": "Containment of a factor",
-    "tones": "Tones read from a word list",
-    "learn": "Learned grammar",
-    "grammar": "Smallest grammar",
-    "sample": "Telling words",
-    "show": "A pattern described",
-}
 
 
 def streams(command: str) -> bool:
@@ -59,7 +45,7 @@ def document(run: Run, verbose: bool = False) -> Document:
     for previous, finding in zip([None, *alone], alone, strict=False):
         body += heading(finding, previous) + blocks(finding, run.command)
     closing = [say(Span("To repeat: ", "faint"), code(run.repeat))] if run.repeat else []
-    title = _TITLES.get(run.command, run.command)
+    title = TITLES.get(run.command, run.command)
     return Document(title, summary(run), body, closing, verbose)
 
 

@@ -6,6 +6,7 @@ from mlverify.model.evidence import Confusion, Impostor, ImpostorFamily
 from mlverify.model.verdict import Verdict
 from mlverify.report.compose.evidence import gist
 from mlverify.report.compose.phrases import (
+    TITLES,
     faint,
     joined,
     listed,
@@ -44,14 +45,18 @@ def classification(
 ) -> list[Block]:
     above = dict(hierarchy)
     by_pattern: dict[str, dict[str, Verdict]] = {}
+    cut_short: list[Block] = []
     for verdict in verdicts:
-        by_pattern.setdefault(verdict.subject, {})[verdict.question] = verdict
+        if verdict.question in TITLES:
+            cut_short.append(answer(verdict))
+        else:
+            by_pattern.setdefault(verdict.subject, {})[verdict.question] = verdict
     if len(by_pattern) > 1:
-        return _several(by_pattern, above)
+        return _several(by_pattern, above) + cut_short
     if len(verdicts) <= FEW:
         return [answer(verdict) for verdict in verdicts]
     [(pattern, found)] = by_pattern.items()
-    return _one(pattern, found, above)
+    return _one(pattern, found, above) + cut_short
 
 
 def _higher(name: str, above: Above) -> set[str]:
@@ -205,6 +210,8 @@ def _several(by_pattern: dict[str, dict[str, Verdict]], above: Above) -> list[Bl
     for i, (pattern, found) in enumerate(by_pattern.items(), 1):
         line = _headline(pattern, found, above)
         blocks.append(Item(None, f"{i}.", line.text) if numbered else line)
+    doubts = dict.fromkeys(worth(v) for v in everything if v.holds is None or not v.exact)
+    blocks += [say(faint("Not all is settled: "), joined(doubts, "; "), ".")] * bool(doubts)
     return blocks + [_full(found, f"The evidence for {p}") for p, found in by_pattern.items()]
 
 

@@ -21,7 +21,7 @@ from mlverify.report.compose.phrases import UNNAMED, code, counted, faint, liste
 from mlverify.report.compose.words import drawn, judged_text, judgement, rejection, with_melody
 from mlverify.report.document import Block, Facts, Figure, Text
 from mlverify.report.draw.ars import draw_ar, draw_factor
-from mlverify.report.draw.words import draw_family, draw_splice, family_text, word_text
+from mlverify.report.draw.words import draw_family, draw_splice, family_text, is_pumped, word_text
 
 
 def evidence(verdict: Verdict, pattern: str) -> list[Block]:
@@ -53,11 +53,15 @@ def gist(witness: Evidence | None) -> Text:
         case Difference():
             return "witness ", judged_text(witness.simplest)
         case Splice():
-            return "splice ", word_text(witness.written_in, witness.word)
+            return "spliced melody " if witness.of_melodies else "splice ", word_text(
+                witness.written_in, witness.word
+            )
         case Impostor():
             return "impostor ", judged_text(witness.rejection)
         case ImpostorFamily():
-            return "impostors ", family_text(witness.example.alphabet, witness.family)
+            return "impostors " if is_pumped(witness.family) else "impostor ", family_text(
+                witness.example.alphabet, witness.family
+            )
         case Confusion():
             sides = (witness.inside, " is in"), (witness.outside, " is out")
             return listed(
@@ -125,7 +129,7 @@ def _confusion(confusion: Confusion, pattern: str) -> list[Block]:
         for side, family in (("in", confusion.inside), ("not in", confusion.outside))
         if family is not None
     ]
-    pumped = any(not isinstance(part, str) for _, family in sides for part in family)
+    pumped = any(is_pumped(family) for _, family in sides)
     every = f"For every n ≥ {confusion.least}, " if pumped else ""
     claims = [(family_text(alphabet, f), f" is {side} ", name(pattern)) for side, f in sides]
     blocks: list[Block] = [say(every, listed(claims), ". ", confusion.why)]

@@ -1,7 +1,7 @@
 """A grammar's constraints, each with its drawing and the evidence for it."""
 
 from collections.abc import Sequence
-from math import exp
+from math import exp, lgamma, log
 
 from mlverify.model.ar import AR
 from mlverify.model.findings import Grammar, Support
@@ -72,11 +72,10 @@ _CHANCE = say(
 
 def _is_rule(expected: float, seen: int) -> bool:
     """Whether a Poisson count with this mean is seldom as low as the one seen."""
-    term = total = exp(-expected)
-    for count in range(1, seen + 1):
-        term *= expected / count
-        total += term
-    return seen < expected and total < LEVEL
+    if seen >= expected:
+        return False
+    logs = (count * log(expected) - expected - lgamma(count + 1) for count in range(seen + 1))
+    return sum(map(exp, logs)) < LEVEL
 
 
 def _reading(support: Support) -> str:

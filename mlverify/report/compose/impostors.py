@@ -17,7 +17,7 @@ from mlverify.report.compose.words import (
     with_melody,
 )
 from mlverify.report.document import Block, Figure, Fold, Span, Table, Text
-from mlverify.report.draw.words import MOST, draw_family, family_text
+from mlverify.report.draw.words import MOST, draw_family, family_text, is_pumped
 from mlverify.report.inline import plain
 
 ROWS = 24  # of attestations; the rest are folded away
@@ -70,8 +70,8 @@ def impostor(found: Impostor, verdict: Verdict) -> list[Block]:
         say("Yet it is an impostor: ", parts, " occurs in some member of ", who, "."),
         *_attested(judged.alphabet, found.attestations, "factor"),
         say(
-            f"A {_grammar(list(lengths), verdict)} {size} that accepts those members can forbid ",
-            ("none of these factors. So it accepts ", word, " too, and does not describe ", who),
+            f"A {_grammar(list(lengths), verdict)} {size} that accepts the members can forbid ",
+            ("none of its factors. So it accepts ", word, " too, and does not describe ", who),
             ".",
         ),
     ]
@@ -79,6 +79,8 @@ def impostor(found: Impostor, verdict: Verdict) -> list[Block]:
 
 def impostor_family(found: ImpostorFamily, verdict: Verdict) -> list[Block]:
     example, alphabet = found.example, found.example.alphabet
+    if not is_pumped(found.family):
+        return impostor(Impostor(example, found.attestations), verdict)
     who, family = name(example.pattern), family_text(alphabet, found.family)
     why = (": ", reasons(example, 1)) if example.violations else ""
     parts = " or ".join(map(_factor, found.views)).replace("it or substring of", "it, or of")
@@ -91,7 +93,7 @@ def impostor_family(found: ImpostorFamily, verdict: Verdict) -> list[Block]:
         ("and each stretch occurs in a member of ", who, ". "),
         f"Any {_grammar(found.views, verdict)}{given} has a longest forbidden factor, ",
         "so take n greater than its length. ",
-        (f"If the grammar accepts {'all' if given else 'those'} members, it can forbid no factor "),
+        "If the grammar accepts the members, it can forbid no factor ",
         ("of ", family, " and so accepts it too; hence no such grammar describes ", who, "."),
     )
     drawing = draw_family(alphabet, found.family, "word", example)

@@ -10,6 +10,20 @@ from mlverify.model.verdict import Verdict
 from mlverify.report.document import Block, Paragraph, Span, Status, Text
 
 UNNAMED = "the pattern"
+TITLES = {
+    "check": "Claims checked",
+    "equiv": "Equivalence",
+    "subset": "Inclusion",
+    "classify": "Place in the subregular hierarchy",
+    "closure": "Closure under suffix substitution",
+    "judge": "Words judged",
+    "contains": "Containment of a factor",
+    "tones": "Tones read from a word list",
+    "learn": "Learned grammar",
+    "grammar": "Smallest grammar",
+    "sample": "Telling words",
+    "show": "A pattern described",
+}
 
 
 def code(text: object) -> Span:

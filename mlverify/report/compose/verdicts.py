@@ -7,6 +7,7 @@ from mlverify.model.evidence import Judgement
 from mlverify.model.verdict import Verdict
 from mlverify.report.compose.evidence import evidence, gist
 from mlverify.report.compose.phrases import (
+    TITLES,
     UNNAMED,
     code,
     constraint_text,
@@ -35,7 +36,9 @@ _ENGINES = {"smt": "z3", "automata": "automata", "direct": "direct evaluation"}
 
 def claim(verdict: Verdict) -> Item:
     """A claim of a spec. One that holds takes a line, and its evidence is folded away."""
-    title = (verdict.label, ": ", code(verdict.subject)) if verdict.label else code(verdict.subject)
+    title = (
+        (verdict.label, " — ", code(verdict.subject)) if verdict.label else code(verdict.subject)
+    )
     badge = {True: "holds", False: "FAILS", None: "open "}[verdict.holds]
     item = Item(status(verdict), badge, title, worth(verdict), anchor=verdict.origin or "")
     body = details(verdict, _pattern_in(verdict))
@@ -114,6 +117,8 @@ def _question(verdict: Verdict) -> Text:
     subject, question = verdict.subject, verdict.question
     if question in ("equivalence", "inclusion", "containment"):
         return f"{question.capitalize()}: ", code(subject)
+    if question in TITLES:  # the command itself was cut short
+        return subject
     if question == "membership":
         return code(subject)
     if found := re.fullmatch(r"(m?ssc)\((.*)\)", question):

@@ -38,7 +38,7 @@ def reason(violation: Violation) -> Text:
 def reasons(judged: Judgement, most: int = REASONS) -> Text:
     found = [violation for violation in judged.violations if violation.weight is None]
     more = len(found) - most
-    rest = f" (and {counted(more, 'more violation')})" if more > 0 else ""
+    rest = f"; and {counted(more, 'more violation')}" if more > 0 else ""
     return joined(map(reason, found[:most]), "; "), rest
 
 

@@ -49,6 +49,7 @@ class _Row:
             self.labels.append(Label(0, row, "#"))
         self.feet: dict[int, list[int]] = {}  # where each node's lines end
         self.placed = 0
+        self.unlinked: list[Label] = []  # since the last line
         self.free = 0  # the first column that no label has claimed
 
     def _reach(self, label: Label) -> int:
@@ -68,10 +69,16 @@ class _Row:
             label.x = x = self.free + self._reach(label)
             self._claim(label, x)
             self.placed += 1
+            self.unlinked.append(label)
         return self.free
 
     def land(self, node: int, x: int) -> None:
-        self.placed += node not in self.feet
+        if node not in self.feet:
+            slack = x - self.least(node)
+            for label in self.unlinked:  # midway between their neighbours, or next to the first
+                label.x += slack // 2 if self.feet else slack
+            self.unlinked = []
+            self.placed += 1
         feet = self.feet.setdefault(node, [])
         feet.append(x)
         self.nodes[node].x = (feet[0] + x) // 2
@@ -148,10 +155,11 @@ def _drawn(
     tbus = _Row(ar.tbus, TBUS, hidden, set(marks.tbus), room)
     for node, label in tones.nodes.items():
         label.circled = node not in linked
-    place = _crossing if ar.has_crossing_lines() else _staircase
+    tangled = ar.has_crossing_lines()
+    place = _crossing if tangled else _staircase
     at_fault = set(marks.lines)
     links = [
-        Link(tones.nodes[line[0]], tbus.nodes[line[1]], x, stroke, line in at_fault)
+        Link(tones.nodes[line[0]], tbus.nodes[line[1]], x, stroke, line in at_fault, tangled)
         for line, (x, stroke) in zip(lines, place(lines, tones, tbus), strict=True)
     ]
     _square_edges(tones, tbus)

@@ -12,13 +12,17 @@ from mlverify.report.draw.ars import Stretch, draw_ar
 from mlverify.report.inline import plain, width
 
 WHOLE = 15  # TBUs that are always drawn in full; so many fit 80 columns
-MOST = 32  # TBUs in any drawing, and symbols in a word whose runs are written out
+MOST = 28  # TBUs in any drawing, and symbols in a word whose runs are written out
 COPIES = 3  # a pump is drawn as its first copy, a gap, and its last
+
+
+def is_pumped(family: Family) -> bool:
+    return any(isinstance(part, Pump) for part in family)
 
 
 def family_text(alphabet: Alphabet, family: Family) -> Text:
     """The same characters as `spell_family`, with each n ready to be raised."""
-    if not any(isinstance(part, Pump) for part in family):
+    if not is_pumped(family):
         return word_text(alphabet, word_at(family, 1))
     parts: list[Text] = []
     for part in family:

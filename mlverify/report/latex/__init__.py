@@ -30,6 +30,7 @@ from mlverify.report.latex.figures import tikz
 from mlverify.report.text import shared_out
 
 LETTERS = 76  # that fit a line of a table
+SHORT = 36  # characters of code that stay on one line
 ROWS = 30  # more than these may run over a page
 _LONG = re.compile(r"\S{20}(?=\w\S{4})")  # a word may break after so many characters
 _STYLES = {
@@ -61,6 +62,8 @@ def _breakable(text: str) -> str:
 def _span(span: Span) -> str:
     form = _STYLES.get(span.style, rf"\textcolor{{{span.style}}}{{%s}}")
     text = span.text.lstrip(" ") if form != "%s" else span.text  # a colour would swallow the space
+    if span.style == "mark":
+        return form % (")" + _STYLES["power"] % "n").join(map(escaped, text.split(")^n")))
     return " " * (text != span.text) + form % _breakable(text)
 
 
@@ -72,7 +75,10 @@ def _text(text: Text) -> str:
         inner = "".join(map(_span, run))
         if is_code and len(run) > 12:
             inner = "\\allowbreak%\n{}".join(map(_span, run))
-        parts.append(rf"\texttt{{{inner}}}" if is_code else inner)
+        if is_code:
+            whole = " " in inner and sum(len(span.text) for span in run) <= SHORT
+            inner = rf"\mbox{{\texttt{{{inner}}}}}" if whole else rf"\texttt{{{inner}}}"
+        parts.append(inner)
     return "".join(parts)
 
 
@@ -92,10 +98,10 @@ def _block(block: Block) -> str:
         case Table():
             return _table(block)
         case Figure():
-            drawn = (tikz(picture(drawing), _text) for drawing in block.drawings)
+            drawn = (tikz(picture(drawing), _text, 415) for drawing in block.drawings)
             return _displayed("\\hspace{3em}\n".join(drawn))
         case Hierarchy():
-            return _displayed(tikz(hasse(block), _text))
+            return _displayed(tikz(hasse(block), _text, 450))
         case Listing():
             lines = (_text(line) + r"\strut\par" for line in block.source.splitlines())
             return "\n".join([r"{\ttfamily\small\raggedright\parskip=0pt", *lines, "}"])
@@ -108,7 +114,7 @@ def _block(block: Block) -> str:
 
 
 def _displayed(source: str) -> str:
-    return f"\\medskip{{\\raggedright\\lineskip=2ex\n{source}\\par}}\\medskip"
+    return f"\\begin{{display}}\n{source}\n\\end{{display}}"
 
 
 def _item(item: Item) -> str:

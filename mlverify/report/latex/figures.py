@@ -7,11 +7,10 @@ from mlverify.report.draw.shapes import Box, Picture, Point, Shape, Stroke
 from mlverify.report.inline import spans
 
 POINTS = 0.68  # to a pixel, so that 16 pixels are type of 11 points
-LINE = 415  # points of an indented line
 _STROKES = {"plain": "", "marked": "[very thick]", "faint": "[black!30]"}
 _BOXES = {
     "plain": "",
-    "marked": ", thick, fill=yellow!35",
+    "marked": ", thick, fill=orange!40!yellow!30",
     "inside": ", fill=green!10",
     "outside": ", densely dashed, black!40",
 }
@@ -43,10 +42,11 @@ def _shape(shape: Shape, text: Callable[[Text], str]) -> str:
     return rf"\{node} at {at} {{{text(shape.text)}}};"
 
 
-def tikz(drawn: Picture, text: Callable[[Text], str]) -> str:
+def tikz(drawn: Picture, text: Callable[[Text], str], line: float) -> str:
+    """Scaled down if it is wider than `line` points."""
     options = [f"x={POINTS}pt", f"y={POINTS}pt", "anchor=base", "inner sep=0pt", "line cap=round"]
     options.append("baseline=0pt")
-    if (scale := LINE / (drawn.size[0] * POINTS)) < 1:
+    if (scale := line / (drawn.size[0] * POINTS)) < 1:
         options += [f"scale={scale:.3f}", "transform shape"]
     shapes = (f"  {_shape(shape, text)}" for shape in drawn.shapes)
     begin = rf"\begin{{tikzpicture}}[{', '.join(options)}]"
