@@ -84,7 +84,9 @@ def _block(block: Block, level: int) -> str:
         case Paragraph():
             return _line(block.text)
         case Facts():
-            return "\n".join(f"- *{_text(name)}:* {_text(text)}" for name, text in block.rows)
+            return "\n".join(
+                f"- *{_text(name.rstrip(':'))}:* {_text(text)}" for name, text in block.rows
+            )
         case Table():
             return _table(block)
         case Figure() | Hierarchy():

@@ -28,7 +28,7 @@ from mlverify.report.inline import cells, plain, spans, typed, visible
 COLUMNS = 80
 PROSE = 100  # longer lines of it are hard to read
 INDENT = "    "
-_WORDS = re.compile(r" +|[^ ]+")
+_WORDS = re.compile(r" +|\(?[a-z]+ [=≤≥] \d[^ ]*|[^ ]+")
 
 
 def write(document: Document) -> str:
@@ -161,8 +161,7 @@ def wrapped(text: Text, room: int, unbroken: int = PROSE) -> list[Row]:
 def _table(table: Table, room: int) -> Iterator[Row]:
     rows = [[Span(plain(name), "strong") for name in table.header], *table.rows]
     typed_rows = [list(map(plain, row)) for row in rows]
-    wanted = [max(map(cells, column)) for column in zip(*typed_rows, strict=True)]
-    sizes = shared_out(wanted, room - 2 * (len(wanted) - 1))
+    sizes = column_widths([list(map(cells, c)) for c in zip(*typed_rows, strict=True)], room)
     right = [at in table.numeric for at in range(len(sizes))]
     for number, (row, texts) in enumerate(zip(rows, typed_rows, strict=True)):
         gaps = [size - cells(text) for size, text in zip(sizes, texts, strict=True)]
@@ -189,10 +188,20 @@ def _wrapped_cells(row: Sequence[Text], sizes: list[int], right: list[bool]) -> 
         yield line
 
 
-def shared_out(wanted: list[int], room: int) -> list[int]:
+def column_widths(columns: Sequence[Sequence[int]], room: int) -> list[int]:
+    """From the widths of their cells, header first. A few long cells do not squeeze the others."""
+    room -= 2 * (len(columns) - 1)
+    usual = [max(column[0], sorted(column)[len(column) * 9 // 10]) for column in columns]
+    sizes = _shared_out(usual, room)
+    more = [max(column) - size for column, size in zip(columns, sizes, strict=True)]
+    extra = _shared_out(more, max(room - sum(sizes), 0), 0)
+    return [size + added for size, added in zip(sizes, extra, strict=True)]
+
+
+def _shared_out(wanted: list[int], room: int, least: int = 2) -> list[int]:
     """Narrow columns get all that they want, and the wide ones share what is left."""
     sizes = list(wanted)
     for done, at in enumerate(sorted(range(len(wanted)), key=wanted.__getitem__)):
-        sizes[at] = min(wanted[at], max(room // (len(wanted) - done), 2))
+        sizes[at] = min(wanted[at], max(room // (len(wanted) - done), least))
         room -= sizes[at]
     return sizes

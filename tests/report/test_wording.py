@@ -1,11 +1,13 @@
 import re
 from dataclasses import replace
+from fractions import Fraction
 
 import pytest
 from report import samples
 from report.samples import EXACT, LOCAL, NO2H, UTP, said
 
-from mlverify.model.findings import Run
+from mlverify.model.constraints import Constraint
+from mlverify.model.findings import Run, Support
 from mlverify.model.verdict import Verdict
 from mlverify.report.compose import blocks, document, heading, summary
 from mlverify.report.compose.grammars import _is_rule
@@ -99,7 +101,10 @@ def test_every_class_gets_its_reason_once():
 
 def test_a_no_at_one_size_settles_no_class_below():
     found = [replace(v, asked={"k": 2}) for v in samples.classify_run(UTP).findings]
-    assert "Nor, then" not in screen(replace(samples.classify_run(UTP), findings=tuple(found)))
+    report = screen(replace(samples.classify_run(UTP), findings=tuple(found)))
+    assert "Nor, then" not in report
+    assert "at k = 2" in report.partition("star-free")[0]
+    assert "not strictly-local (k = 2)" in report
 
 
 def test_several_patterns_make_one_table():
@@ -134,6 +139,15 @@ def test_a_long_grammar_is_a_table_with_the_rest_in_files():
     assert "41.3 expected, none found: looks like a rule" in screen(short)
     assert "nearest forms" not in screen(long)
     assert render(document(long), ".txt").count("nearest forms") == 67
+
+
+def test_the_forms_that_violate_a_weighted_constraint_are_counted():
+    grammar = samples.learn_run().findings[0]
+    soft = Constraint(samples.CONTOURS, ("H", "H"), weight=Fraction(1))
+    supports = (Support(soft, nearest=grammar.lexicon.read, expected=3.5),)
+    grammar = replace(grammar, constraints=supports)
+    assert "3.5 expected, 3 found: may be chance" in text(blocks(grammar, "learn"))
+    assert "found" not in text(blocks(replace(grammar, lexicon=None), "learn"))
 
 
 @pytest.mark.parametrize(

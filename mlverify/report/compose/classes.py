@@ -34,10 +34,9 @@ from mlverify.report.document import (
     Text,
 )
 from mlverify.report.draw.words import family_text
-from mlverify.report.inline import plain
 
 Above = dict[str, tuple[str, ...]]
-FEW = 3  # so many classes are answered one by one, in full
+FEW = 4  # so many classes are answered one by one, in full
 
 
 def classification(
@@ -80,12 +79,18 @@ def _size(verdict: Verdict) -> str:
     return ", ".join(filter(None, (sizes(verdict.parameters), "bounded" * (not verdict.exact))))
 
 
+def _asked(verdicts: Sequence[Verdict], form: str = " ({})") -> str:
+    """The sizes that the user chose, without which a no would claim too much."""
+    chosen = dict.fromkeys(sizes(verdict.asked) for verdict in verdicts if verdict.asked)
+    return form.format("; ".join(chosen)) if chosen else ""
+
+
 def _headline(pattern: str, found: dict[str, Verdict], above: Above) -> Paragraph:
     least = [(strong(c), _size(found[c]) and f" ({_size(found[c])})") for c in _least(found, above)]
     partly = len(found) < len(above) or any(v.holds is None for v in found.values())
-    among = " among those answered" if partly else ""
+    among = " among those answered" * partly + _asked(list(found.values()), " at {}")
     if not least:
-        return say(name(pattern), f" is in no class{among or ' of the hierarchy'}.")
+        return say(name(pattern), f" is in no class{' of the hierarchy' * (not partly)}{among}.")
     noun, verb = ("classes", "are") if len(least) > 1 else ("class", "is")
     return say(f"The least {noun} of ", name(pattern), f"{among} {verb} ", listed(least), ".")
 
@@ -99,9 +104,13 @@ def _legend(verdicts: Sequence[Verdict]) -> Block:
     }
     used = set(map(status, verdicts))
     keys: list[Text] = [(Span(SIGNS[s], s), faint(f" {meanings[s]}")) for s in SIGNS if s in used]
+    if any(map(_doubt, verdicts)):
+        keys.append(
+            (Span(SIGNS["fails"] + SIGNS["bounded"], "fails"), faint(" not in it within a bound"))
+        )
     if any(verdict.holds for verdict in verdicts):
         keys.insert(0, (Span(LEAST, "holds"), faint(" least class")))
-    return say(joined(keys, faint("; ")))
+    return say(joined(keys, faint("; ")), _asked(verdicts, ". Asked at {} only."))
 
 
 def _one(pattern: str, found: dict[str, Verdict], above: Above) -> list[Block]:
@@ -144,16 +153,14 @@ def _reasons(pattern: str, found: dict[str, Verdict], above: Above) -> list[Bloc
     for group in doubts.values():
         first, names = group[0], listed([verdict.question for verdict in group])
         badge = "open" if first.holds is None else "not"
-        asked = f" ({sizes(first.asked)})" if first.asked and len(group) == 1 else ""
-        body = [say(gist(first.witness), ".")] if first.witness else []
+        asked, body = _asked(group), _brief(first, pattern)
         blocks.append(Item(status(first), badge, (names, asked), worth(first), body))
     return blocks
 
 
 def _reason(verdict: Verdict) -> str:
-    return plain(
-        (worth(verdict), gist(verdict.witness), sizes(verdict.asked) * bool(verdict.witness))
-    )
+    """Classes with no answer share a line; each witness has its own."""
+    return worth(verdict) if verdict.witness is None else verdict.question
 
 
 def _brief(verdict: Verdict, pattern: str) -> list[Block]:
@@ -163,7 +170,8 @@ def _brief(verdict: Verdict, pattern: str) -> list[Block]:
         return details(verdict, pattern)[:1]
     if isinstance(witness, Impostor):
         judged = witness.rejection
-        rest = ", yet members have every factor of it that a grammar of the class could forbid."
+        size = "that size" if verdict.asked or verdict.bound else "the class"
+        rest = f", yet members have every factor of it that a grammar of {size} could forbid."
         return [say(judged_text(judged), " is not in ", name(judged.pattern), rest)]
     if isinstance(witness, ImpostorFamily):
         family = family_text(witness.example.alphabet, witness.family)
@@ -195,8 +203,7 @@ def _several(by_pattern: dict[str, dict[str, Verdict]], above: Above) -> list[Bl
     everything = [verdict for found in by_pattern.values() for verdict in found.values()]
     if len(classes) == 1:
         rows = [(name(v.subject), _cell(v), _remark(v)) for v in everything]
-        asked = f" ({sizes(everything[0].asked)})" if everything[0].asked else ""
-        table = Table(("pattern", classes[0] + asked, "size or witness"), rows)
+        table = Table(("pattern", classes[0] + _asked(everything), "size or witness"), rows)
         return [table, Fold("The evidence", [answer(verdict) for verdict in everything])]
     least = {pattern: _least(found, above) for pattern, found in by_pattern.items()}
     # Numbers head the columns where names would not fit a page.
@@ -206,7 +213,10 @@ def _several(by_pattern: dict[str, dict[str, Verdict]], above: Above) -> list[Bl
         (c, *(_sign(found.get(c), c in least[p]) for p, found in by_pattern.items()))
         for c in classes
     ]
-    blocks: list[Block] = [Table(("class", *header), grid), _legend(everything)]
+    blocks: list[Block] = [
+        Table(("class" + _asked(everything), *header), grid),
+        _legend(everything),
+    ]
     for i, (pattern, found) in enumerate(by_pattern.items(), 1):
         line = _headline(pattern, found, above)
         blocks.append(Item(None, f"{i}.", line.text) if numbered else line)

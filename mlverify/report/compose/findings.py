@@ -13,6 +13,7 @@ from mlverify.report.compose.phrases import (
     constraint_text,
     counted,
     joined,
+    learner,
     listed,
     name,
     notes,
@@ -83,7 +84,10 @@ def _description(found: Description) -> list[Block]:
 
 def _sample(found: Sample) -> list[Block]:
     size = f" ({sizes(found.parameters)})" if sizes(found.parameters) else ""
-    learner, total = f"the {found.kind} learner{size}", strong(counted(len(found.words), "word"))
+    pupil, total = (
+        f"the {learner(found.kind)} learner{size}",
+        strong(counted(len(found.words), "word")),
+    )
     pattern = name(found.subject)
     blocks: list[Block] = []
     if found.disagreements:
@@ -95,10 +99,10 @@ def _sample(found: Sample) -> list[Block]:
     elif not found.kind:
         blocks.append(say("No word was found that decides ", pattern, "."))
     elif found.lexicon and not found.words:
-        blocks.append(say(f"The list lacks no word that {learner} needs for ", pattern, "."))
+        blocks.append(say(f"The list lacks no word that {pupil} needs for ", pattern, "."))
     else:
         lead = "The list lacks " if found.lexicon else "A sample of "
-        blocks.append(say(lead, total, " of ", pattern, f" for {learner}:"))
+        blocks.append(say(lead, total, " of ", pattern, f" for {pupil}:"))
         blocks.append(say(_words(found.alphabet, found.words)))
     if found.lexicon:
         blocks += reading(found.lexicon)

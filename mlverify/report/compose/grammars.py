@@ -11,6 +11,7 @@ from mlverify.report.compose.phrases import (
     constraint_text,
     counted,
     faint,
+    learner,
     listed,
     name,
     notes,
@@ -32,12 +33,23 @@ def grammar(found: Grammar) -> list[Block]:
     size = f" ({sizes(found.parameters)})" if sizes(found.parameters) else ""
     total = strong(counted(len(found.constraints), "constraint"))
     if found.question == "learn":
-        lead: Text = f"The {found.kind} learner{size} finds ", total, " in ", name(found.subject)
+        lead: Text = (
+            f"The {learner(found.kind)} learner{size} finds ",
+            total,
+            " in ",
+            name(found.subject),
+        )
     else:
-        lead = f"A {found.kind} grammar{size} for ", name(found.subject), ", with ", total
+        near = "that only approximates" if any(c.holds is False for c in found.checks) else "for"
+        lead = (
+            f"The {learner(found.kind)} grammar{size} {near} ",
+            name(found.subject),
+            ", with ",
+            total,
+        )
     smallest = {
         None: "",
-        True: " No grammar within these sizes has fewer.",
+        True: " No equivalent grammar within these sizes has fewer.",
         False: " It is the best found before time ran out; a smaller one may exist.",
     }
     blocks: list[Block] = [say(lead, ".", smallest[found.smallest])]
@@ -58,12 +70,13 @@ def constraints(supports: Sequence[Support], lexicon: Lexicon | None) -> list[Bl
     legend = [_CHANCE] * any(support.expected is not None for support in supports)
     if rich and len(supports) <= IN_FULL:
         return [*items, *legend]
-    return [_table(supports), *legend, *[Fold("Each constraint in full", items)] * rich]
+    return [_table(supports, lexicon), *legend, *[Fold("Each constraint in full", items)] * rich]
 
 
 _CHANCE = say(
     faint(
-        "“By chance” is how many forms would violate a constraint if tones combined freely. Where "
+        "“By chance” is how many forms would violate a constraint if tones combined freely, "
+        "as often as they occur in the list and in words of its lengths. Where "
         f"chance alone would leave so few in under {LEVEL:.0%} of such lists, the gap looks like a "
         "rule; otherwise it may be an accident. Each constraint is tested alone."
     )
@@ -78,20 +91,43 @@ def _is_rule(expected: float, seen: int) -> bool:
     return sum(map(exp, logs)) < LEVEL
 
 
-def _reading(support: Support) -> str:
-    rule = _is_rule(support.expected or 0, len(support.exceptions))
-    return "likely a rule" if rule else "may be chance"
+def _seen(support: Support, lexicon: Lexicon | None) -> int | None:
+    """How many forms violate it. Those of a weighted constraint are not listed as exceptions."""
+    constraint = support.constraint
+    if constraint.weight is None or isinstance(constraint.factor, AR):
+        return len(support.exceptions)
+    if lexicon is None:
+        return None
+    view, factor = constraint.view, constraint.factor
+    violators = {w for w in lexicon.words if view.occurs(factor, view.marked(lexicon.alphabet, w))}
+    return sum(entry.tones in violators for entry in lexicon.read)
 
 
-def _expected(value: float) -> str:
-    return "< 0.1" if value < 0.1 else f"{value:,.1f}"
+def _chance(support: Support, lexicon: Lexicon | None) -> tuple[str, str, Text]:
+    """The violations expected and found, and what that says."""
+    if support.expected is None:
+        return "", str(len(support.exceptions) or ""), ""
+    expected = "< 0.1" if support.expected < 0.1 else f"{support.expected:,.1f}"
+    if (seen := _seen(support, lexicon)) is None:
+        return expected, "", ""
+    if not support.expected:
+        says: Text = "these forms cannot test it"
+    elif _is_rule(support.expected, seen):
+        says = (
+            strong("looks like a rule")
+            if support.constraint.weight is None
+            else "rarer than chance"
+        )
+    else:
+        says = "may be chance" if seen else "may be an accidental gap"
+    return expected, f"{seen:,}", says
 
 
 def _role(support: Support) -> Text:
     if support.implied_by is None:
         return listed([judged_text(judged) for judged in support.alone_excludes])
     others = listed([constraint_text(other) for other in support.implied_by], 4)
-    return "redundant: implied by ", others or "the rest of the pattern"
+    return "redundant: implied by ", others or "the alphabet and the rest of the pattern"
 
 
 def _item(at: int, support: Support, lexicon: Lexicon | None) -> Item:
@@ -106,32 +142,25 @@ def _item(at: int, support: Support, lexicon: Lexicon | None) -> Item:
     if support.exceptions:
         facts.append(("exceptions", forms(support.exceptions, lexicon, len(support.exceptions))))
     if support.expected is not None:
-        rule = _is_rule(support.expected, len(support.exceptions))
-        found = f"{len(support.exceptions):,} found" if support.exceptions else "none found"
-        says = (
-            strong("looks like a rule")
-            if rule
-            else "may be " + ("chance" if support.exceptions else "an accidental gap")
-        )
-        facts.append(("by chance", (f"{_expected(support.expected)} expected, {found}: ", says)))
+        expected, seen, says = _chance(support, lexicon)
+        found = (f", {'none' if seen == '0' else seen} found: ", says) if seen else ""
+        facts.append(("by chance", (f"{expected} expected", found)))
     body: list[Block] = [Facts(facts)] if facts else []
     if isinstance(constraint.factor, AR):
         body.insert(0, Figure([draw_factor(constraint.factor)]))
     return Item(None, f"{at}.", constraint_text(constraint), "", body)
 
 
-def _table(supports: Sequence[Support]) -> Table:
+def _table(supports: Sequence[Support], lexicon: Lexicon | None) -> Table:
     """Only the columns that have something in them."""
-    header = ("no.", "constraint", "weight", "alone excludes", "exceptions", "by chance", "reading")
+    header = ("no.", "constraint", "weight", "alone excludes", "by chance", "found", "reading")
     rows: list[tuple[Text, ...]] = [
         (
             str(at),
             constraint_text(s.constraint),
             "" if s.constraint.weight is None else number(s.constraint.weight),
             _role(s),
-            str(len(s.exceptions) or ""),
-            "" if s.expected is None else _expected(s.expected),
-            "" if s.expected is None else _reading(s),
+            *_chance(s, lexicon),
         )
         for at, s in enumerate(supports, 1)
     ]

@@ -63,7 +63,7 @@ def impostor(found: Impostor, verdict: Verdict) -> list[Block]:
         lengths[view] = "" if every else f" up to length {len(factor)}"
     parts = listed([f"every {_factor(view)}{length}" for view, length in lengths.items()])
     size = f"with {_sizes(verdict)}" if _sizes(verdict) else "of this size"
-    if not any(lengths.values()) and (len(lengths) > 1 or verdict.question != "melody-local"):
+    if verdict.exact and not any(lengths.values()) and verdict.question != "melody-local":
         size = "of any size"
     return [
         *blocks,

@@ -22,7 +22,17 @@ from mlverify.report.compose.phrases import (
 )
 from mlverify.report.compose.verdicts import answer
 from mlverify.report.compose.words import judged_text, reasons
-from mlverify.report.document import SIGNS, Block, Facts, Fold, Paragraph, Span, Table, Text
+from mlverify.report.document import (
+    SIGNS,
+    Block,
+    Facts,
+    Fold,
+    Heading,
+    Paragraph,
+    Span,
+    Table,
+    Text,
+)
 from mlverify.report.inline import plain
 
 DRAWN = 12  # so many words are each drawn; more make a table
@@ -99,18 +109,27 @@ def judgements(verdicts: Sequence[Verdict]) -> list[Block]:
                 ("verdict", *header), [(_badge(v), *c) for v, c in zip(typed, cells, strict=True)]
             )
         )
-    doubtful = [verdict for verdict in listed_in if status(verdict) != "holds"]
-    if doubtful:
-        blocks += [_listed_entries(doubtful), *_offenders(doubtful)]
+    if unanswered := [(v.entry, v.reason or "") for v in listed_in if v.entry and v.holds is None]:
+        table = _entries([e for e, _ in unanswered], ("why",), [(why,) for _, why in unanswered])
+        blocks += [Heading("Entries with no answer"), table]
+    for title, state in ("Accepted within a bound only", "bounded"), ("Rejected entries", "fails"):
+        if found := [verdict for verdict in listed_in if status(verdict) == state]:
+            blocks += [Heading(title), *_listed_entries(found), *_offenders(found)]
     accepted = [verdict for verdict in listed_in if status(verdict) == "holds"]
     if any(isinstance(v.witness, Judgement) and v.witness.score is not None for v in accepted):
-        blocks.append(Fold("Scores of the accepted entries", [_listed_entries(accepted)]))
+        blocks.append(Fold("Scores of the accepted entries", _listed_entries(accepted)))
     told = dict.fromkeys(note for verdict in listed_in for note in verdict.notes)
     return blocks + notes(told)
 
 
-def _listed_entries(verdicts: Sequence[Verdict]) -> Table:
-    return _entries([v.entry for v in verdicts if v.entry], *_verdict_cells(verdicts))
+def _listed_entries(verdicts: Sequence[Verdict]) -> list[Block]:
+    """A reason that all the entries share is given once."""
+    entries = [verdict.entry for verdict in verdicts if verdict.entry]
+    header, cells = _verdict_cells(verdicts)
+    why = cells[0][-1]
+    if len(cells) <= EXAMPLES or not why or any(row[-1] != why for row in cells):
+        return [_entries(entries, header, cells)]
+    return [say("For each, ", why, "."), _entries(entries, header[:-1], [c[:-1] for c in cells])]
 
 
 def _badge(verdict: Verdict) -> Span:
@@ -133,8 +152,7 @@ def _verdict_cells(verdicts: Sequence[Verdict]) -> tuple[tuple[str, ...], list[t
             known[key] = (judged_text(judged), *score, plain((why, doubt)))
         return known[key]
 
-    header = ("tones", "score", "violations") if scored else ("tones", "why it is rejected")
-    return header, list(map(cells, verdicts))
+    return ("tones", *["score"] * scored, "violations"), list(map(cells, verdicts))
 
 
 def _penalties(judged: Judgement) -> Text:

@@ -7,7 +7,7 @@ from mlverify.model.constraints import Constraint
 from mlverify.model.factors import View
 from mlverify.model.lexicon import Entry
 from mlverify.model.verdict import Verdict
-from mlverify.report.document import Block, Paragraph, Span, Status, Text
+from mlverify.report.document import Block, Facts, Paragraph, Span, Status, Text
 
 UNNAMED = "the pattern"
 TITLES = {
@@ -43,12 +43,17 @@ def name(pattern: str) -> Text:
     return pattern if pattern.startswith("the ") else code(pattern)
 
 
+def learner(kind: str) -> str:
+    return {"ar": "AR", "maxent": "MaxEnt"}.get(kind, kind)
+
+
 def say(*parts: Text) -> Paragraph:
     return Paragraph(parts)
 
 
 def notes(sentences: Iterable[str]) -> list[Block]:
-    return [say(faint("Note: "), sentence) for sentence in sentences]
+    rows = [("Note:", sentence) for sentence in sentences]
+    return [Facts(rows)] if len(rows) > 1 else [say(faint("Note: "), text) for _, text in rows]
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:

@@ -27,7 +27,7 @@ from mlverify.report.draw.shapes import picture
 from mlverify.report.inline import runs, visible, width
 from mlverify.report.latex.characters import declarations, escaped
 from mlverify.report.latex.figures import tikz
-from mlverify.report.text import shared_out
+from mlverify.report.text import column_widths
 
 LETTERS = 76  # that fit a line of a table
 SHORT = 36  # characters of code that stay on one line
@@ -129,8 +129,8 @@ def _item(item: Item) -> str:
 
 def _columns(rows: Sequence[Sequence[Text]], numeric: tuple[int, ...]) -> str:
     """A column wraps only if the table would be wider than the page."""
-    wanted = [max(map(width, column)) for column in zip(*rows, strict=True)]
-    sizes = shared_out(wanted, LETTERS - 2 * (len(wanted) - 1))
+    columns = [list(map(width, column)) for column in zip(*rows, strict=True)]
+    sizes, wanted = column_widths(columns, LETTERS), map(max, columns)
     kinds = [
         "lr"[at in numeric]
         if size == want
