@@ -100,7 +100,7 @@ class DFA:
         """As a pattern, without the sink."""
         kept = [state for state in range(len(self)) if state == 0 or state != self.sink]
         number = {state: i for i, state in enumerate(kept) if state != self.sink}
-        arcs = tuple(
+        arcs: tuple[dict[str, tuple[int, ...]], ...] = tuple(
             {name: (number[row[i]],) for name, i in self.column.items() if row[i] in number}
             for row in map(self.rows.__getitem__, kept)
         )

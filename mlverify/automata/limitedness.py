@@ -52,7 +52,9 @@ class _Monoid:
         self._outside = outside
         self._seen = [factors.seen_by(view) for view in views]
         self.symbols = [outside.alphabet[s] for s in representatives([factors.dfa, outside], views)]
-        self._starts = [(v, seen.run([START]), None) for v, seen in enumerate(self._seen)]
+        self._starts: list[Node] = [
+            (v, seen.run([START]), None) for v, seen in enumerate(self._seen)
+        ]
         self._nodes: list[Node] = []
         self._index: dict[Node, int] = {}
         for v, view in enumerate(views):

@@ -36,7 +36,7 @@ def _possible(weight: str) -> bool:
 
 def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
     """Tabs separate the columns where there are any, as a symbol can be or hold a space."""
-    for number, line in enumerate(re.split("\r\n|\r|\n", read_text(path, "utf-8")), 1):
+    for number, line in enumerate(re.split("\r\n|\r|\n", read_text(path)), 1):
         row = line.split()
         if " " in line and "\t" in line and row:
             cells = [cell.strip() or cell[:1] for cell in line.strip("\t").split("\t")]

@@ -1,13 +1,46 @@
 """Reading and writing users' files."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 from mlverify.model import limits
 from mlverify.model.errors import InputError, Place
 
+_inputs: ContextVar[set[Path] | None] = ContextVar("inputs", default=None)
+
+
+@contextmanager
+def protecting(*paths: Path) -> Iterator[None]:
+    """Inside this, neither these files nor any that has been read can be written."""
+    token = _inputs.set({*paths, *(_inputs.get() or ())})
+    try:
+        yield
+    finally:
+        _inputs.reset(token)
+
+
+def check_writable(path: Path) -> None:
+    """Refuse early what `write_text` would refuse after the work is done."""
+    problem = None
+    try:
+        if not path.resolve().parent.is_dir():
+            problem = "there is no such folder"
+        elif path.exists() and not path.is_file():
+            problem = "it is not an ordinary file"
+        elif path.exists() and any(p.exists() and path.samefile(p) for p in _inputs.get() or ()):
+            problem = "it is an input of this command"
+    except OSError as error:
+        problem = error.strerror
+    if problem:
+        raise InputError(f"cannot write it: {problem}", Place(str(path)))
+
 
 def read_bytes(path: Path, limit: int = limits.FILE_BYTES) -> bytes:
+    if (inputs := _inputs.get()) is not None:
+        inputs.add(path)
     try:
         with path.open("rb") as file:
             data = file.read(limit + 1)
@@ -28,7 +61,9 @@ def read_text(path: Path, encoding: str | None = None, limit: int = limits.FILE_
             return data.decode(encoding).removeprefix("\ufeff")
         except (LookupError, ValueError) as error:
             raise InputError(f"cannot read it as {encoding}: {error}", Place(str(path))) from None
-    text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
+    readings = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10)
+    # Its own ranking can take UTF-8 with a few IPA letters for Windows-1252, which fits anything.
+    text = min(readings, key=lambda reading: reading.encoding == "cp1252", default=None)
     if text is None or "\0" in str(text):  # UTF-16 with no byte-order mark passes for the others
         message = "this is not text in UTF-8, Windows-1252, or UTF-16 with a byte-order mark"
         raise InputError(f"{message}; save it as UTF-8, or give --encoding", Place(str(path)))
@@ -37,11 +72,10 @@ def read_text(path: Path, encoding: str | None = None, limit: int = limits.FILE_
 
 def write_text(path: Path, text: str) -> None:
     """Replace the file in one step, so that a failure leaves the old one whole."""
+    check_writable(path)
     target = path.resolve()
     draft = target.parent / f".{target.name}.{os.getpid()}.tmp"
     try:
-        if target.exists() and not target.is_file():
-            raise InputError("cannot write it: not an ordinary file", Place(str(path)))
         try:
             draft.write_text(text, encoding="utf-8", newline="\n")
             if target.exists():

@@ -143,8 +143,7 @@ def grown(small: Word, large: Word) -> Iterator[Family]:
         ]
         if all(step >= 0 for _, _, step in steps):
             for n in range(min(few // step for _, few, step in steps if step), -1, -1):
-                yield tuple(
-                    part
-                    for body, few, step in steps
-                    for part in (*body * (few - n * step), *[Pump(body * step)] * bool(step))
-                )
+                family: Family = ()
+                for body, few, step in steps:
+                    family += body * (few - n * step) + (Pump(body * step),) * bool(step)
+                yield family

@@ -1,5 +1,6 @@
 """The stated limits of size, and the clock that every long loop looks at."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -20,6 +21,7 @@ WORD = 10_000  # symbols
 SYMBOLS = 5_000  # in an alphabet
 REGEX = 100_000  # symbols, with its repetitions written out
 COUNTERS = 8
+JOBS = 61  # the most that Windows allows
 ANNOTATED_FORM = 1_000  # characters of a form with variants or brackets
 VARIANTS = 32  # from the optional parts of one form
 MARKERS = 500  # in a Toolbox file
@@ -31,6 +33,9 @@ CELLS = 10_000_000  # of one transition table
 MONOID = 200_000
 GATES = 1_500_000
 FACTORS = 200_000  # in a learned grammar
+EXPLAINED = 500  # constraints whose evidence is looked into
+SAMPLE = 2_000  # words that teach a pattern
+SHAPES = 1_500_000  # AR factors that BUFIA tries
 MELODIES = 500  # tried one by one for clause 1 of MSSC
 Z3_MEGABYTES = 1_200
 PAIRS = 3_000_000  # arcs of a pair graph
@@ -46,6 +51,8 @@ def time_limit(seconds: float | None) -> Iterator[None]:
     """Give the work inside this many seconds, or what is left of an outer limit if that is less."""
     mine = (inf, inf) if seconds is None else (monotonic() + seconds, seconds)
     token = _deadline.set(min(mine, _deadline.get()))
+    # Room for trees as deep as NESTING allows: a level can cost several Python frames.
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), 50 * NESTING))
     try:
         yield
     finally:

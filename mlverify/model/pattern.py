@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, reduce
+from math import lcm
 from operator import or_
 
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.ar import AR
 from mlverify.model.counting import Condition
 from mlverify.model.factors import View
+from mlverify.model.lexicon import Lexicon
 from mlverify.model.logic import Formula
 from mlverify.model.regex import Regex
 
@@ -33,6 +35,7 @@ class Counted:
 class Listed:
     alphabet: Alphabet
     words: frozenset[Word]
+    lexicon: Lexicon | None = None  # the word list that they were read from
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,8 +75,6 @@ class Weighted:
 
     def in_integers(self) -> tuple[int, list[int]]:
         """The limit and the weights over their common denominator."""
-        from math import lcm
-
         scale = lcm(self.limit.denominator, *(p.weight.denominator for p in self.penalties))
         return int(self.limit * scale), [int(p.weight * scale) for p in self.penalties]
 

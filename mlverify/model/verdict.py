@@ -26,6 +26,7 @@ class Verdict:
     clauses: tuple["Verdict", ...] = ()  # the two of MSSC
     subject: str = ""  # the pattern, word or claim as given
     question: str = ""  # "equivalence", "membership", "ssc(k=3)", a class's long name…
+    asked: dict[str, Any] | None = None  # the sizes in a class question: {"k": 2, "j": 8}
     label: str | None = None  # a claim's own
     origin: str | None = field(default=None, compare=False)  # a claim's "file:line"
     entry: Entry | None = None  # the entry of a word list that was judged

@@ -77,7 +77,8 @@ class _Word:
         }
         facts = [self._match(pattern.regex, "0", self._length), self._holds(pattern.condition)]
         facts += [f"(>= {name} 0)" for name in self._names]
-        return f"(exists ({' '.join(f'({name} Int)' for name in self._names)}) {_joined('and', facts)})"
+        bound = " ".join(f"({name} Int)" for name in self._names)
+        return f"(exists ({bound}) {_joined('and', facts)})"
 
     def _holds(self, condition: Condition) -> str:
         if not isinstance(condition, Comparison):

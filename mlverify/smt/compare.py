@@ -28,7 +28,7 @@ def words_only_in(
 
 
 def ars_only_in(pairs: Pairs, alphabet: Alphabet, bound: int) -> list[AR | None]:
-    """The same over ARs: fewest nodes on the longer tier, then simplest tiers, then fewest lines."""
+    """The same over ARs: the shortest longer tier, then the simplest tiers, then few lines."""
     session = Session()
     ar = FreeAR(session, alphabet, bound)
     member = Encoder(ar).member

@@ -21,7 +21,8 @@ class BoundedFactors:
         self._pattern = pattern
         self._session = session = Session()
         self._word = String.free(session, "w", pattern.alphabet, bound)
-        self._member = Encoder(self._word).member(pattern)
+        self._encoder = Encoder(self._word)
+        self._member = self._encoder.member(pattern)
         watch(session, self._word.tbus)
         self._empty = empty_word_counts(pattern)
         self._members: list[Word] = [()] if self._empty and accepts(pattern, ()) else []
@@ -42,6 +43,10 @@ class BoundedFactors:
                 () in self._members and self._has((), view, factor)
             )
         return self._known[view, factor]
+
+    def member_outside(self, grammar: Pattern) -> Word | None:
+        found = self._session.check([self._member, -self._encoder.member(grammar)])
+        return read(self._session, self._word.tbus) if found else None
 
     def member_with(self, view: View, factor: Word) -> Word | None:
         if () in self._members and self._has((), view, factor):

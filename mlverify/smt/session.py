@@ -1,6 +1,7 @@
 """The one place where z3 is called, and where `unknown` is kept from becoming a Boolean."""
 
 from collections.abc import Iterable, Sequence
+from itertools import compress
 from math import isinf
 from typing import NamedTuple
 
@@ -76,6 +77,11 @@ class Z3:
             return KeyboardInterrupt()  # z3 catches Ctrl-C itself
         return NoAnswer(f"z3 gave up: {reason}")
 
+    def core(self, assumptions: Sequence[str]) -> list[bool]:
+        """Which assumptions the last refutation used."""
+        used = {term.get_id() for term in self._solver.unsat_core()}
+        return [self._constant(name).get_id() in used for name in assumptions]
+
     def value(self, name: str) -> bool:
         """In the model last found."""
         assert self._model is not None
@@ -101,6 +107,13 @@ class Session(Circuit):
         self._z3.load(self.text([*assumptions, *self._watched]))
         self._watched = []
         return self._z3.satisfiable([self.name(lit) for lit in assumptions if lit != TRUE])
+
+    def core(self, assumptions: Sequence[Lit]) -> set[Lit]:
+        """After these have failed a check, some of them that cannot all hold."""
+        if FALSE in assumptions:
+            return {FALSE}
+        lits = [lit for lit in assumptions if lit != TRUE]
+        return set(compress(lits, self._z3.core([self.name(lit) for lit in lits])))
 
     def value(self, lit: Lit) -> bool:
         return (abs(lit) == TRUE or self._z3.value(self.name(abs(lit)))) == (lit > 0)

@@ -66,7 +66,7 @@ class Tape:
 def free_tape(
     circuit: Circuit, name: str, labels: Word, size: int, pivot: int = 0, filled: int = 0
 ) -> Tape:
-    """Any string that grows outward from junction `pivot`, with `filled` positions after it used."""
+    """Any string that grows outward from junction `pivot`, and uses `filled` places after it."""
     cells = [
         {label: circuit.variable(f"{name}{at}_{i}") for i, label in enumerate(labels)}
         for at in range(size)

@@ -15,6 +15,7 @@ from mlverify.model.pattern import (
     Pattern,
     children,
     empty_word_counts,
+    finite_state,
     joint_alphabet,
     name_of,
     walk,
@@ -51,6 +52,18 @@ def compare(left: Pattern, right: Pattern, both_ways: bool, options: Options) ->
         lambda: by_engines(options, (left, right), 0, smt, automata), options, left, right
     )
     return verdict.noting(*_alphabet_notes(left, right))
+
+
+def word_only_in(inside: Pattern, outside: Pattern, options: Options) -> Word | None:
+    """A step in a longer search: one engine's simplest such word, for the caller to replay."""
+    alphabet = joint_alphabet(inside, outside)
+    if finite_state(inside, outside):
+        from mlverify.automata.compile import only_in
+
+        return only_in(inside, outside, alphabet)
+    from mlverify.smt.compare import words_only_in
+
+    return words_only_in([(inside, outside)], alphabet, options.length())[0]
 
 
 def compare_ars(left: Pattern, right: Pattern, both_ways: bool, options: Options) -> Verdict:

@@ -126,6 +126,10 @@ def conflict(smt: Verdict, automata: Verdict, bound: int) -> bool:
         )
     if smt.exact or smt.holds == automata.holds:
         return smt.holds != automata.holds
+    if smt.bound and "length" not in smt.bound:  # z3 has an impostor at the largest size tried
+        sizes = automata.parameters or {}
+        least = [dict(zip("kj", pair, strict=True)) for pair in sizes.get("front", [])] or [sizes]
+        return any(all(pair[name] <= top for name, top in smt.bound.items()) for pair in least)
     words: list[tuple[object, ...]]
     match evidence:
         case Difference():

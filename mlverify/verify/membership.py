@@ -1,11 +1,19 @@
 """Membership of a word, and containment of a factor."""
 
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.ar import AR, embed
-from mlverify.model.errors import require
+from mlverify.model.errors import NoAnswer, require
 from mlverify.model.evidence import Containment
 from mlverify.model.explanation import embedded, judge
-from mlverify.model.pattern import Pattern
+from mlverify.model.lexicon import Lexicon
+from mlverify.model.membership import accepts
+from mlverify.model.pattern import Pattern, Weighted, finite_state, walk
 from mlverify.model.verdict import Verdict
 from mlverify.verify.engines import Options, answer
 
@@ -16,6 +24,40 @@ def member(word: Word, alphabet: Alphabet, pattern: Pattern, options: Options) -
         return Verdict(judgement.accepted, True, "direct", witness=judgement)
 
     return answer(question, options, pattern)
+
+
+def acceptor(pattern: Pattern) -> Callable[[Iterable[Word]], list[bool]]:
+    """For judging many words: through the DFA, if a small effort builds one."""
+    from mlverify.automata.compile import to_dfa
+
+    test: Callable[[Word], bool] = partial(accepts, pattern)
+    if finite_state(pattern):
+        with suppress(NoAnswer), limits.time_limit(2):
+            test = to_dfa(pattern).accepts
+    return lambda words: list(map(test, words))
+
+
+def judged(lexicon: Lexicon, pattern: Pattern, options: Options) -> list[Verdict]:
+    """A verdict for each entry. Only a rejection, or a score, comes with its reasons."""
+    alphabet = pattern.alphabet | lexicon.alphabet
+    scored = any(isinstance(part, Weighted) for part in walk(pattern))
+    accepted = answer(lambda: Verdict(True, True, "direct"), options, pattern)
+    verdicts: dict[Word | None, Verdict] = {}
+    for word, inside in zip(lexicon.words, acceptor(pattern)(lexicon.words), strict=True):
+        verdicts[word] = (
+            accepted if inside and not scored else member(word, alphabet, pattern, options)
+        )
+    return [
+        replace(
+            verdicts[entry.tones]
+            if entry.tones is not None
+            else Verdict.unanswered("direct", f"not read: {entry.error}"),
+            subject=entry.text,
+            question="membership",
+            entry=entry,
+        )
+        for entry in lexicon.entries
+    ]
 
 
 def contains(host: AR, factor: AR, options: Options) -> Verdict:

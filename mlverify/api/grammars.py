@@ -1,0 +1,166 @@
+"""The functions that read word lists, and that make or describe grammars."""
+
+import os
+import re
+from collections.abc import Iterable
+from os import PathLike, fspath
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Unpack, cast
+
+from mlverify.api.patterns import Common, Context, Pattern, PatternLike, read_word, take
+from mlverify.api.results import Description, Grammar, Sample, WordList, call
+from mlverify.model import limits
+from mlverify.model.errors import InputError
+from mlverify.model.lexicon import Lexicon
+from mlverify.model.pattern import Named, named
+from mlverify.spec import sources
+
+if TYPE_CHECKING:
+    from mlverify.formats.convention import Convention
+    from mlverify.learners.settings import Learning
+
+Forms = str | PathLike[str] | Iterable[str]  # a word list's path, or the forms themselves
+EXPORTS = ("att", "dot", "smt2", "mlv")
+
+
+def _read(forms: Forms, convention: "Convention", context: Context) -> Lexicon:
+    from mlverify.formats.wordlist import read_forms, read_lexicon
+
+    if isinstance(forms, str | PathLike):
+        return read_lexicon(Path(forms), convention, context.declared)
+    return read_forms(forms, convention, context.declared)
+
+
+def _convention(options: dict[str, Any]) -> "Convention":
+    from mlverify.formats.convention import Convention
+
+    return Convention(**take(Convention, options))
+
+
+def _learning(learner: str, options: dict[str, Any]) -> dict[str, Any]:
+    from mlverify.learners.settings import Learning
+
+    return take(Learning, options) | {"learner": learner}
+
+
+def _settings(given: dict[str, Any], source: Named) -> "Learning":
+    from mlverify.learners.settings import Learning
+
+    if (tier := given.get("tier")) is not None:
+        text = tier.replace(",", " ") if isinstance(tier, str) else " ".join(tier)
+        given = given | {"tier": read_word(text, source.alphabet) if text else ()}
+    return Learning(**given)
+
+
+def tones(forms: Forms, **options: Any) -> WordList:
+    """Each form of a word list beside the tones read from it. Takes the word-list options."""
+    repeat = call("tones", forms, **options)
+    return WordList.of(_read(forms, _convention(options), Context(options)), "tones", repeat)
+
+
+def _is_word_list(source: Forms | PatternLike) -> bool:
+    if not isinstance(source, str | PathLike):
+        return not isinstance(source, Pattern | Grammar)
+    text = fspath(source)
+    if re.search(r"\.(att|mlv(:.+)?)$", text, re.I):
+        return False
+    return os.path.exists(text) or bool(re.fullmatch(r"[^\"{}()]+\.\w{2,4}", text))
+
+
+def learn(source: Forms | PatternLike, learner: str, **options: Any) -> Grammar:
+    """Learn a grammar from a word list or a pattern. Takes the learner's and word-list options."""
+    from mlverify.learners.learn import learn as run
+    from mlverify.spec.saving import learned_grammar
+
+    repeat = call("learn", source, learner, **options)
+    convention, given, context = _convention(options), _learning(learner, options), Context(options)
+    if _is_word_list(source):
+        lexicon = _read(cast(Forms, source), convention, context)
+        tree = named(lexicon.source, sources.listed(lexicon, context.declared))
+    elif convention != type(convention)():
+        raise InputError("the word-list options apply only to a word list")
+    else:
+        tree = context.tree(cast(PatternLike, source))
+    with limits.time_limit(context.options.timeout):
+        learned = run(tree, _settings(given, tree), context.options.bound)
+        return Grammar.of(learned_grammar(tree, learned), "learn", repeat)
+
+
+def grammar(source: PatternLike, kind: str = "melody-local", **options: Any) -> Grammar:
+    """The smallest grammar of a class for a pattern. Takes the sizes that `learn` does."""
+    from mlverify.learners.smallest import smallest_grammar
+    from mlverify.spec.saving import with_spec
+
+    repeat = call("grammar", source, kind, **options)
+    given, context = _learning(kind, options), Context(options)
+    tree = context.tree(source)
+    found = smallest_grammar(tree, _settings(given, tree), set(given), context.options)
+    return Grammar.of(with_spec(found), "grammar", repeat)
+
+
+def sample(
+    source: PatternLike,
+    rival: PatternLike | None = None,
+    *,
+    learner: str | None = None,
+    words: Forms | None = None,
+    **options: Any,
+) -> Sample:
+    """Words that teach a pattern, those that a list still lacks, or those that tell two apart."""
+    from mlverify.learners.samples import deciding_sample, teaching_sample
+
+    repeat = call(
+        "sample", source, *[rival] * (rival is not None), learner=learner, words=words, **options
+    )
+    convention, given = _convention(options), _learning(learner or "melody-local", options)
+    context = Context(options)
+    tree = context.tree(source)
+    if rival is not None and (learner or words is not None or len(given) > 1):
+        raise InputError("words that decide between two patterns need no learner and no list")
+    with limits.time_limit(context.options.timeout):
+        if rival is not None:
+            return Sample.of(
+                deciding_sample(tree, context.tree(rival), context.options), "sample", repeat
+            )
+        known = None if words is None else sources.listed(_read(words, convention, context), None)
+        found = teaching_sample(tree, _settings(given, tree), set(given), known, context.options)
+        return Sample.of(found, "sample", repeat)
+
+
+def show(source: PatternLike, **common: Unpack[Common]) -> Description:
+    """A pattern's shortest members, melodies and size, and what each of its constraints does."""
+    from mlverify.spec.printer import expression
+    from mlverify.verify.describe import describe
+
+    context = Context(common)
+    tree = context.tree(source)
+    with limits.time_limit(context.options.timeout):
+        found = describe(tree, expression(tree), context.options)
+    return Description.of(found, "show", call("show", source, **common))
+
+
+def export(
+    source: PatternLike, to: str, *, over_ars: bool = False, **common: Unpack[Common]
+) -> str:
+    """The pattern as an AT&T acceptor, a DOT graph, an SMT-LIB query or a spec."""
+    context = Context(common)
+    if to not in EXPORTS:
+        raise InputError(f"the format is one of {', '.join(EXPORTS)}, not {to!r}")
+    tree = context.tree(source)
+    with limits.time_limit(context.options.timeout):
+        if to == "mlv":
+            from mlverify.spec.printer import as_spec, usable_name
+
+            return as_spec({usable_name(tree.name): tree}, tree.alphabet)
+        if to == "smt2":
+            from mlverify.smt.compare import membership_query
+
+            bound = context.options.length()
+            if over_ars:
+                bound = limits.whole_number("the bound over ARs", bound, 1, limits.AR_BOUND)
+            return membership_query(tree, bound, over_ars)
+        from mlverify.automata.compile import to_dfa
+        from mlverify.formats.att import write_att
+        from mlverify.formats.dot import write_dot
+
+        return (write_att if to == "att" else write_dot)(to_dfa(tree).acceptor(tree.name))

@@ -1,0 +1,38 @@
+"""Spreading independent tasks over processes, with the results in order."""
+
+import signal
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import TypeVar
+
+from mlverify.model import limits
+from mlverify.model.errors import NoAnswer
+
+Task = TypeVar("Task")
+Done = TypeVar("Done")
+
+
+def in_processes(work: Callable[[Task], Done], tasks: Sequence[Task], jobs: int) -> Iterator[Done]:
+    """`work` and the tasks travel by pickle. However the caller stops, the workers are ended."""
+    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+    from multiprocessing import active_children
+
+    others = set(active_children())
+    pool = ProcessPoolExecutor(
+        min(jobs, len(tasks)), initializer=partial(signal.signal, signal.SIGINT, signal.SIG_IGN)
+    )
+    try:
+        for future in [pool.submit(work, task) for task in tasks]:
+            yield future.result()
+    except BrokenProcessPool:
+        raise NoAnswer("a worker process was killed, perhaps for want of memory") from None
+    except BaseException:
+        for worker in set(active_children()) - others:
+            worker.kill()
+        raise
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def check_jobs(jobs: int) -> int:
+    return limits.whole_number("the number of jobs", jobs, 1, limits.JOBS)

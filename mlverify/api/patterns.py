@@ -1,0 +1,129 @@
+"""Patterns as Python sees them, and the options that every function takes."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, fields
+from functools import cached_property
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Any, TypedDict
+
+from mlverify.api.results import Grammar, Shown
+from mlverify.model import limits
+from mlverify.model import pattern as trees
+from mlverify.model.alphabet import Alphabet, Word
+from mlverify.model.errors import InputError
+from mlverify.model.findings import Run
+from mlverify.model.membership import accepts
+from mlverify.model.pattern import Named, named
+from mlverify.spec import words
+from mlverify.spec.files import Spec, argument, declared_alphabet, find_pattern
+from mlverify.verify.engines import Choice, Options
+
+
+class Common(TypedDict, total=False):
+    alphabet: str | None  # of inline expressions and words, as in a spec: "H L F(HL)"
+    bound: int | None
+    timeout: float | None
+    engine: Choice | None
+    require_exact: bool
+
+
+class Context:
+    """The common options of one call, checked."""
+
+    def __init__(self, given: Mapping[str, Any]) -> None:
+        if unknown := given.keys() - Common.__annotations__.keys():
+            raise InputError(f"unknown option {min(unknown)}")
+        self.declared = declared_alphabet(given.get("alphabet"))
+        self.options = Options(
+            given.get("bound"),
+            given.get("timeout"),
+            given.get("engine"),
+            given.get("require_exact", False),
+        )
+
+    def tree(self, source: "PatternLike") -> Named:
+        if isinstance(source, Pattern):
+            return source.tree
+        if isinstance(source, Grammar):
+            spec = Spec(source.spec, source.subject, Path())
+            return named(f"the grammar from {source.subject}", spec.pattern(spec.names[-1]))
+        if not isinstance(source, str | PathLike):
+            raise InputError(f"a pattern is a name, a file or an expression, not {source!r}")
+        with limits.time_limit(self.options.timeout):
+            return find_pattern(fspath(source), self.declared, self.options.bound)
+
+    def alphabet_for(self, tree: Named) -> Alphabet:
+        """What words are read in when this pattern judges them."""
+        return tree.alphabet | self.declared if self.declared else tree.alphabet
+
+
+def take(settings: type[Any], options: dict[str, Any]) -> dict[str, Any]:
+    """Remove from a call's options those that are fields of this class of settings."""
+    given = {field.name: options.pop(field.name, None) for field in fields(settings)}
+    return {name: value for name, value in given.items() if value is not None}
+
+
+def read_word(text: str, alphabet: Alphabet) -> Word:
+    cursor = argument(text, "word")
+    word = words.word(cursor, alphabet)
+    cursor.finish()
+    return word
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Pattern(Shown):
+    """A set of words. Combine patterns with & | - ~, and test a word with `in`."""
+
+    tree: Named
+
+    @property
+    def name(self) -> str:
+        return self.tree.name
+
+    @cached_property
+    def run(self) -> Run:  # type: ignore[override]
+        from mlverify.api.grammars import show
+
+        return show(self).run
+
+    def __repr__(self) -> str:
+        return f"mlverify.pattern({self.name!r})"
+
+    def __contains__(self, word: str) -> bool:
+        return accepts(self.tree, read_word(word, self.tree.alphabet))
+
+    def accepts(self, words: Iterable[str]) -> list[bool]:
+        """Many words at once, without reasons. A word with an unknown symbol is an error."""
+        from mlverify.verify.membership import acceptor
+
+        words = [words] if isinstance(words, str) else list(words)
+        distinct = dict.fromkeys(words)
+        verdicts = acceptor(self.tree)(map(self.tree.alphabet.split, distinct))
+        return list(map(dict(zip(distinct, verdicts, strict=True)).__getitem__, words))
+
+    def _joined(
+        self, sign: str, join: Callable[..., trees.Pattern], other: "PatternLike"
+    ) -> "Pattern":
+        right = Context({}).tree(other)
+        return Pattern(named(f"({self.name}) {sign} ({right.name})", join(self.tree, right)))
+
+    def __and__(self, other: "PatternLike") -> "Pattern":
+        return self._joined("&", trees.both, other)
+
+    def __or__(self, other: "PatternLike") -> "Pattern":
+        return self._joined("|", trees.either, other)
+
+    def __sub__(self, other: "PatternLike") -> "Pattern":
+        return self._joined("-", trees.minus, other)
+
+    def __invert__(self) -> "Pattern":
+        return Pattern(named(f"~({self.name})", trees.Not(self.tree.alphabet, self.tree)))
+
+
+PatternLike = str | PathLike[str] | Pattern | Grammar
+
+
+def pattern(source: PatternLike, alphabet: str | None = None) -> Pattern:
+    """A built-in name, FILE.mlv:NAME, a .mlv or .att file, an expression, or a learned grammar."""
+    return Pattern(Context({"alphabet": alphabet}).tree(source))

@@ -1,0 +1,220 @@
+"""The functions that answer yes or no."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache, partial
+from os import PathLike
+from pathlib import Path
+from typing import Any, Unpack
+
+from mlverify.api.jobs import check_jobs, in_processes
+from mlverify.api.patterns import Common, Context, PatternLike, read_word, take
+from mlverify.api.results import Result, Results, call
+from mlverify.classes.registry import CLASSES, class_name
+from mlverify.model.alphabet import DEFAULT, Alphabet, Symbol
+from mlverify.model.errors import InputError, NoAnswer
+from mlverify.model.findings import Run
+from mlverify.model.verdict import Verdict
+from mlverify.spec import words as syntax
+from mlverify.spec.files import Spec, argument, spec_files
+from mlverify.verify import claims
+from mlverify.verify.claims import Claim, Closed, Compare, Contains, Member, Statement, Unasked
+from mlverify.verify.classify import Class, Classifier, default_classes
+from mlverify.verify.engines import Options
+
+# Called with each verdict as it is reached, and with how many there will be.
+Progress = Callable[[Verdict, int], None]
+HIERARCHY = tuple((kind.name, kind.above) for kind in CLASSES.values())
+USUAL = "H L M F(HL) R(LH)"  # what `contains` reads when no alphabet is given
+
+
+def _ask(statement: Callable[[], Statement], context: Context, subject: str) -> Verdict:
+    try:
+        asked = statement()
+    except NoAnswer as stop:
+        asked = Unasked(str(stop))
+    return replace(claims.ask(asked, context.options), subject=subject)
+
+
+def _name(source: PatternLike) -> str:
+    if isinstance(source, str | PathLike):
+        return " ".join(str(source).split())
+    return Context({}).tree(source).name
+
+
+def _gather(
+    verdicts: Iterable[Verdict], total: int, progress: Progress | None
+) -> tuple[Verdict, ...]:
+    found = []
+    for verdict in verdicts:
+        found.append(verdict)
+        if progress:
+            progress(verdict, total)
+    return tuple(found)
+
+
+def check(
+    *paths: str | PathLike[str],
+    jobs: int = 1,
+    progress: Progress | None = None,
+    **common: Unpack[Common],
+) -> Results:
+    """Run the claims of spec files and folders; with no path, those about the two papers."""
+    context = Context(common)
+    if context.declared:
+        raise InputError("a spec declares its own alphabet")
+    options, files = context.options, spec_files([Path(path) for path in paths])
+    loaded = [(file, _claims(file, options)) for file in files]
+    tasks = [(file, i) for file, found in loaded for i in range(len(found))]
+    if not tasks:
+        raise InputError(f"there are no claims in {', '.join(map(str, paths))}")
+    verdicts: Iterator[Verdict] = (claims.check(c, options) for _, found in loaded for c in found)
+    if check_jobs(jobs) > 1:
+        verdicts = in_processes(partial(_check_in_worker, options), tasks, jobs)
+    return Results(
+        Run("check", _gather(verdicts, len(tasks), progress), call("check", *paths, **common))
+    )
+
+
+def _claims(file: Path, options: Options) -> list[Claim]:
+    return Spec.load(file, options.bound, options.timeout).claims()
+
+
+_claims_of_worker = lru_cache(maxsize=1)(_claims)
+
+
+def _check_in_worker(options: Options, task: tuple[Path, int]) -> Verdict:
+    return claims.check(_claims_of_worker(task[0], options)[task[1]], options)
+
+
+def equiv(
+    left: PatternLike, right: PatternLike, *, over_ars: bool = False, **common: Unpack[Common]
+) -> Result:
+    """Whether two patterns have the same words; if not, the shortest that differs each way."""
+    return _compare("equiv", left, right, over_ars, common)
+
+
+def subset(
+    left: PatternLike, right: PatternLike, *, over_ars: bool = False, **common: Unpack[Common]
+) -> Result:
+    """Whether every word of the first pattern is in the second."""
+    return _compare("subset", left, right, over_ars, common)
+
+
+def _compare(
+    command: str, left: PatternLike, right: PatternLike, over_ars: bool, common: Common
+) -> Result:
+    context, both_ways = Context(common), command == "equiv"
+    if over_ars and context.options.bound is None:
+        raise InputError("a comparison over ARs needs a bound")
+    verdict = _ask(
+        lambda: Compare(context.tree(left), context.tree(right), both_ways, over_ars),
+        context,
+        f"{_name(left)} {'==' if both_ways else '<='} {_name(right)}",
+    )
+    if verdict.holds and not both_ways and not over_ars:
+        from mlverify.verify.redundancy import with_needs
+
+        verdict = with_needs(verdict, context.tree(left), context.tree(right), context.options)
+    return Result.of(
+        verdict, command, call(command, left, right, over_ars=over_ars or None, **common)
+    )
+
+
+def closure(source: PatternLike, k: int, j: int | None = None, **common: Unpack[Common]) -> Result:
+    """Suffix substitution closure at k or, with j, both clauses of MSSC."""
+    context = Context(common)
+    verdict = _ask(lambda: Closed(context.tree(source), k, j), context, _name(source))
+    return Result.of(verdict, "closure", call("closure", source, k=k, j=j, **common))
+
+
+def classify(
+    sources: PatternLike | Sequence[PatternLike],
+    classes: str | Sequence[str] = (),
+    *,
+    k: int | None = None,
+    j: int | None = None,
+    jobs: int = 1,
+    progress: Progress | None = None,
+    **common: Unpack[Common],
+) -> Results:
+    """Place patterns in the named classes, or in every class that the options allow."""
+    context = Context(common)
+    each = [sources] if isinstance(sources, str) or not isinstance(sources, Sequence) else sources
+    names = dict.fromkeys(map(class_name, [classes] if isinstance(classes, str) else classes))
+    melodic = "melody-local" in names  # with several classes, j is meant for the one that takes it
+    wanted = [Class(name, k, None if melodic and name != "melody-local" else j) for name in names]
+    wanted = wanted or default_classes(k, j, context.options)
+    verdicts = (verdict for source in each for verdict in _placed(context, wanted, source))
+    if check_jobs(jobs) > 1 and len(each) > 1 and all(isinstance(s, str | PathLike) for s in each):
+        for source in each:  # the files that these read must be known here, to be kept from harm
+            if not str(source).endswith(".att"):
+                with suppress(NoAnswer):
+                    context.tree(source)
+        done = in_processes(partial(_placed_in_worker, context, wanted), each, jobs)
+        verdicts = (verdict for some in done for verdict in some)
+    repeat = call("classify", sources, classes=classes or None, k=k, j=j, **common)
+    found = _gather(verdicts, len(each) * len(wanted), progress)
+    return Results(Run("classify", found, repeat, hierarchy=HIERARCHY))
+
+
+def _placed(context: Context, wanted: list[Class], source: PatternLike) -> Iterator[Verdict]:
+    name = _name(source)
+    try:
+        classifier = Classifier(context.tree(source), context.options)
+    except NoAnswer as stop:
+        unanswered = Verdict.unanswered("direct", str(stop))
+        return (replace(unanswered, subject=name, question=kind.name) for kind in wanted)
+    return (replace(classifier.place(kind), subject=name) for kind in wanted)
+
+
+def _placed_in_worker(context: Context, wanted: list[Class], source: PatternLike) -> list[Verdict]:
+    return list(_placed(context, wanted, source))
+
+
+def judge(source: PatternLike, *words: str | PathLike[str], **options: Any) -> Results:
+    """Whether each word is in the pattern, and why not. A path stands for a whole word list."""
+    from mlverify.formats.convention import Convention
+
+    repeat = call("judge", source, *words, **options)
+    convention = Convention(**take(Convention, options))
+    context = Context(options)
+    tree = context.tree(source)
+    alphabet = context.alphabet_for(tree)
+    verdicts, notes = list[Verdict](), list[str]()
+    if convention != Convention() and all(isinstance(word, str) for word in words):
+        raise InputError("the word-list options apply only to a word list")
+    for word in words:
+        if isinstance(word, str):
+            asked = Member(read_word(word, alphabet), alphabet, tree)
+            verdicts.append(replace(claims.ask(asked, context.options), subject=word))
+        else:
+            from mlverify.formats.wordlist import read_lexicon
+            from mlverify.verify.membership import judged
+
+            lexicon = read_lexicon(Path(word), convention, _with_usual(alphabet))
+            verdicts += judged(lexicon, tree, context.options)
+            notes += [f"{lexicon.source} was read as {lexicon.notation}.", *lexicon.notes]
+    if not verdicts:
+        raise InputError("there are no words to judge")
+    return Results(Run("judge", tuple(verdicts), repeat, tuple(notes)))
+
+
+def _with_usual(alphabet: Alphabet) -> Alphabet | None:
+    """A list of tones may have ones that the pattern lacks; those words are then rejected."""
+    tonal = {*alphabet.tones.names} <= {*DEFAULT.names, "M"}
+    return None if tonal and all(s == Symbol.level(s.name) for s in alphabet) else alphabet
+
+
+def contains(host: str, factor: str, **common: Unpack[Common]) -> Result:
+    """Whether an AR, or a word's surface AR, contains a factor; with the embedding."""
+    context = Context(common if common.get("alphabet") else common | {"alphabet": USUAL})
+    ars = []
+    for text, what in ((host, "AR"), (factor, "factor")):
+        cursor = argument(text, what)
+        read = syntax.ar_or_word if what == "AR" else syntax.ar
+        ars.append(read(cursor, context.declared or DEFAULT))
+        cursor.finish()
+    verdict = _ask(lambda: Contains(*ars), context, f"{host} contains {factor}")
+    return Result.of(verdict, "contains", call("contains", host, factor, **common))

@@ -1,0 +1,163 @@
+"""The commands and their options. Only the parser of the command in hand is built."""
+
+from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
+from collections.abc import Sequence
+from dataclasses import fields
+from pathlib import Path
+from typing import Any, NoReturn
+
+from mlverify import __version__
+from mlverify.model.errors import InputError, did_you_mean
+
+COMMANDS = {
+    "check": "run the claims of specs; with no path, those about the two papers",
+    "equiv": "whether two patterns have the same words",
+    "subset": "whether every word of one pattern is in another",
+    "classify": "place patterns in the subregular hierarchy",
+    "closure": "test suffix substitution closure (SSC), or its melody-dependent form (MSSC)",
+    "judge": "whether a pattern accepts each word, and why not",
+    "contains": "whether an AR contains a factor, with the embedding drawn",
+    "tones": "each entry of a word list beside the tones read from it",
+    "learn": "learn a grammar from a word list or a pattern",
+    "grammar": "the smallest grammar of a class for a pattern",
+    "sample": "words that teach a pattern, or that decide between two",
+    "show": "a pattern's shortest members, its size, and what its constraints do",
+    "export": "write a pattern for another tool",
+}
+_PATTERNS = """A PATTERN is a built-in name (such as bemba), FILE.mlv, FILE.mlv:NAME, FILE.att,
+or an expression such as 'forbid melody {HLH}'.
+
+Exit status: 0 holds, 1 does not hold, 2 bad input, 3 no answer, 4 internal error."""
+
+
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message} (see {self.prog} --help)")
+
+
+def parse(arguments: Sequence[str]) -> Namespace:
+    if not arguments or arguments[0] not in COMMANDS:
+        _without_command(arguments)
+    command = arguments[0]
+    parser = _Parser(
+        f"mlverify {command}",
+        description=COMMANDS[command][0].upper() + COMMANDS[command][1:] + ".",
+        epilog=_PATTERNS,
+        formatter_class=RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    _own_arguments(parser, command)
+    _common_options(parser.add_argument_group("common options"), command)
+    return parser.parse_intermixed_args(arguments[1:], Namespace(command=command))
+
+
+def _without_command(arguments: Sequence[str]) -> NoReturn:
+    listing = "\n".join(f"  {name:<9} {about}" for name, about in COMMANDS.items())
+    parser = _Parser(
+        "mlverify",
+        usage="mlverify COMMAND [ARGUMENT ...] [OPTION ...]",
+        description=f"A verifier for tone grammars.\n\ncommands:\n{listing}",
+        epilog=_PATTERNS,
+        formatter_class=RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"mlverify {__version__}")
+    parser.parse_known_args(arguments[:1])
+    if not arguments or arguments[0].startswith("-"):
+        parser.error(f"start with a command: {', '.join(COMMANDS)}")
+    parser.error(f"unknown command {arguments[0]}{did_you_mean(arguments[0], COMMANDS)}")
+
+
+def _own_arguments(parser: ArgumentParser, command: str) -> None:
+    add = parser.add_argument
+    if command in ("equiv", "subset", "closure", "judge", "grammar", "sample", "show", "export"):
+        add("pattern", metavar="PATTERN")
+    match command:
+        case "check":
+            add("paths", nargs="*", metavar="PATH", help="spec files, or folders of them")
+        case "equiv" | "subset":
+            add("other", metavar="OTHER", help="a second pattern")
+        case "classify":
+            add("patterns", nargs="+", metavar="PATTERN")
+            add(
+                "--class",
+                dest="classes",
+                action="append",
+                metavar="C",
+                help="may be repeated (default: all)",
+            )
+        case "closure":
+            which = parser.add_mutually_exclusive_group(required=True)
+            which.add_argument("--ssc", action="store_true", help="needs -k")
+            which.add_argument("--mssc", action="store_true", help="needs -k and -j")
+        case "judge":
+            add("words", nargs="+", metavar="WORD", help="a word, or a file with a word list")
+        case "contains":
+            add("host", metavar="AR", help="a word, or an AR such as '<H L | s s | 1-1 2-2>'")
+            add("factor", metavar="FACTOR")
+        case "tones" | "learn":
+            add(
+                "file", metavar="FILE", help="a word list" + ", or a PATTERN" * (command == "learn")
+            )
+        case "sample":
+            add("other", nargs="?", metavar="RIVAL", help="a second pattern, to tell the two apart")
+            add("--words", metavar="FILE", help="a word list; say which words it still lacks")
+        case "export":
+            add("--to", required=True, choices=("att", "dot", "smt2", "mlv"))
+    if command in ("equiv", "subset", "export"):
+        add("--over-ars", action="store_true", help="range over all ARs up to the bound")
+    if command in ("classify", "closure"):
+        add("-k", type=int, required=command == "closure", help="the size of local factors")
+        add("-j", type=int, help="the size of melody factors")
+    if command in ("learn", "grammar", "export"):
+        add("-o", "--output", type=Path, metavar="FILE", help="where to save it")
+    if command in ("learn", "grammar", "sample"):
+        from mlverify.learners.settings import LEARNERS, SIZES, Learning
+
+        learning = command == "learn"
+        kinds = ", ".join(LEARNERS if learning else LEARNERS[:-1]) + " (default: melody-local)" * (
+            not learning
+        )
+        add("--class", dest="kind", required=learning, metavar="C", help=kinds)
+        wanted = [f for f in fields(Learning)[1:] if learning or f.name in SIZES]
+        _settings(parser.add_argument_group("learner options"), wanted, learning)
+    if command in ("tones", "learn", "judge", "sample"):
+        from mlverify.formats.convention import Convention
+
+        _settings(parser.add_argument_group("word-list options"), fields(Convention), False)
+
+
+def _settings(group: Any, settings: Sequence[Any], say_usual: bool) -> None:
+    """An option for each field of a class of settings."""
+    for setting in settings:
+        name, about, usual = setting.name, setting.metadata, setting.metadata.get("usual")
+        flag = f"-{name}" if len(name) == 1 else f"--{name.replace('_', '-')}"
+        help = about["help"] + f" (default: {usual})" * bool(usual and say_usual)
+        how: dict[str, Any] = {"action": "store_true"}
+        if about["metavar"]:
+            how = {"metavar": about["metavar"], "type": int if isinstance(usual, int) else str}
+            how |= {"action": "append"} if setting.default == () else {}
+        spellings = [flag, "--minimize"] if name == "minimise" else [flag]
+        group.add_argument(*spellings, default=None, help=help, **how)
+
+
+def _common_options(group: Any, command: str) -> None:
+    add = group.add_argument
+    if command != "check":
+        add("--alphabet", metavar="SYMBOLS", help="of expressions and words, as in 'H L F(HL)'")
+    add("--bound", type=int, metavar="N", help="let z3 alone answer, for words up to this length")
+    add("--engine", choices=("smt", "automata", "both"), help="override the choice of engine")
+    add("--timeout", type=float, metavar="SECONDS", help="for each question")
+    add(
+        "--require-exact", action="store_true", default=None, help="a bounded answer counts as none"
+    )
+    add("--jobs", type=int, default=1, metavar="N", help="processes for check and classify")
+    add("--json", action="store_true", help="print one JSON object, and nothing else")
+    add(
+        "--report",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="also write .txt, .html, .md, .tex or .svg; may be repeated",
+    )
+    add("-v", "--verbose", action="store_true", help="show all the evidence")

@@ -1,0 +1,160 @@
+"""The program: arguments in, a report and an exit status out."""
+
+import gc
+import io
+import os
+import shlex
+import sys
+from argparse import Namespace
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import NoReturn
+
+from mlverify.api.jobs import check_jobs
+from mlverify.api.questions import HIERARCHY
+from mlverify.api.results import write_report
+from mlverify.cli import commands
+from mlverify.cli.arguments import parse
+from mlverify.cli.screen import Screen, complaint
+from mlverify.formats import files
+from mlverify.model.errors import InputError, NoAnswer
+from mlverify.model.findings import Run
+from mlverify.model.verdict import Verdict
+
+HOLDS, FAILS, BAD_INPUT, NO_ANSWER, INTERNAL = range(5)
+
+
+def run() -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    gc.set_threshold(100_000)  # the engines make many small objects, and few cycles
+    status = main(sys.argv[1:])
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError):  # a closed pipe
+            stream.flush()
+    os._exit(status)  # freeing z3 and the heap piece by piece would take longer than many a query
+
+
+def main(arguments: Sequence[str]) -> int:
+    try:
+        args = parse(arguments)
+        with files.protecting(*_named_files(args)):
+            return _execute(args, arguments)
+    except KeyboardInterrupt:
+        return NO_ANSWER
+    except Exception as error:
+        if "--json" in arguments:
+            from mlverify.formats import json
+
+            _write(json.dumps(json.failure(error)) + "\n")
+        if isinstance(error, InputError):
+            print(complaint(error), file=sys.stderr)
+            return BAD_INPUT
+        if os.environ.get("MLVERIFY_TRACEBACK"):
+            raise
+        print(f"internal error, a fault in mlverify: {error!r}"[:2000], file=sys.stderr)
+        return INTERNAL
+
+
+def _named_files(args: Namespace) -> Iterator[Path]:
+    for name in ("paths", "patterns", "file", "words"):
+        value = getattr(args, name, None) or []
+        yield from (
+            Path(text)
+            for text in ([value] if isinstance(value, str) else value)
+            if os.path.isfile(text)
+        )
+
+
+def _execute(args: Namespace, arguments: Sequence[str]) -> int:
+    output: Path | None = getattr(args, "output", None)
+    check_jobs(args.jobs)
+    _check_outputs(output, args.report)
+    with Screen(args.command, args.verbose, args.json) as screen:
+        try:
+            result = commands.call(args, screen.progress)
+        except (NoAnswer, KeyboardInterrupt, MemoryError) as stop:
+            reason = str(stop) or (
+                "out of memory" if isinstance(stop, MemoryError) else "interrupted"
+            )
+            subject = "what was left" if screen.verdicts else " ".join(arguments[:2])
+            last = replace(
+                Verdict.unanswered("direct", reason), subject=subject, question=args.command
+            )
+            screen.verdicts.append(last)
+            found = Run(args.command, tuple(screen.verdicts), hierarchy=HIERARCHY)
+            result = None
+    stopped = result is None
+    if result is not None and output:
+        files.write_text(output, commands.saved_text(result))
+    if isinstance(result, str):
+        _print_export(args, result)
+        return HOLDS
+    found = replace(found if result is None else result.run, repeat=_repeat(arguments))
+    if result is not None and output:
+        found = replace(found, notes=(*found.notes, f"Saved as {output}."))
+    try:
+        for report in () if stopped else args.report:
+            write_report(found, report)
+    finally:
+        if not args.json:
+            screen.finish(found)
+    if args.json:
+        from mlverify.formats import json
+
+        _write(json.dumps(json.results(found.findings, found.notes)) + "\n")
+    describes = args.command == "classify" and not args.classes and not stopped
+    return HOLDS if describes else _status(found)
+
+
+def _check_outputs(output: Path | None, reports: list[Path]) -> None:
+    paths = [*reports, *filter(None, [output])]
+    if len({path.resolve() for path in paths}) < len(paths):
+        raise InputError("two outputs have the same name")
+    for path in paths:
+        files.check_writable(path)
+    for path in reports:
+        from mlverify.report.outputs import FORMATS
+
+        if path.suffix.lower() not in FORMATS:
+            raise InputError(f"a report's name ends in {', '.join(FORMATS)}, and {path} does not")
+
+
+def _print_export(args: Namespace, text: str) -> None:
+    if args.json:
+        from mlverify.formats import json
+
+        result = {"subject": args.pattern, "question": "export", "to": args.to, "text": text}
+        _write(json.dumps({"results": [result]}) + "\n")
+    elif not args.output:
+        if isinstance(sys.stdout, io.TextIOWrapper):  # it is a file's content, not a message
+            sys.stdout.reconfigure(encoding="utf-8", newline="\n")
+        _write(text)
+
+
+def _write(text: str) -> None:
+    with suppress(BrokenPipeError):
+        sys.stdout.write(text)
+
+
+def _repeat(arguments: Sequence[str]) -> str:
+    """The command without the options that change nothing in a report."""
+    kept: list[str] = []
+    for before, argument in zip(["", *arguments], arguments, strict=False):
+        valued = ("--report", "--jobs")
+        if before not in valued and argument.partition("=")[0] not in (*valued, "--json"):
+            kept.append(argument)
+    return shlex.join(["mlverify", *kept])
+
+
+def _status(found: Run) -> int:
+    answers: set[bool | None] = set()
+    for finding in found.findings:
+        verdicts = (finding,) if isinstance(finding, Verdict) else getattr(finding, "checks", ())
+        answers |= {verdict.holds for verdict in verdicts}
+        if getattr(finding, "smallest", None) is False:
+            answers.add(None)
+    return FAILS if False in answers else NO_ANSWER if None in answers else HOLDS

@@ -1,0 +1,100 @@
+"""What goes to the terminal: verdicts as they come, progress, and errors."""
+
+import sys
+from functools import cached_property
+from threading import Timer
+from typing import TYPE_CHECKING
+
+from mlverify.model.errors import InputError
+from mlverify.model.findings import Run
+from mlverify.model.verdict import Verdict
+
+if TYPE_CHECKING:
+    from rich.console import Console
+    from rich.status import Status
+
+PATIENCE = 0.7  # seconds before a spinner appears
+CONTEXT = 60  # characters of a long line on each side of the caret
+
+
+class Screen:
+    """With `quiet`, as for --json, it only collects."""
+
+    def __init__(self, command: str, verbose: bool, quiet: bool) -> None:
+        self._command, self._verbose, self._quiet = command, verbose, quiet
+        self.verdicts: list[Verdict] = []
+        self._shown = 0
+        self._status: Status | None = None
+        self._timer = Timer(PATIENCE, self._spin)
+
+    @cached_property
+    def _console(self) -> "Console":
+        from rich.console import Console
+
+        class Quiet(Console):
+            def on_broken_pipe(self) -> None:  # the work goes on, for its status and its files
+                self.quiet = True
+
+        return Quiet()
+
+    def __enter__(self) -> "Screen":
+        if not self._quiet and sys.stdout.isatty():
+            self._status = self._console.status("working", spinner="line")
+            self._timer.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._status:
+            self._timer.cancel()
+            self._timer.join()
+            self._status.stop()
+
+    def _spin(self) -> None:
+        if self._status:
+            self._status.start()
+
+    def progress(self, verdict: Verdict, total: int) -> None:
+        self.verdicts.append(verdict)
+        if self._status:
+            self._status.update(f"{len(self.verdicts)} of {total} answered")
+        if self._command == "check" and not self._quiet:
+            self._print_new()
+
+    def _print_new(self) -> None:
+        from mlverify.report.compose import blocks, heading
+        from mlverify.report.terminal import renderable
+
+        for verdict in self.verdicts[self._shown :]:
+            title = heading(verdict, self.verdicts[self._shown - 1] if self._shown else None)
+            self._shown += 1
+            for part in filter(None, (title, blocks(verdict, "check", self._verbose))):
+                self._console.print(renderable(part, spaced=True), crop=False)
+
+    def finish(self, run: Run) -> None:
+        from mlverify.report.compose import blocks, document, streams, summary
+        from mlverify.report.terminal import renderable
+
+        if self._command == "check":
+            self._print_new()
+            self._console.print(renderable(summary(run), spaced=True), crop=False)
+        elif streams(self._command):
+            parts = [b for f in run.findings for b in blocks(f, self._command, self._verbose)]
+            self._console.print(renderable(parts + summary(run)), crop=False)
+        else:
+            self._console.print(renderable(document(run, self._verbose)), crop=False)
+
+
+def complaint(error: InputError) -> str:
+    """The place, the message, and the line with a caret under the spot."""
+    from rich.cells import cell_len
+
+    def shown(text: str) -> str:
+        return "".join(c if c.isprintable() else " " if c.isspace() else "?" for c in text)
+
+    lines = [shown(f"error: {error}")]
+    if (place := error.place) and place.text and place.column:
+        start = max(0, place.column - 1 - CONTEXT)
+        before = "…" * (start > 0) + shown(place.text[start : place.column - 1])
+        after = shown(place.text[place.column - 1 :][:CONTEXT])
+        lines += [f"    {before}{after}", "    " + " " * cell_len(before) + "^"]
+    return "\n".join(lines)

@@ -1,0 +1,237 @@
+"""Findings as the plain data that --json prints. docs/json.md describes it."""
+
+import json
+from collections.abc import Iterable
+from typing import Any, assert_never
+
+from mlverify.model.alphabet import Alphabet
+from mlverify.model.errors import InputError
+from mlverify.model.evidence import (
+    Attestation,
+    Confusion,
+    Containment,
+    Difference,
+    Evidence,
+    Impostor,
+    ImpostorFamily,
+    Judgement,
+    Splice,
+    Violation,
+)
+from mlverify.model.family import Family, Pump, spell_family, word_at
+from mlverify.model.findings import Description, Finding, Grammar, Sample, Support
+from mlverify.model.lexicon import Entry, Lexicon
+from mlverify.model.verdict import Verdict
+
+FORMAT = 1
+Data = dict[str, Any]
+
+
+def dumps(data: Data) -> str:
+    """In ASCII, so that no console or pipe can spoil it."""
+    return json.dumps({"format": FORMAT} | data)
+
+
+def failure(error: BaseException) -> Data:
+    if not isinstance(error, InputError):
+        return {"error": f"internal error: {error!r}"}
+    place = error.place
+    where = {"file": place.file, "line": place.line, "column": place.column} if place else {}
+    return {"error": str(error)} | where
+
+
+def results(findings: Iterable[Finding], notes: Iterable[str] = ()) -> Data:
+    data: Data = {"results": []}
+    for finding in findings:
+        if isinstance(finding, Lexicon):
+            data["results"] += map(_entry, finding.entries)
+            data |= _reading(finding)
+        else:
+            data["results"].append(_finding(finding))
+    return data | _present(notes=[*data.get("notes", ()), *notes])
+
+
+def _present(**values: Any) -> Data:
+    return {key: value for key, value in values.items() if value not in (None, [], (), "")}
+
+
+def _finding(finding: Verdict | Grammar | Description | Sample) -> Data:
+    if isinstance(finding, Verdict):
+        return _verdict(finding)
+    alphabet = finding.alphabet
+    data: Data = {"subject": finding.subject, "alphabet": list(alphabet.names)}
+    if isinstance(finding, Description):
+        data |= {
+            "question": "show",
+            "definition": finding.definition,
+            "members": list(map(alphabet.spell, finding.members)),
+            "non_members": list(map(alphabet.spell, finding.non_members)),
+            "melodies": list(map(alphabet.tones.spell, finding.melodies)),
+            "states": finding.states,
+            "counts": list(finding.counts),
+            "clash": list(map(str, finding.clash)),
+        }
+    else:
+        data |= {"class": finding.kind, "parameters": finding.parameters}
+        data |= {"checks": list(map(_verdict, finding.checks))}
+        data |= {"data": _reading(finding.lexicon)} if finding.lexicon else {}
+    if isinstance(finding, Sample):
+        words = [alphabet.spell(word) for word in finding.words]
+        data |= {"question": "sample", "words": words + [j.text for j in finding.disagreements]}
+        data |= _present(disagreements=list(map(_judgement, finding.disagreements)))
+    else:
+        data["constraints"] = [str(support.constraint) for support in finding.constraints]
+        data["evidence"] = list(map(_support, finding.constraints))
+    if isinstance(finding, Grammar):
+        data |= {"question": finding.question, "smallest": finding.smallest, "spec": finding.spec}
+    return data | {"notes": list(finding.notes)}
+
+
+def _verdict(verdict: Verdict) -> Data:
+    witness = verdict.witness and _witness(verdict.witness)
+    clauses = _present(clauses=list(map(_verdict, verdict.clauses)))
+    data: Data = {
+        "subject": verdict.subject,
+        "question": verdict.question,
+        "holds": verdict.holds,
+        "exact": verdict.exact,
+        "bound": verdict.bound,
+        "engine": verdict.engine,
+        "parameters": verdict.parameters,
+        "witness": witness and witness | clauses,
+    }
+    if verdict.question == "equivalence":
+        data |= {side: witness and witness[side] for side in ("left_only", "right_only")}
+    if verdict.entry:
+        data |= _entry(verdict.entry)
+    if verdict.needs is not None:
+        data["needs"] = list(map(str, verdict.needs))
+    return (
+        data
+        | clauses
+        | _present(
+            reason=verdict.reason,
+            asked=verdict.asked,
+            label=verdict.label,
+            origin=verdict.origin,
+            notes=list(verdict.notes),
+        )
+    )
+
+
+def _witness(evidence: Evidence) -> Data | None:
+    match evidence:
+        case Judgement():
+            return _judgement(evidence)
+        case Difference():
+            left, right = (side and side.text for side in evidence.sides)
+            return _judgement(evidence.simplest) | {"left_only": left, "right_only": right}
+        case Splice():
+            names = ("word", "first", "second", "u1", "x", "u2", "w1", "w2")
+            parts = {name: evidence.written_in.spell(getattr(evidence, name)) for name in names}
+            sources = list(map(evidence.alphabet.spell, evidence.sources))
+            rejection = _judgement(evidence.rejection) if evidence.rejection else {}
+            return rejection | parts | {"of_melodies": evidence.of_melodies, "sources": sources}
+        case Impostor():
+            return _attested(evidence.rejection, evidence.attestations)
+        case ImpostorFamily():
+            family = spell_family(evidence.example.alphabet, evidence.family)
+            data = _attested(evidence.example, evidence.attestations)
+            return data | {"family": family, "least_n": evidence.least}
+        case Confusion():
+            return _confusion(evidence)
+        case Containment():
+            found = evidence.embedding
+            return {"ar": str(evidence.host), "embedding": _nodes(found)} if found else None
+    assert_never(evidence)
+
+
+def _confusion(confusion: Confusion) -> Data:
+    """`word` and `family` are the side that is out or, if there is none, the side that is in."""
+    alphabet, data = confusion.alphabet, Data()
+    for name, side in (("inside", confusion.inside), ("outside", confusion.outside)):
+        data[name] = None if side is None else _written(alphabet, side)
+        if side is not None:
+            data["word"] = alphabet.spell(word_at(side, confusion.least))
+            data["family"] = data[name] if data[name] != data["word"] else data.get("family")
+    return data | {"least_n": confusion.least, "why": confusion.why}
+
+
+def _written(alphabet: Alphabet, family: Family) -> str:
+    pumped = any(isinstance(part, Pump) for part in family)
+    return spell_family(alphabet, family) if pumped else alphabet.spell(word_at(family, 1))
+
+
+def _attested(rejection: Judgement, attestations: Iterable[Attestation]) -> Data:
+    alphabet = rejection.alphabet
+    return _judgement(rejection) | {
+        "attestations": [
+            {
+                "kind": a.view.kind,
+                "factor": _written(a.view.alphabet(alphabet), a.factor),
+                "member": _written(alphabet, a.member),
+            }
+            | _present(tier=list(a.view.tier))
+            for a in attestations
+        ]
+    }
+
+
+def _judgement(judgement: Judgement) -> Data:
+    data: Data = {} if judgement.word is None else {"word": judgement.text}
+    data |= {
+        "melody": judgement.alphabet.tones.spell(judgement.ar.tones.labels),
+        "ar": str(judgement.ar),
+        "judged_by": judgement.pattern,
+        "violations": list(map(_violation, judgement.violations)),
+    }
+    if judgement.score is not None:
+        data |= {
+            "score": float(judgement.score),
+            "penalties": list(map(_violation, judgement.penalties)),
+        }
+    return data
+
+
+def _nodes(violation: Violation) -> Data:
+    return {"tones": [i + 1 for i in violation.tones], "tbus": [i + 1 for i in violation.tbus]}
+
+
+def _violation(violation: Violation) -> Data:
+    weight = {} if violation.weight is None else {"weight": float(violation.weight)}
+    about = {"kind": violation.kind, "constraint": violation.constraint, "why": violation.why}
+    return about | _nodes(violation) | weight
+
+
+def _support(support: Support) -> Data:
+    constraint, implied = support.constraint, support.implied_by
+    weight = {} if constraint.weight is None else {"weight": float(constraint.weight)}
+    return weight | {
+        "kind": constraint.kind,
+        "factor": constraint.text,
+        "alone_excludes": [judgement.text for judgement in support.alone_excludes],
+        "implied_by": None if implied is None else list(map(str, implied)),
+        "nearest": list(map(_entry, support.nearest)),
+        "expected": support.expected,
+        "exceptions": list(map(_entry, support.exceptions)),
+    }
+
+
+def _entry(entry: Entry) -> Data:
+    data: Data = {"line": entry.line, "form": entry.form}
+    data |= {"error": entry.error} if entry.tones is None else {"tones": list(entry.tones)}
+    for key in ("gloss", "variant", "warning"):
+        if value := getattr(entry, key):
+            data[key] = value
+    return data
+
+
+def _reading(lexicon: Lexicon) -> Data:
+    return {
+        "notation": lexicon.notation,
+        "read": len(lexicon.read),
+        "refused": len(lexicon.refused),
+        "refusals": lexicon.refusals,
+        "shapes": len(lexicon.words),
+        "notes": list(lexicon.notes),
+    }

@@ -1,0 +1,117 @@
+"""One entrance to all the learners."""
+
+from dataclasses import dataclass, replace
+
+from mlverify.learners import strings
+from mlverify.learners.bufia import bufia
+from mlverify.learners.settings import Learning
+from mlverify.learners.shapes import Space
+from mlverify.learners.teachers import EveryMember, Teacher, short_words, teacher, word_list
+from mlverify.model.alphabet import Alphabet, Word
+from mlverify.model.constraints import Constraint, grammar_of
+from mlverify.model.errors import InputError
+from mlverify.model.factors import MELODY, SUBSEQUENCE, SUBSTRING, View, Windows
+from mlverify.model.pattern import Pattern, both, either, empty_word_counts, finite_state
+from mlverify.model.pattern import taught_up_to as inherited_bound
+from mlverify.verify.engines import Options
+
+
+@dataclass(frozen=True)
+class Learned:
+    settings: Learning  # with the tier or the threshold filled in, if the learner chose it
+    constraints: tuple[Constraint, ...]
+    pattern: Pattern
+    teacher: Teacher
+    taught_up_to: int | None = None
+    smallest: bool | None = None
+    notes: tuple[str, ...] = ()
+
+
+def windows_of(settings: Learning) -> Windows:
+    match settings.learner:
+        case "strictly-piecewise":
+            return ((SUBSEQUENCE, settings.k),)
+        case "tier-strictly-local":
+            return ((View("tier", settings.tier or ()), settings.k),)
+        case "strictly-local":
+            return ((SUBSTRING, settings.k),)
+    return (SUBSTRING, settings.k), (MELODY, settings.j)
+
+
+def space_of(settings: Learning, alphabet: Alphabet) -> Space:
+    left = settings.anchor == "left"
+    return Space(alphabet, settings.tones, settings.syllables, left, settings.edges)
+
+
+def assembled(alphabet: Alphabet, constraints: list[Constraint], exempt: int) -> Pattern:
+    """With `exempt`, short words need not obey the melody constraints (Jardine §4.3)."""
+    melodic = [constraint for constraint in constraints if constraint.view == MELODY]
+    if not exempt or not melodic:
+        return grammar_of(alphabet, constraints)
+    local = grammar_of(alphabet, (c for c in constraints if c.view != MELODY))
+    return both(local, either(short_words(alphabet, exempt), grammar_of(alphabet, melodic)))
+
+
+def learn(source: Pattern, settings: Learning, bound: int | None = None) -> Learned:
+    alphabet = source.alphabet
+    bound = Options(bound).length(max(settings.k or 0, settings.j or 0))
+    data = teacher(source, bound, settings.tolerate or 0)
+    if not any(data.has(SUBSTRING, (name,)) for name in alphabet.names):
+        raise InputError("there is nothing to learn from")
+    taught = inherited_bound(source) if finite_state(source) else bound
+    if settings.learner == "maxent":
+        from mlverify.learners.maxent import fit
+
+        if (listed := word_list(source)) is None:
+            raise InputError("the maxent learner needs a list of words")
+        grammar = fit(listed, windows_of(settings), settings.threshold)
+        weighted = tuple(
+            Constraint(alphabet, p.factor, p.view, p.weight) for p in grammar.penalties
+        )
+        return Learned(replace(settings, threshold=grammar.limit), weighted, grammar, data)
+    if settings.learner == "tier-strictly-local":
+        settings = replace(settings, tier=_tier(source, data, settings))
+    constraints = unattested(source, data, settings, bound)
+    pattern = assembled(alphabet, constraints, settings.exempt)
+    learned = Learned(settings, tuple(constraints), pattern, data, taught)
+    if settings.minimise:
+        from mlverify.learners.smallest import minimised
+
+        return minimised(learned)
+    return learned
+
+
+def unattested(source: Pattern, data: Teacher, settings: Learning, bound: int) -> list[Constraint]:
+    """A grammar that is to be minimised lists only its most general factors."""
+    alphabet = source.alphabet
+    if settings.learner == "ar":
+        return [Constraint(alphabet, s.ar) for s in bufia(space_of(settings, alphabet), data)]
+    unseen = strings.shortest_unseen if settings.minimise else strings.unseen
+    constraints = []
+    for view, size in windows_of(settings):
+        exempt = view == MELODY and settings.exempt
+        shown = teacher(source, bound, settings.tolerate, exempt) if exempt else data
+        constraints += [Constraint(alphabet, factor, view) for factor in unseen(shown, view, size)]
+    return constraints
+
+
+def _tier(source: Pattern, data: Teacher, settings: Learning) -> Word:
+    alphabet = source.alphabet
+    if settings.tier is not None:
+        if unknown := [symbol for symbol in settings.tier if symbol not in alphabet]:
+            raise InputError(f"the tier symbol {unknown[0]} is not in the alphabet")
+        return tuple(name for name in alphabet.names if name in settings.tier)
+    from mlverify.automata.compile import to_dfa
+    from mlverify.automata.projection import least_tier
+
+    if isinstance(data, EveryMember):
+        return least_tier(data.dfa, empty_word_counts(source))
+
+    def looseness(tier: Word) -> int:
+        view = View("tier", tier)
+        factors = strings.shortest_unseen(data, view, settings.k)
+        grammar = grammar_of(alphabet, (Constraint(alphabet, f, view) for f in factors))
+        return sum(to_dfa(grammar).counts(2 * settings.k + 8))
+
+    tiers = strings.induced_tiers(data, settings.k)
+    return tiers[0] if len(tiers) == 1 else min(tiers, key=looseness)

@@ -1,0 +1,112 @@
+"""Words worth eliciting: those that teach a pattern, and those that tell two apart."""
+
+from dataclasses import replace
+
+from mlverify.learners.learn import learn
+from mlverify.learners.settings import Learning
+from mlverify.learners.smallest import sized_for
+from mlverify.model import limits
+from mlverify.model.alphabet import Alphabet, Word
+from mlverify.model.constraints import conjuncts, grammar_of
+from mlverify.model.errors import InputError, require
+from mlverify.model.explanation import judge
+from mlverify.model.findings import Sample
+from mlverify.model.membership import accepts
+from mlverify.model.pattern import Listed, Named, Pattern, both, joint_alphabet, named
+from mlverify.verify.compare import compare, word_only_in
+from mlverify.verify.engines import Options
+
+
+def teaching_sample(
+    pattern: Named, settings: Learning, given: set[str], known: Listed | None, options: Options
+) -> Sample:
+    """Add the simplest member that the learner still rejects, then drop what is not needed."""
+    settings, placed = sized_for(pattern, settings, given, options)
+    alphabet = pattern.alphabet
+    best = learn(pattern, settings, options.bound).pattern  # what all the members would teach
+    listed = sorted(known.words, key=known.alphabet.simplest) if known else []
+    base = [word for word in listed if accepts(pattern, word)]
+
+    def learned(words: list[Word]) -> Pattern:
+        """As from a file, where a symbol that never occurs is unknown."""
+        used = {symbol for word in (*base, *words) for symbol in word}
+        own = Listed(
+            Alphabet(tuple(s for s in alphabet if s.name in used)), frozenset((*base, *words))
+        )
+        tier = settings.tier and tuple(symbol for symbol in settings.tier if symbol in used)
+        return learn(own, replace(settings, tier=tier)).pattern if used else own
+
+    def lacking(words: list[Word]) -> Word | None:
+        grammar = learned(words)
+        if (rejected := word_only_in(pattern, grammar, options)) is not None:
+            return rejected
+        if settings.learner == "tier-strictly-local" and word_only_in(grammar, best, options):
+            # The learner has not found the tier yet, and any further member may help.
+            return word_only_in(pattern, Listed(alphabet, frozenset((*base, *words))), options)
+        return None
+
+    words: list[Word] = []
+    while (word := lacking(words)) is not None:
+        if not word:
+            raise InputError("the pattern has the empty word, which no learner is shown")
+        words.append(word)
+        limits.within(len(words), limits.SAMPLE, "words in a sample")
+    for spare in list(words):
+        if lacking(rest := [word for word in words if word != spare]) is None:
+            words = rest
+
+    grammar = named("the learned grammar", learned(words))
+    same = compare(grammar, pattern, True, options)
+    checks = [placed] if placed is not None and placed.holds is False else []
+    checks.append(
+        replace(same, subject=f"the learner reaches {pattern.name}", question="equivalence")
+    )
+    if known and len(base) < len(listed):
+        fits = compare(named("the list", known), pattern, False, options)
+        about = f"the list is within {pattern.name} (words outside it were set aside)"
+        checks.insert(0, replace(fits, subject=about, question="inclusion"))
+    return Sample(
+        pattern.name,
+        alphabet,
+        settings.learner,
+        settings.parameters,
+        tuple(sorted(words, key=alphabet.simplest)),
+        known.lexicon if known else None,
+        checks=tuple(checks),
+    )
+
+
+def deciding_sample(left: Named, right: Named, options: Options) -> Sample:
+    """For each constraint, or other part, of either rival: a word of the other that it rejects."""
+    alphabet = joint_alphabet(left, right)
+    found: dict[Word, Named] = {}
+    for accepting, rejecting in ((left, right), (right, left)):
+        constraints, others = conjuncts(rejecting)
+        parts = [*(grammar_of(rejecting.alphabet, [c]) for c in constraints), *others] or [
+            rejecting
+        ]
+        shared = []
+        for part in parts:
+            if (word := word_only_in(accepting, part, options)) is not None:
+                shared.append((part, word))
+        for part, word in shared:
+            # A word that breaks this part alone tests it best.
+            rest = both(accepting, *(other for other, _ in shared if other is not part))
+            alone = word_only_in(rest, part, options) if len(shared) <= 30 else None
+            if alone or not any(
+                by is rejecting and not accepts(part, w) for w, by in found.items()
+            ):
+                found[alone or word] = rejecting
+    judgements = tuple(judge(found[w], w, alphabet) for w in sorted(found, key=alphabet.simplest))
+    for word, rejecting in found.items():
+        accepting = left if rejecting is right else right
+        require(accepts(accepting, word) and not accepts(rejecting, word), "the rivals disagree")
+    subject = f"{left.name} and {right.name}"
+    if judgements:
+        return Sample(subject, alphabet, disagreements=judgements)
+    same = compare(left, right, True, options)
+    return Sample(
+        subject,
+        alphabet,
+        checks=(replace(same, subject=f"{subject} are equivalent", question="equivalence"),),
+    )

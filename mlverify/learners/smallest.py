@@ -1,0 +1,164 @@
+"""The smallest grammar: the fewest constraints, then the shortest.
+
+The candidates are the most general factors that no member has. z3 chooses among them, and each
+non-member that a choice lets in tells it to take one of the candidates which that word violates.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+
+from mlverify.automata.compile import to_dfa
+from mlverify.automata.dfa import DFA, fold
+from mlverify.learners.learn import Learned, assembled, learn, unattested
+from mlverify.learners.settings import Learning
+from mlverify.learners.support import supports
+from mlverify.learners.teachers import EveryMember
+from mlverify.model import limits
+from mlverify.model.ar import AR
+from mlverify.model.constraints import Constraint
+from mlverify.model.errors import InputError, NoAnswer, require
+from mlverify.model.findings import Grammar
+from mlverify.model.pattern import Named
+from mlverify.model.verdict import Verdict
+from mlverify.smt.cover import Cover
+from mlverify.verify.classify import Class, Classifier
+from mlverify.verify.compare import compare, word_only_in
+from mlverify.verify.engines import Options
+
+
+def _size(constraint: Constraint) -> int:
+    factor = constraint.factor
+    return len(str(factor).split()) if isinstance(factor, AR) else len(factor)
+
+
+def minimised(learned: Learned) -> Learned:
+    """An equivalent grammar of the same class and sizes. Out of time, the best so far."""
+    best: Sequence[Constraint] = learned.constraints
+    settings, smallest, notes = learned.settings, True, learned.notes
+    try:
+        with limits.time_limit(0.8 * limits.tick()):  # leave time to report
+            for best in _ever_smaller(learned):  # noqa: B007
+                limits.tick()
+    except NoAnswer as stop:
+        smallest, notes = False, (*notes, f"The search for a smaller grammar stopped: {stop}.")
+    pattern = assembled(learned.pattern.alphabet, list(best), settings.exempt)
+    require(to_dfa(pattern) == to_dfa(learned.pattern), "the smaller grammar is equivalent")
+    return replace(
+        learned, constraints=tuple(best), pattern=pattern, smallest=smallest, notes=notes
+    )
+
+
+def _ever_smaller(learned: Learned) -> Iterator[list[Constraint]]:
+    target, settings = learned.pattern, replace(learned.settings, tolerate=0)
+    # The grammar's own words may lack factors that its data had, which makes for more candidates.
+    candidates = sorted(unattested(target, EveryMember(target), settings, 0), key=_size)
+    alphabet, outside = target.alphabet, (~to_dfa(target)).with_empty_word(False)
+    machines = [to_dfa(assembled(alphabet, [c], settings.exempt)) for c in candidates]
+    cover = Cover([_size(candidate) for candidate in candidates])
+
+    def gaps(chosen: Collection[int]) -> list[list[int]]:
+        """For a few non-members that the choice lets in, the candidates that reject each."""
+        let_in = fold([outside, *(machines[i] for i in chosen)], DFA.__and__)
+        words = islice(let_in.words(), 4)
+        found = [[i for i, m in enumerate(machines) if not m.accepts(word)] for word in words]
+        for remedies in found:
+            cover.need_one_of(remedies)
+        return found
+
+    def pruned(chosen: list[int]) -> list[int]:
+        for spare in sorted(chosen, reverse=True):
+            if not gaps(rest := [i for i in chosen if i != spare]):
+                chosen = rest
+        return chosen
+
+    def constraints(chosen: list[int]) -> list[Constraint]:
+        return sorted((candidates[i] for i in sorted(chosen)), key=lambda c: c.kind == "melody")
+
+    best: list[int] = []
+    while missing := gaps(best):  # a greedy first answer, for z3 to beat
+        for remedies in missing:
+            best += remedies[:1] * set(remedies).isdisjoint(best)
+    yield constraints(best)
+    choice: list[int] | None = best
+    while choice is not None:
+        if not gaps(choice):
+            best = pruned(choice)
+            yield constraints(best)
+            if not best:
+                return
+            cover.better_than(best)
+        choice = cover.choice()
+
+
+def sized_for(
+    pattern: Named, settings: Learning, given: set[str], options: Options
+) -> tuple[Learning, Verdict | None]:
+    """The settings with the least sizes that suit the pattern, and whether it is in the class."""
+    if settings.learner == "maxent":
+        raise InputError("this needs a class of grammars, and maxent is none")
+    if settings.learner == "ar":
+        return (settings if "edges" in given else replace(settings, edges=True)), None
+    sizes = {name: getattr(settings, name) for name in ("k", "j", "tier") if name in given}
+    verdict = Classifier(pattern, options).place(Class(settings.learner, **sizes))
+    found = dict(verdict.parameters or {})
+    if "front" in found:
+        found["k"], found["j"] = min(found["front"], key=sum)
+    least = {name: found[name] for name in ("k", "j") if name in found}
+    return replace(settings, **least), replace(
+        verdict, subject=f"{pattern.name} is {settings.learner}"
+    )
+
+
+def smallest_grammar(
+    pattern: Named, settings: Learning, given: set[str], options: Options
+) -> Grammar:
+    """If the pattern is outside the class, the smallest form of the tightest grammar around it."""
+    with limits.time_limit(options.timeout):
+        settings, placed = sized_for(pattern, settings, given, options)
+        if placed is not None:
+            # A window wider than the least sometimes saves a constraint.
+            roomy = max(settings.k, settings.j or 0, 3) + 1
+            wider = {
+                n: roomy for n in ("k", "j") if n not in given and getattr(settings, n) is not None
+            }
+            settings = replace(settings, **wider)  # type: ignore[arg-type]
+        elif given.isdisjoint({"tones", "syllables"}) and word_only_in(
+            learn(pattern, settings).pattern, pattern, options
+        ):
+            settings = replace(settings, tones=4, syllables=4)
+        learned = learn(pattern, replace(settings, minimise=True), options.bound)
+    grammar = Named(pattern.alphabet, "the grammar", learned.pattern, learned.taught_up_to)
+    same = compare(grammar, pattern, True, options)
+    checks = [
+        replace(
+            same, subject=f"the grammar is equivalent to {pattern.name}", question="equivalence"
+        )
+    ]
+    with limits.time_limit(options.timeout):
+        evidence, notes = supports(learned, None)
+    if same.holds is False:
+        covers = compare(pattern, grammar, False, options)
+        checks.insert(
+            0,
+            replace(
+                covers, subject=f"the grammar accepts all of {pattern.name}", question="inclusion"
+            ),
+        )
+        checks[:0] = [placed] if placed is not None and placed.holds is False else []
+        notes.insert(
+            0,
+            f"This is the tightest grammar of its class and size around {pattern.name}.",
+        )
+    sizes = replace(learned.settings, minimise=False).parameters
+    return Grammar(
+        pattern.name,
+        "grammar",
+        settings.learner,
+        sizes,
+        pattern.alphabet,
+        tuple(evidence),
+        checks=tuple(checks),
+        smallest=learned.smallest,
+        notes=(*learned.notes, *notes),
+    )

@@ -1,0 +1,104 @@
+"""The string learners forbid each factor that the data lack (García et al. 1990; Jardine 2020)."""
+
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from itertools import islice, pairwise, product
+
+from mlverify.learners.shapes import may_repeat
+from mlverify.learners.teachers import Teacher
+from mlverify.model import limits
+from mlverify.model.alphabet import END, START, Alphabet, Word
+from mlverify.model.factors import MELODY, SUBSTRING, View
+
+LONG_LIST = 2_000  # possible factors of full size
+
+
+def possible(alphabet: Alphabet, view: View, factor: Word) -> bool:
+    """False of what the OCP, or the exclusion of the empty word, rules out anyway."""
+    if factor == (START, END):
+        return any(not view.adds(symbol, None) for symbol in alphabet)
+    return view != MELODY or all(a != b or may_repeat(alphabet, a) for a, b in pairwise(factor))
+
+
+def full_size(alphabet: Alphabet, view: View, k: int) -> Iterator[Word]:
+    """Jardine's initial hypothesis: each factor of size k, and each whole word that is shorter."""
+    names = view.alphabet(alphabet).names
+    frames = [(True, True, size) for size in range(k - 1)]
+    frames += [(True, False, k - 1), (False, False, k), (False, True, k - 1)]
+    for start, end, size in frames:
+        for inner in product(names, repeat=size) if size or (start and end) else ():
+            yield (START,) * start + inner + (END,) * end
+
+
+def unseen(teacher: Teacher, view: View, k: int) -> list[Word]:
+    """The grammar as Jardine lists it or, where that would be long, an equivalent short one."""
+    alphabet = teacher.alphabet
+    factors = list(islice(full_size(alphabet, view, k), LONG_LIST + 1)) if k else []
+    if len(factors) > LONG_LIST or not view.contiguous:
+        return shortest_unseen(teacher, view, k)
+    return [f for f in factors if possible(alphabet, view, f) and not teacher.has(view, f)]
+
+
+def shortest_unseen(teacher: Teacher, view: View, k: int) -> list[Word]:
+    """The absent factors up to size k that contain no other absent one."""
+    return _levels(teacher, view, k)[1]
+
+
+def seen(teacher: Teacher, view: View, k: int) -> list[Word]:
+    """The attested factors up to size k."""
+    return _levels(teacher, view, k)[0]
+
+
+def _levels(teacher: Teacher, view: View, k: int) -> tuple[list[Word], list[Word]]:
+    alphabet = teacher.alphabet
+    names = view.alphabet(alphabet).names
+    marks = (START, END) if view.contiguous else ()
+    present: dict[Word, None] = dict.fromkeys([(), *((mark,) for mark in marks)])
+    level: list[Word] = [()]
+    absent: list[Word] = []
+    for size in range(1, k + 1):
+        endings = (*names, *marks[1:] * (size > 1))
+        longer = [(*f, s) for f in level if f[-1:] != (END,) for s in endings]
+        level = [(START,)] * (size == 1 and view.contiguous)
+        for factor in longer:
+            if all(part in present for part in view.parts(factor)) and possible(
+                alphabet, view, factor
+            ):
+                limits.within(len(present) + len(absent), limits.FACTORS, "factors")
+                (level if teacher.has(view, factor) else absent).append(factor)
+        present |= dict.fromkeys(level)
+    return [factor for factor in present if factor], absent
+
+
+def induced_tiers(teacher: Teacher, k: int) -> list[Word]:
+    """A symbol is off the tier if the data let it be put in and taken out anywhere.
+
+    This is the test of Jardine and McMullin (2017). The data cannot say whether the empty word
+    belongs, so there is a tier for each answer.
+    """
+    has = cache(partial(teacher.has, SUBSTRING))
+    short = [factor for factor in seen(teacher, SUBSTRING, k - 1) if factor]
+
+    def tier(attested: Callable[[Word], bool], hosts: list[Word]) -> Word:
+        insertable = [
+            symbol
+            for symbol in teacher.alphabet.names
+            if has((symbol,))
+            and all(has((*f[:at], symbol, *f[at:])) for f in hosts for at in _junctions(f))
+        ]
+        long = seen(teacher, SUBSTRING, k + 1) if insertable else []
+        needed = {
+            s
+            for f in long
+            for at, s in enumerate(f)
+            if len(f) > 1 and s in insertable and not attested(f[:at] + f[at + 1 :])
+        }
+        return tuple(s for s in teacher.alphabet.names if s in needed or s not in insertable)
+
+    empty = (START, END)
+    with_empty = tier(lambda f: f == empty or has(f), short + [empty] * (k > 2))
+    return list(dict.fromkeys([with_empty, tier(has, short)]))
+
+
+def _junctions(factor: Word) -> range:
+    return range(factor[0] == START, len(factor) + (factor[-1] != END))

@@ -1,0 +1,194 @@
+"""Spec files, the built-in patterns that live in them, and patterns named on a command line."""
+
+import re
+import unicodedata
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from mlverify.formats.files import read_text
+from mlverify.model import limits
+from mlverify.model.alphabet import Alphabet
+from mlverify.model.errors import InputError, NoAnswer, Place, did_you_mean
+from mlverify.model.pattern import Named, Pattern, children, named
+from mlverify.spec import words
+from mlverify.spec.claims import claim
+from mlverify.spec.cursor import LETTER, NAME, Cursor
+from mlverify.spec.expressions import KEYWORDS, ExpressionParser, Scope
+from mlverify.verify.claims import Claim
+
+_PACKAGE = Path(__file__).parent.parent
+# A wheel carries specs/ inside the package; a checkout has it beside the package.
+PAPERS = _PACKAGE / "specs" if (_PACKAGE / "specs").is_dir() else _PACKAGE.parent / "specs"
+
+_STATEMENT = re.compile(rf"^[^\S\n]*(alphabet|pattern|claim)(?!{LETTER})", re.I | re.M)
+_STATEMENTS = ("alphabet", "pattern", "claim")
+
+
+def _plain(text: str) -> str:
+    return re.sub(r"\r\n?|[\v\u2028]", "\n", unicodedata.normalize("NFC", text))
+
+
+class Spec:
+    """One file. A pattern is built when it is first needed."""
+
+    def __init__(
+        self,
+        text: str,
+        file: str,
+        folder: Path,
+        bound: int | None = None,
+        timeout: float | None = None,
+    ) -> None:
+        self._text, self._file, self._timeout = _plain(text), file, timeout
+        self._patterns: dict[str, tuple[int, int]] = {}
+        self._claims: list[tuple[int, int]] = []
+        self._built: dict[str, Named | NoAnswer] = {}
+        self._building: list[str] = []
+        self._depths: dict[Pattern, int] = {}
+        declared = None
+        starts = [found.start(1) for found in _STATEMENT.finditer(self._text)]
+        for start, end in zip([0, *starts], [*starts, len(self._text)], strict=True):
+            cursor = self._cursor(start, end)
+            if cursor.done:
+                continue
+            match cursor.expect(*_STATEMENTS):
+                case "claim":
+                    self._claims.append((cursor.last, end))
+                case "pattern":
+                    self._note_pattern(cursor)
+                case _ if declared:
+                    raise cursor.error("a file has at most one alphabet", start)
+                case _:
+                    declared = words.alphabet(cursor)
+                    if not cursor.done:
+                        cursor.expect(*_STATEMENTS)
+        self._scope = Scope(declared, folder, self._lookup, bound)
+
+    @staticmethod
+    def load(path: Path, bound: int | None = None, timeout: float | None = None) -> "Spec":
+        shown = f"specs/{path.name}" if path.parent == PAPERS else path.as_posix()
+        return Spec(read_text(path, limit=limits.SPEC_BYTES), shown, path.parent, bound, timeout)
+
+    def _cursor(self, start: int, end: int) -> Cursor:
+        return Cursor(self._text, self._file, start, end)
+
+    def _note_pattern(self, cursor: Cursor) -> None:
+        found = cursor.need(NAME, "a name")
+        if found[0] in self._patterns:
+            raise cursor.error(f"{found[0]} is defined twice", found.start())
+        if found[0].casefold() in KEYWORDS:
+            raise cursor.error(f"{found[0]} is a keyword, and cannot be a name", found.start())
+        cursor.expect("=")
+        self._patterns[found[0]] = cursor.last, cursor.end
+
+    @property
+    def names(self) -> list[str]:
+        return list(self._patterns)
+
+    def _lookup(self, name: str) -> Pattern:
+        return self.pattern(name) if name in self._patterns else built_in(name, self.names)
+
+    def pattern(self, name: str) -> Named:
+        if name in self._building:
+            raise InputError(f"{name} is defined in terms of itself")
+        if name not in self._built:
+            limits.whole_number("the nesting of names", len(self._building), 0, limits.NESTING)
+            self._building.append(name)
+            cursor = self._cursor(*self._patterns[name])
+            try:
+                with limits.time_limit(self._timeout):
+                    pattern = named(name, ExpressionParser(cursor, self._scope).expression())
+                cursor.finish()
+                if self._depth(pattern) > 3 * limits.NESTING:
+                    message = f"the nesting of names is past the limit of {limits.NESTING}"
+                    raise cursor.error(message, self._patterns[name][0])
+                self._built[name] = pattern
+            except NoAnswer as stop:  # only the claims that use it go without an answer
+                self._built[name] = stop
+            finally:
+                self._building.pop()
+        if isinstance(built := self._built[name], NoAnswer):
+            raise built
+        return built
+
+    def _depth(self, pattern: Pattern) -> int:
+        if pattern not in self._depths:
+            self._depths[pattern] = 1 + max(map(self._depth, children(pattern)), default=0)
+        return self._depths[pattern]
+
+    def claims(self) -> list[Claim]:
+        """Reads the whole file, so that any slip in it is found before the first answer."""
+        for name in self._patterns:
+            with suppress(NoAnswer):
+                self.pattern(name)
+        found = []
+        for span in self._claims:
+            with limits.time_limit(self._timeout):
+                found.append(claim(self._cursor(*span), self._scope))
+        return found
+
+
+@cache
+def _paper(name: str) -> Spec:
+    return Spec.load(PAPERS / f"{name}.mlv")
+
+
+def built_in(name: str, others: list[str] | None = None) -> Pattern:
+    """A built-in pattern is one that a file of specs/ is named after."""
+    files = sorted(path.stem for path in PAPERS.glob("*.mlv"))
+    if name in files and name in _paper(name).names:
+        return _paper(name).pattern(name)
+    known = [stem for stem in files if stem in _paper(stem).names]
+    hint = did_you_mean(name, [*(others or ()), *known, *KEYWORDS])
+    raise InputError(
+        f"unknown pattern {name}{hint or '; the built-in ones are ' + ' '.join(known)}"
+    )
+
+
+def argument(text: str, what: str) -> Cursor:
+    return Cursor(_plain(text), f"<{what}>")
+
+
+def declared_alphabet(text: str | None) -> Alphabet | None:
+    if text is None:
+        return None
+    cursor = argument(text, "alphabet")
+    alphabet = words.alphabet(cursor)
+    cursor.finish()
+    return alphabet
+
+
+def find_pattern(text: str, declared: Alphabet | None = None, bound: int | None = None) -> Named:
+    """A built-in name, FILE.mlv:NAME, a .mlv file's last pattern, a .att file, or an expression."""
+    if found := re.fullmatch(r"(.+\.mlv)(?::(.+))?", text, re.I):
+        spec = Spec.load(Path(found[1]), bound)
+        if not spec.names:
+            raise InputError("it defines no pattern", Place(found[1]))
+        name = unicodedata.normalize("NFC", found[2] or spec.names[-1])
+        if name not in spec.names:
+            hint = did_you_mean(name, spec.names) or f"; it has {', '.join(spec.names[:20])}"
+            raise InputError(f"it has no pattern {name}{hint}", Place(found[1]))
+        return named(text, spec.pattern(name))
+    if text.casefold().endswith(".att"):
+        from mlverify.formats.att import read_att
+
+        return named(text, read_att(Path(text), declared))
+    if re.fullmatch(r"[^\"{}()]+\.[A-Za-z]{2,4}", text):
+        raise InputError(
+            f'a pattern file ends in .mlv or .att; for a word list write words("{text}")'
+        )
+    cursor = argument(text, "pattern")
+    pattern = ExpressionParser(cursor, Scope(declared, Path(), built_in, bound)).expression()
+    cursor.finish()
+    return named(cursor.since(0), pattern)
+
+
+def spec_files(paths: list[Path]) -> list[Path]:
+    """Each file, and each spec in or below each folder; with no path, the papers' own."""
+    found: dict[Path, Path] = {}
+    for path in paths or [PAPERS]:
+        inside = (file for file in path.rglob("*") if file.suffix.casefold() == ".mlv")
+        for file in sorted(inside) if path.is_dir() else [path]:
+            found.setdefault(file.resolve(), file)
+    return list(found.values())

@@ -1,0 +1,204 @@
+"""Patterns as specs that read back to the same words."""
+
+import re
+from collections.abc import Iterable
+from fractions import Fraction
+from pathlib import Path
+from typing import assert_never
+
+from mlverify.model.alphabet import Alphabet, Symbol
+from mlverify.model.counting import Comparison, Condition
+from mlverify.model.errors import InputError
+from mlverify.model.factors import View
+from mlverify.model.pattern import (
+    Acceptor,
+    And,
+    Counted,
+    Forbid,
+    ForbidAR,
+    Listed,
+    Logic,
+    Named,
+    Not,
+    Or,
+    Pattern,
+    Regular,
+    Weighted,
+)
+from mlverify.model.regex import Concat, Either, OneOf, Power, Regex, Repeat
+from mlverify.spec.cursor import NAME
+from mlverify.spec.expressions import KEYWORDS
+
+
+def comment(text: str) -> str:
+    return "\n".join(f"// {line}".rstrip() for line in text.splitlines())
+
+
+def quoted(text: str) -> str:
+    return '"' + " ".join(text.splitlines()).replace('"', '\\"') + '"'
+
+
+def alphabet_line(alphabet: Alphabet) -> str:
+    if odd := [
+        name for name in (*alphabet.names, *alphabet.tones.names) if not NAME.fullmatch(name)
+    ]:
+        raise InputError(f"the symbol {odd[0]!r} cannot be written in a spec")
+    return "alphabet " + " ".join(_declaration(symbol, alphabet) for symbol in alphabet)
+
+
+def _declaration(symbol: Symbol, alphabet: Alphabet) -> str:
+    if symbol == Symbol.level(symbol.name):
+        return symbol.name
+    befores = (symbol.tones[0] if symbol.apart else "", *symbol.tones)
+    tones = ["|" * (t == before) + t for t, before in zip(symbol.tones, befores, strict=False)]
+    text = "".join(tones)
+    if alphabet.tones.separator:  # a dot marks that the tones are given one by one
+        text = ".".join(tones) + "." * (len(tones) == 1 and len(symbol.tones[0]) > 1)
+    return f"{symbol.name}({text}{', heavy' * symbol.heavy})"
+
+
+def as_spec(patterns: dict[str, Pattern], alphabet: Alphabet) -> str:
+    """The alphabet, the named patterns that these use, and these under their new names."""
+    printer = Printer(alphabet, set(patterns))
+    lines = [f"pattern {name} = {printer.expression(_bare(p))}" for name, p in patterns.items()]
+    return "\n\n".join([alphabet_line(alphabet), *printer.definitions, *lines]) + "\n"
+
+
+def _bare(pattern: Pattern) -> Pattern:
+    return _bare(pattern.body) if isinstance(pattern, Named) else pattern
+
+
+def expression(pattern: Pattern) -> str:
+    """For display: the names that it uses are not defined."""
+    return Printer(pattern.alphabet, set()).expression(_bare(pattern))
+
+
+def usable_name(text: str) -> str:
+    """A name for a spec, made of a file's name or whatever else a pattern was called."""
+    name = re.split(r"[/\\:]", re.sub(r"\.(mlv|att)$", "", text))[-1]
+    return name if NAME.fullmatch(name) and name.casefold() not in KEYWORDS else "grammar"
+
+
+class Printer:
+    def __init__(self, alphabet: Alphabet, taken: set[str]) -> None:
+        self._alphabet = alphabet
+        self._taken = taken
+        self._names: dict[Pattern, str] = {}
+        self.definitions: list[str] = []
+
+    def expression(self, pattern: Pattern) -> str:
+        if isinstance(pattern, Named):
+            return self._name(pattern)
+        if isinstance(pattern, And):
+            return "\n    & ".join(map(self._operand, pattern.parts))
+        if isinstance(pattern, Or):
+            return " | ".join(map(self._operand, pattern.parts))
+        # It is about to be read over a larger alphabet than its own.
+        unknown = [name for name in self._alphabet.names if name not in pattern.alphabet]
+        text = self._leaf(pattern)
+        closed = isinstance(pattern, Regular | Counted | Listed | Acceptor)
+        return f"({text} & forbid {_braced(unknown)})" if unknown and not closed else text
+
+    def _operand(self, pattern: Pattern) -> str:
+        text = self.expression(pattern)
+        return f"({text})" if isinstance(pattern, And | Or) else text
+
+    def _name(self, pattern: Named) -> str:
+        if pattern not in self._names:
+            name = stem = usable_name(pattern.name)
+            while name in self._taken:
+                name = f"{stem}_{len(self._taken) + len(name) - len(stem)}"
+            self._taken.add(name)
+            self._names[pattern] = name
+            self.definitions.append(f"pattern {name} = {self.expression(pattern.body)}")
+        return self._names[pattern]
+
+    def _factor(self, view: View, factor: tuple[str, ...]) -> str:
+        return view.alphabet(self._alphabet).spell(factor)
+
+    def _leaf(
+        self,
+        pattern: Regular | Counted | Listed | Forbid | ForbidAR | Weighted | Logic | Acceptor | Not,
+    ) -> str:
+        alphabet = self._alphabet
+        match pattern:
+            case Not():
+                return "~" + self._operand(pattern.body)
+            case Regular():
+                return f"/{self._regex(pattern.regex)}/"
+            case Counted():
+                condition = _condition(pattern.condition)
+                return f"/{self._regex(pattern.regex)}/" + f" where ({condition})" * bool(condition)
+            case Listed():
+                return _braced(map(alphabet.spell, sorted(pattern.words, key=alphabet.simplest)))
+            case Forbid():
+                factors = _braced(self._factor(pattern.view, f) for f in pattern.factors)
+                return " ".join(filter(None, ["forbid", str(pattern.view), factors]))
+            case ForbidAR():
+                return "forbid ar " + _braced(map(str, pattern.factors), 0)
+            case Weighted():
+                terms = (
+                    f"{p.view} {self._factor(p.view, p.factor)}: {_exactly(p.weight)}".strip()
+                    for p in pattern.penalties
+                )
+                return f"weighted({_exactly(pattern.limit)}) {_braced(terms)}"
+            case Logic():
+                return pattern.source
+            case Acceptor():
+                return f"att({quoted(Path(pattern.source).resolve().as_posix())})"
+        assert_never(pattern)
+
+    def _regex(self, regex: Regex, tight: bool = False) -> str:
+        match regex:
+            case OneOf(symbols):
+                names = [name for name in self._alphabet.names if name in symbols]
+                if len(names) == 1:
+                    return names[0]
+                if len(names) == len(self._alphabet.names):
+                    return "."
+                return f"[{' '.join(names)}]" if names else f"[^{' '.join(self._alphabet.names)}]"
+            case Either(parts):
+                text = " | ".join(map(self._regex, parts))
+            case Concat(parts):
+                text = " ".join(self._regex(part, isinstance(part, Either)) for part in parts)
+            case Power(body, counter):
+                text = f"{self._regex(body, True)}^{counter}"
+            case Repeat(body, least, most):
+                span = f"{{{least}}}" if least == most else f"{{{least},{most or ''}}}"
+                sign = {(0, None): "*", (1, None): "+", (0, 1): "?"}.get((least, most), span)
+                text = self._regex(body, True) + sign
+        return f"({text})" if tight else text
+
+
+def _braced(items: Iterable[str], width: int = 76) -> str:
+    """A set on one line if it is short, and otherwise with lines filled to this width."""
+    items = list(items)
+    if len(items) < 2 or sum(len(item) + 2 for item in items) <= width - 24:
+        return "{" + ", ".join(items) + "}"
+    lines = [""]
+    for item in items:
+        if lines[-1] and len(lines[-1]) + len(item) > width:
+            lines.append("")
+        lines[-1] += f" {item},"
+    return "{" + "".join(f"\n       {line}" for line in lines) + "\n    }"
+
+
+def _exactly(number: Fraction) -> str:
+    decimal = f"{float(number):.12f}".rstrip("0").rstrip(".")
+    return decimal if Fraction(decimal) == number else str(number)
+
+
+def _condition(condition: Condition) -> str:
+    if isinstance(condition, Comparison):
+        terms = [*condition.terms, ("", condition.constant)]
+
+        def side(sign: int) -> str:
+            parts = ((name, sign * factor) for name, factor in terms if sign * factor > 0)
+            return " + ".join(name if n == 1 and name else f"{n}{name}" for name, n in parts) or "0"
+
+        return f"{side(1)} {condition.relation} {side(-1)}"
+    parts = [
+        _condition(p) if isinstance(p, Comparison) else f"({_condition(p)})"
+        for p in condition.parts
+    ]
+    return f"not {parts[0]}" if condition.name == "not" else f" {condition.name} ".join(parts)

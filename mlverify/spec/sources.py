@@ -1,0 +1,33 @@
+"""Patterns that come from word lists and from learners."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from mlverify.model.alphabet import Alphabet
+from mlverify.model.lexicon import Lexicon
+from mlverify.model.pattern import Listed, Named, Pattern
+
+if TYPE_CHECKING:
+    from mlverify.formats.convention import Convention
+    from mlverify.learners.settings import Learning
+
+
+def word_list(path: Path, convention: "Convention", declared: Alphabet | None) -> Listed:
+    from mlverify.formats.wordlist import read_lexicon
+
+    return listed(read_lexicon(path, convention, declared), declared)
+
+
+def listed(lexicon: Lexicon, declared: Alphabet | None) -> Listed:
+    from mlverify.formats.wordlist import require_representative
+
+    require_representative(lexicon)
+    alphabet = declared | lexicon.alphabet if declared else lexicon.alphabet
+    return Listed(alphabet, frozenset(lexicon.words), lexicon)
+
+
+def learned(name: str, source: Pattern, settings: "Learning", bound: int | None) -> Named:
+    from mlverify.learners.learn import learn
+
+    found = learn(source, settings, bound)
+    return Named(found.pattern.alphabet, name, found.pattern, found.taught_up_to)

@@ -1,0 +1,168 @@
+"""Parsing alphabets, words, factors and ARs."""
+
+import re
+
+from mlverify.model import limits
+from mlverify.model.alphabet import END, START, Alphabet, Symbol, UnknownSymbol, Word
+from mlverify.model.ar import AR, HEAVY, LIGHT, TBU, Line, Tier, surface, weights
+from mlverify.model.errors import InputError
+from mlverify.spec.cursor import LETTER, NAME, Cursor
+
+_PIECE = rf"(?:{LETTER}|#)(?:{LETTER}|[#.])*"
+WORD = re.compile(rf"{_PIECE}(?:[^\S\n]+(?:\.[^\S\n]+)?{_PIECE})*")  # it never spans lines
+_DECLARED = re.compile(rf"({LETTER}+)(?:\(([^()\n]*)\))?")
+_LI = re.compile(r"\(\s*([^()\[\],]*?)\s*,\s*\[")
+_TBUS = {
+    **dict.fromkeys(("σ", "s", "μ", "µ"), TBU),
+    **dict.fromkeys(("σμ", "σµ", "light"), LIGHT),
+    **dict.fromkeys(("σμμ", "σµµ", "heavy"), HEAVY),
+}
+
+
+def alphabet(cursor: Cursor) -> Alphabet:
+    """The symbols up to the end of the line."""
+    declared: dict[str, re.Match[str]] = {}
+    if cursor.on_new_line:
+        raise cursor.error("expected the symbols on this line", cursor.last)
+    while not declared or not (cursor.done or cursor.on_new_line):
+        found = cursor.need(_DECLARED, "a symbol")
+        if declared.setdefault(found[1], found) is not found:
+            raise cursor.error(f"the symbol {found[1]} is declared twice", found.start())
+        if not cursor.on_new_line:
+            cursor.accept(",")
+    if len(declared) > limits.SYMBOLS:
+        raise cursor.error(f"the alphabet is past the limit of {limits.SYMBOLS:,} symbols")
+    levels = Alphabet.of(name for name, found in declared.items() if found[2] is None)
+    symbols = []
+    for name, found in declared.items():
+        with cursor.blaming(found.start(2)):
+            symbols.append(levels[name] if found[2] is None else _expanding(name, found[2], levels))
+    return Alphabet(tuple(symbols))
+
+
+def _expanding(name: str, text: str, levels: Alphabet) -> Symbol:
+    tones, comma, weight = text.partition(",")
+    if comma and weight.strip() not in ("heavy", "light"):
+        raise InputError(f"expected `heavy` or `light` after the comma in {name}({text})")
+    parts = re.findall(r"\||[^\s.|]+", tones)
+    if not all(part == "|" or NAME.fullmatch(part) for part in parts) or parts[-1:] == ["|"]:
+        raise InputError(f"expected tones in {name}({text}), each perhaps with | before it")
+    if not re.search(r"[\s.]", tones.strip()):  # written solid: declared tones, or else letters
+        known = [re.escape(level) for level in sorted(levels.names, key=len, reverse=True)]
+        parts = re.findall("|".join([*known, r".[\u0300-\u036f]*"]), tones.strip())
+    limits.whole_number("the number of tones in a symbol", len(parts), 0, limits.NESTING)
+    return Symbol.expanding(name, parts, weight.strip() == "heavy")
+
+
+def split(cursor: Cursor, text: str, at: int, symbols: Alphabet) -> Word:
+    try:
+        word = symbols.split(text)
+    except UnknownSymbol as error:
+        raise cursor.error(error.message, at + error.at) from None
+    if len(word) > limits.WORD:
+        raise cursor.error(f"the word is past the limit of {limits.WORD:,} symbols", at)
+    return word
+
+
+def word_in(cursor: Cursor, found: re.Match[str], symbols: Alphabet) -> Word:
+    """A word that has been taken already; the papers' #HL# is the word HL."""
+    text = found[0].rstrip()
+    marked = len(text) > 2 and text[0] == text[-1] == "#"
+    word = split(cursor, text[1:-1] if marked else text, found.start() + marked, symbols)
+    if not word:
+        raise cursor.error("a word has at least one symbol", found.start())
+    return word
+
+
+def word(cursor: Cursor, symbols: Alphabet) -> Word:
+    return word_in(cursor, cursor.need(WORD, "a word"), symbols)
+
+
+def factor(cursor: Cursor, symbols: Alphabet) -> Word:
+    cursor.accept("*")  # as the literature marks what is forbidden
+    found = cursor.need(WORD, "a factor")
+    start, inner = found[0].startswith("#"), found[0].removeprefix("#")
+    end, inner = inner.endswith("#"), inner.removesuffix("#")
+    if "#" in inner:
+        raise cursor.error(
+            "# stands only at an end of a factor", found.start() + start + inner.index("#")
+        )
+    word = split(cursor, inner, found.start() + start, symbols)
+    if not word and not (start and end):
+        raise cursor.error("# alone would forbid every word", found.start())
+    return (START,) * start + word + (END,) * end
+
+
+def starts_ar(cursor: Cursor) -> bool:
+    return cursor.text.startswith("<", cursor.at, cursor.end) or bool(cursor.peek(_LI))
+
+
+def ar(cursor: Cursor, symbols: Alphabet) -> AR:
+    """`<tones | TBUs | lines>`, or Li's shorthand."""
+    if li := cursor.take(_LI, "Li's shorthand"):
+        tones = Tier.unbroken(split(cursor, li[1], li.start(1), symbols.tones))
+        lines = cursor.listed(lambda: _pair(cursor, len(tones)), "]")
+        cursor.expect(")")
+        tbus = Tier.unbroken([TBU] * max((tbu + 1 for _, tbu in lines), default=0))
+        return AR(tones, tbus, tuple(sorted(set(lines))))
+    cursor.expect("<")
+    tones = _tier(cursor, symbols, True)
+    tbus = _tier(cursor, symbols, False)
+    lines = []
+    while not cursor.accept(">"):
+        lines.append(_line(cursor, len(tones), len(tbus), "-"))
+        cursor.accept(",")
+    return AR(tones, tbus, tuple(sorted(set(lines))))
+
+
+def ar_or_word(cursor: Cursor, symbols: Alphabet) -> AR:
+    return ar(cursor, symbols) if starts_ar(cursor) else surface(symbols, word(cursor, symbols))
+
+
+def _pair(cursor: Cursor, tones: int) -> Line:
+    cursor.expect("(")
+    line = _line(cursor, tones, limits.WORD, ",")
+    cursor.expect(")")
+    return line
+
+
+def _line(cursor: Cursor, tones: int, tbus: int, between: str) -> Line:
+    def node(what: str, size: int) -> int:
+        at, number = cursor.at, cursor.number(f"a {what}'s number", 1, limits.WORD)
+        if number > size:
+            raise cursor.error(f"there is no {what} {number}: the tier has {size}", at)
+        return number - 1
+
+    tone = node("tone", tones)
+    cursor.expect(between)
+    return tone, node("TBU", tbus)
+
+
+def _tier(cursor: Cursor, symbols: Alphabet, tonal: bool) -> Tier:
+    labels: list[str] = []
+    start, end, gaps = bool(cursor.accept("#")), False, set()
+    while not end and not cursor.text.startswith("|", cursor.at):
+        if cursor.accept("...", "…"):
+            gaps.add(len(labels))
+        elif cursor.accept("#"):
+            end = True
+        else:
+            found = cursor.need(NAME, "a tone" if tonal else "σ")
+            read = split(cursor, found[0], found.start(), symbols.tones) if tonal else None
+            labels += read or _tbus(cursor, found, symbols)
+    if len(labels) > limits.WORD:
+        raise cursor.error(f"the tier is past the limit of {limits.WORD:,} nodes")
+    cursor.expect("|")
+    tier = Tier.unbroken(labels, start, end)
+    return Tier(tier.labels, tuple(tight and i not in gaps for i, tight in enumerate(tier.tight)))
+
+
+def _tbus(cursor: Cursor, found: re.Match[str], symbols: Alphabet) -> list[str]:
+    names = [found[0]] if found[0] in _TBUS else list(found[0])
+    if not all(name in _TBUS for name in names):
+        message = f"expected σ (or s), σμ (light) or σμμ (heavy), but found {found[0]!r}"
+        raise cursor.error(message, found.start())
+    if _TBUS[names[0]] not in (TBU, *weights(symbols)):
+        message = "the alphabet has no weights; declare a heavy symbol as in Hː(H, heavy)"
+        raise cursor.error(message, found.start())
+    return [_TBUS[name] for name in names]

@@ -1,0 +1,89 @@
+"""Class questions: which test answers which."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from mlverify.classes.registry import CLASSES
+from mlverify.model import limits
+from mlverify.model.alphabet import Word
+from mlverify.model.errors import InputError
+from mlverify.model.pattern import Pattern, finite_state
+from mlverify.model.verdict import Verdict
+from mlverify.verify import locality
+from mlverify.verify.engines import COUNTED, Options, answer, by_engines
+
+if TYPE_CHECKING:
+    from mlverify.verify.hierarchy import Hierarchy
+
+
+@dataclass(frozen=True)
+class Class:
+    """A class by its long name, with the sizes that are asked about."""
+
+    name: str
+    k: int | None = None
+    j: int | None = None
+    tier: Word | None = None
+
+    def __post_init__(self) -> None:
+        takes = {"k": {"k", "front"}, "j": {"front"}}
+        for size, value in (("k", self.k), ("j", self.j)):
+            if value is not None:
+                limits.whole_number(size, value, 0, limits.WINDOW)
+                if takes[size].isdisjoint(CLASSES[self.name].parameters):
+                    raise InputError(f"{self.name} takes no {size}")
+        if self.tier is not None and self.name != "tier-strictly-local":
+            raise InputError(f"{self.name} cannot be asked about one tier")
+
+
+class Classifier:
+    """Answers class questions about one pattern, sharing work between them."""
+
+    def __init__(self, pattern: Pattern, options: Options) -> None:
+        self._pattern = pattern
+        self._options = options
+
+    @cached_property
+    def _hierarchy(self) -> "Hierarchy":
+        from mlverify.verify.hierarchy import Hierarchy
+
+        return Hierarchy(self._pattern)
+
+    def place(self, wanted: Class) -> Verdict:
+        verdict = answer(lambda: self._place(wanted), self._options, self._pattern)
+        sizes = {"k": wanted.k, "j": wanted.j, "tier": wanted.tier and list(wanted.tier)}
+        asked = {name: size for name, size in sizes.items() if size is not None}
+        return replace(verdict, question=wanted.name, asked=asked or None)
+
+    def _place(self, wanted: Class) -> Verdict:
+        pattern, options = self._pattern, self._options
+        if wanted.name not in locality.VIEWS:
+            if options.z3_alone():
+                raise InputError(f"{wanted.name} has no bounded test; leave out the bound and z3")
+            if not finite_state(pattern):
+                return Verdict.unanswered("automata", COUNTED)
+            return self._hierarchy.place(wanted.name, wanted.k)
+        if unknown := [s for s in wanted.tier or () if s not in pattern.alphabet]:
+            raise InputError(f"the tier symbol {unknown[0]} is not in the pattern's alphabet")
+        sizes = (wanted.k, wanted.j)[: len(locality.VIEWS[wanted.name])]
+        question = locality.Locality(pattern, wanted.name, sizes, wanted.tier)
+
+        def smt(bound: int, _glance: bool) -> Verdict:
+            proof = options.bound is None and not finite_state(pattern)
+            return (locality.counted if proof else locality.with_z3)(question, bound)
+
+        def automata() -> Verdict:
+            if sizes == (None,) and wanted.tier is None:  # graph tests are faster than impostors
+                return self._hierarchy.place(wanted.name)
+            return locality.with_automata(question)
+
+        return by_engines(options, (pattern,), question.window, smt, automata, z3_first=False)
+
+
+def default_classes(k: int | None, j: int | None, options: Options) -> list[Class]:
+    """What `classify` describes when no class is named: all that the sizes and the engine fit."""
+    if j is not None:
+        return [Class("melody-local", k, j)]
+    strict = k is not None or options.z3_alone()
+    return [Class(name, k) for name in CLASSES if name in locality.VIEWS or not strict]

@@ -1,0 +1,70 @@
+"""A pattern at a glance."""
+
+from dataclasses import replace
+from itertools import islice, product
+
+from mlverify.automata.compile import rejected_by, to_dfa
+from mlverify.automata.projection import melodies
+from mlverify.model import limits
+from mlverify.model.alphabet import Word
+from mlverify.model.errors import require
+from mlverify.model.findings import Description
+from mlverify.model.membership import accepts
+from mlverify.model.pattern import Listed, Named, Not, Pattern, finite_state
+from mlverify.verify.compare import word_only_in
+from mlverify.verify.engines import Options
+from mlverify.verify.redundancy import Anatomy
+
+FEW = 10
+LENGTHS = 12
+
+
+def describe(pattern: Named, definition: str, options: Options) -> Description:
+    if not finite_state(pattern):
+        return _counted(pattern, definition, options)
+    dfa = to_dfa(pattern)
+    members, others, tunes = (
+        tuple(islice(machine.words(), FEW))
+        for machine in (dfa, rejected_by(pattern), melodies(dfa))
+    )
+    require(all(accepts(pattern, word) for word in members), "the members are members")
+    require(not any(accepts(pattern, word) for word in others), "the non-members are not")
+    states, counts = len(dfa) - (dfa.sink is not None), tuple(dfa.counts(LENGTHS)[1:])
+    found = Description(
+        pattern.name, pattern.alphabet, definition, members, others, tunes, states, counts
+    )
+    anatomy = Anatomy(pattern)
+    if len(anatomy.constraints) > limits.EXPLAINED:
+        note = f"With over {limits.EXPLAINED} constraints, they are not looked into one by one."
+        return replace(found, notes=(note,))
+    if not members:
+        return replace(found, clash=anatomy.clash() if anatomy.constraints else ())
+    return replace(found, constraints=tuple(anatomy.supports()))
+
+
+def _counted(pattern: Named, definition: str, options: Options) -> Description:
+    alphabet = pattern.alphabet
+
+    def first(of: Pattern) -> tuple[Word, ...]:
+        words: list[Word] = []
+        while len(words) < FEW and (
+            word := word_only_in(of, Listed(alphabet, frozenset(words)), options)
+        ):
+            require(accepts(of, word), "z3's word is on the side that it says")
+            words.append(word)
+        return tuple(words)
+
+    members, others = first(pattern), first(Not(alphabet, pattern))
+    tunes = tuple(sorted(set(map(alphabet.melody, members)), key=alphabet.tones.simplest))
+    counts = tuple(
+        sum(accepts(pattern, word) for word in product(alphabet.names, repeat=size))
+        for size in range(1, LENGTHS + 1)
+        if len(alphabet.names) ** size <= 600
+    )
+    note = (
+        f"It counts, so words were sought up to length {options.length()} only, "
+        "and the melodies are those of the members shown."
+    )
+    return Description(
+        pattern.name, alphabet, definition, members, others, tunes, None, counts, notes=(note,)
+    )

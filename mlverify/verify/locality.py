@@ -1,0 +1,140 @@
+"""The classes that impostors decide: strictly local, piecewise, tier-based, and melody-local."""
+
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any
+
+from mlverify.model.alphabet import Word
+from mlverify.model.errors import NoAnswer
+from mlverify.model.evidence import Evidence
+from mlverify.model.factors import MELODY, SUBSEQUENCE, SUBSTRING, View, Windows
+from mlverify.model.front import least, pareto_front
+from mlverify.model.pattern import Pattern, empty_word_counts
+from mlverify.model.verdict import Verdict
+from mlverify.verify.engines import bounded
+from mlverify.verify.impostors import impostor, impostor_family
+
+VIEWS = {
+    "strictly-local": (SUBSTRING,),
+    "strictly-piecewise": (SUBSEQUENCE,),
+    "tier-strictly-local": (View("tier"),),
+    "melody-local": (SUBSTRING, MELODY),
+}
+
+
+@dataclass(frozen=True)
+class Locality:
+    """Whether a pattern is in one of these classes. A size that is None may be anything."""
+
+    pattern: Pattern
+    name: str
+    sizes: tuple[int | None, ...]  # one for each view
+    tier: Word | None = None
+
+    @property
+    def window(self) -> int:
+        return max(size or 0 for size in self.sizes)
+
+    @property
+    def seeks_tier(self) -> bool:
+        return self.name == "tier-strictly-local" and self.tier is None
+
+    def windows(self, *sizes: int) -> Windows:
+        views = VIEWS[self.name] if self.tier is None else (View("tier", self.tier),)
+        return tuple(zip(views, sizes, strict=True))
+
+    def filled(self, size: int) -> tuple[int, ...]:
+        return tuple(size if given is None else given for given in self.sizes)
+
+    def parameters(self, *sizes: int) -> dict[str, Any]:
+        found: dict[str, Any] = dict(zip("kj", sizes, strict=False))
+        return found if self.tier is None else found | {"tier": list(self.tier)}
+
+
+def with_z3(question: Locality, bound: int) -> Verdict:
+    from mlverify.smt.impostors import BoundedFactors
+    from mlverify.smt.tiers import needed_tier
+
+    pattern = question.pattern
+    if question.seeks_tier:
+        tier = needed_tier(pattern, bound)
+        verdict = with_z3(replace(question, tier=tier), bound)
+        if verdict.holds is False and tier != pattern.alphabet.names:
+            # A longer word could show that the tier needs another symbol.
+            return replace(verdict, exact=False, bound=(verdict.bound or {}) | {"length": bound})
+        return verdict
+
+    top = (bound - 8) // 4
+    searched = [name for name, size in zip("kj", question.sizes, strict=False) if size is None]
+    if searched and top < 1:
+        return Verdict.unanswered("smt", f"the bound {bound} is too small to try any k")
+    factors = BoundedFactors(pattern, bound)
+    sizes = question.filled(top)
+    if (word := factors.impostor(question.windows(*sizes))) is not None:
+        witness = impostor(pattern, word, question.windows(*sizes), factors.member_with)
+        return Verdict(False, not searched, "smt", dict.fromkeys(searched, top) or None, witness)
+
+    @cache
+    def works(*sizes: int) -> bool:
+        return factors.impostor(question.windows(*sizes), least=False) is None
+
+    verdict = bounded(bound, question.window)
+    if len(searched) == 2:
+        return replace(verdict, parameters={"front": pareto_front(works, top, top)})
+    if searched:
+        sizes = question.filled(least(lambda size: works(*question.filled(size)), top))
+    return replace(verdict, parameters=question.parameters(*sizes) if verdict.holds else None)
+
+
+def with_automata(question: Locality) -> Verdict:
+    from mlverify.automata.compile import rejected_by, to_dfa
+    from mlverify.automata.impostors import Factors
+    from mlverify.automata.projection import least_tier, member_with
+    from mlverify.classes.melody_local import front_or_family, least_or_family
+
+    pattern = question.pattern
+    dfa, outside = to_dfa(pattern), rejected_by(pattern)
+    if question.seeks_tier:
+        question = replace(question, tier=least_tier(dfa, empty_word_counts(pattern)))
+    windows = question.windows(*question.filled(0))
+    free = tuple(v for (v, _), size in zip(windows, question.sizes, strict=True) if size is None)
+
+    def yes(parameters: dict[str, Any]) -> Verdict:
+        return Verdict(True, True, "automata", parameters=parameters)
+
+    def no(witness: Evidence) -> Verdict:
+        return Verdict(False, True, "automata", witness=witness)
+
+    if not free:
+        if (word := Factors(dfa).impostor(outside, windows)) is None:
+            return yes(question.parameters(*question.filled(0)))
+        return no(impostor(pattern, word, windows, lambda view, f: member_with(dfa, view, f)))
+    if len(free) == 2:
+        found = front_or_family(dfa, outside)
+        if isinstance(found, list):
+            return yes({"front": found})
+    else:
+        size_or = least_or_family(dfa, outside, windows, free[0])
+        if isinstance(size_or, int):
+            return yes(question.parameters(*question.filled(size_or)))
+        found = size_or
+    verdict = no(impostor_family(pattern, found[0], free, found[1]))
+    given = [f"{view.kind} factors up to length {size}" for view, size in windows if size]
+    return verdict.noting(*(f"Members attest the family's {factors} too." for factors in given))
+
+
+def counted(question: Locality, bound: int) -> Verdict:
+    """A pattern with counters: a proof for every size if one can be found, else z3's search."""
+    from mlverify.verify.counted import proved_family
+
+    verdict = with_z3(question, bound)
+    if verdict.holds is not False or verdict.exact:
+        return verdict
+    views = VIEWS[question.name]
+    try:
+        provable = not question.window and views[0] == SUBSTRING
+        if provable and (family := proved_family(question.pattern, views)):
+            return Verdict(False, True, "smt", witness=family)
+    except NoAnswer as stop:
+        return verdict.noting(f"The search for a proof for every size stopped: {stop}.")
+    return verdict.noting("No proof for every size was found for this counted pattern.")
