@@ -146,7 +146,7 @@ def test_the_forms_that_violate_a_weighted_constraint_are_counted():
     soft = Constraint(samples.CONTOURS, ("H", "H"), weight=Fraction(1))
     supports = (Support(soft, nearest=grammar.lexicon.read, expected=3.5),)
     grammar = replace(grammar, constraints=supports)
-    assert "3.5 expected, 3 found: may be chance" in text(blocks(grammar, "learn"))
+    assert "3.5 expected, 3 found: not clearly rarer" in text(blocks(grammar, "learn"))
     assert "found" not in text(blocks(replace(grammar, lexicon=None), "learn"))
 
 

@@ -11,6 +11,7 @@ from mlverify.report.compose.phrases import (
     constraint_text,
     counted,
     faint,
+    joined,
     learner,
     listed,
     name,
@@ -27,6 +28,13 @@ from mlverify.report.draw.ars import draw_factor
 
 IN_FULL = 20  # more constraints than this make a table, and the rest is folded away
 LEVEL = 0.05  # a gap that chance would leave less often than this looks like a rule
+_READINGS: dict[str, Text] = {  # as a table has them, and in full
+    "rule": strong("looks like a rule"),
+    "accident?": "may be an accidental gap",
+    "rare": "rarer than chance",
+    "not rare": "not clearly rarer than chance",
+    "untested": "these forms cannot test it",
+}
 
 
 def grammar(found: Grammar) -> list[Block]:
@@ -103,29 +111,25 @@ def _seen(support: Support, lexicon: Lexicon | None) -> int | None:
     return sum(entry.tones in violators for entry in lexicon.read)
 
 
-def _chance(support: Support, lexicon: Lexicon | None) -> tuple[str, str, Text]:
-    """The violations expected and found, and what that says."""
+def _chance(support: Support, lexicon: Lexicon | None) -> tuple[str, str, str]:
+    """The violations expected and found, and the key of what that says."""
     if support.expected is None:
         return "", str(len(support.exceptions) or ""), ""
     expected = "< 0.1" if support.expected < 0.1 else f"{support.expected:,.1f}"
     if (seen := _seen(support, lexicon)) is None:
         return expected, "", ""
     if not support.expected:
-        says: Text = "these forms cannot test it"
+        says = "untested"
     elif _is_rule(support.expected, seen):
-        says = (
-            strong("looks like a rule")
-            if support.constraint.weight is None
-            else "rarer than chance"
-        )
+        says = "rule" if support.constraint.weight is None else "rare"
     else:
-        says = "may be chance" if seen else "may be an accidental gap"
+        says = "not rare" if seen else "accident?"
     return expected, f"{seen:,}", says
 
 
 def _role(support: Support) -> Text:
     if support.implied_by is None:
-        return listed([judged_text(judged) for judged in support.alone_excludes])
+        return joined(map(judged_text, support.alone_excludes))
     others = listed([constraint_text(other) for other in support.implied_by], 4)
     return "redundant: implied by ", others or "the alphabet and the rest of the pattern"
 
@@ -143,7 +147,7 @@ def _item(at: int, support: Support, lexicon: Lexicon | None) -> Item:
         facts.append(("exceptions", forms(support.exceptions, lexicon, len(support.exceptions))))
     if support.expected is not None:
         expected, seen, says = _chance(support, lexicon)
-        found = (f", {'none' if seen == '0' else seen} found: ", says) if seen else ""
+        found = (f", {'none' if seen == '0' else seen} found: ", _READINGS[says]) if seen else ""
         facts.append(("by chance", (f"{expected} expected", found)))
     body: list[Block] = [Facts(facts)] if facts else []
     if isinstance(constraint.factor, AR):
@@ -159,7 +163,7 @@ def _table(supports: Sequence[Support], lexicon: Lexicon | None) -> Table:
             str(at),
             constraint_text(s.constraint),
             "" if s.constraint.weight is None else number(s.constraint.weight),
-            _role(s),
+            faint("redundant") if s.implied_by == () else _role(s),
             *_chance(s, lexicon),
         )
         for at, s in enumerate(supports, 1)

@@ -32,6 +32,7 @@ def reason(violation: Violation) -> Text:
         else word
         for word in before.split(" ")
     ]
+    after += ", which is ruled out" * (violation.kind == "complement")
     return joined(words, " "), " ", code(violation.constraint), after
 
 
