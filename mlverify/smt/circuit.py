@@ -18,6 +18,7 @@ class Circuit:
         self._gates: dict[tuple[Lit, ...], Lit] = {}
         self._names = {TRUE: "true"}
         self._written = {TRUE}
+        self.places: dict[Lit, int] = {}  # the position of the word that a gate belongs to
         self.assertions: list[tuple[str, Lit]] = []
 
     def _new(self, inputs: tuple[Lit, ...] | None) -> Lit:

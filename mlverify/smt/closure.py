@@ -3,20 +3,21 @@
 The shared part stands at a fixed pivot and the words grow outward from it, so no cut point varies.
 """
 
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Callable, Sequence
+from itertools import count, pairwise
 
 from mlverify.model import limits
 from mlverify.model.alphabet import END, START, Alphabet, Symbol, Word
 from mlverify.model.evidence import Splice
 from mlverify.model.factors import MELODY
 from mlverify.model.pattern import Pattern, empty_word_counts
+from mlverify.smt.ars import obligatory_contour_principle
 from mlverify.smt.circuit import FALSE, TRUE, Lit
 from mlverify.smt.encode import Encoder
 from mlverify.smt.impostors import BoundedFactors
 from mlverify.smt.session import UNLIMITED, Budget, Session
 from mlverify.smt.strings import String, Tape, free_tape
-from mlverify.smt.witness import read, simplest, watch
+from mlverify.smt.witness import Check, read, simplest, watch
 
 
 def _member(session: Session, name: str, pattern: Pattern, tape: Tape, bound: int) -> String:
@@ -62,16 +63,18 @@ def failed_splice(
     fixed.append(_counts(pattern, splice.tbus))
     if not session.check(fixed):
         return None
-    source = None
-    if tuneful:
-        empty = empty_word_counts(pattern)
-        tape = free_tape(session, "v", alphabet.names, bound, filled=int(not empty))
-        source = _member(session, "v", pattern, tape, bound)
-        size = bound * splice.slots
-        fixed.append(
-            _same(session, splice.tones.left_aligned(size), source.tones.left_aligned(size))
-        )
-    if simplest(session, splice.tbus.left_aligned(bound), alphabet.names, fixed) is None:
+    members = BoundedFactors(pattern, bound, budget) if tuneful else None
+    aligned = splice.tbus.left_aligned(bound)
+
+    def melody() -> Word:
+        return MELODY.marked(alphabet, read(session, aligned))
+
+    def refuted() -> Lit | None:
+        factor = members.unattested_part(MELODY, melody()) if members else None
+        return None if factor is None else splice.has(MELODY, factor)
+
+    word = simplest(session, aligned, alphabet.names, fixed, _refining(session, refuted))
+    if word is None:
         return None
 
     def part(tape: Tape, cells: Sequence[int]) -> Word:
@@ -82,8 +85,23 @@ def failed_splice(
     before, after = range(pivot - 1, -1, -1), range(end, end + pivot)
     u1, x = part(first, before)[::-1], part(first, range(pivot, end))
     w2, u2, w1 = part(second, after), part(first, after), part(second, before)[::-1]
-    sources = () if source is None else (part(source.tbus, range(bound)),)
-    return Splice(alphabet, False, u1, x, u2, w1, w2, sources=sources)
+    source = members.member_with(MELODY, MELODY.marked(alphabet, word)) if members else None
+    return Splice(alphabet, False, u1, x, u2, w1, w2, sources=() if source is None else (source,))
+
+
+def _refining(session: Session, refuted: Callable[[], Lit | None]) -> Check:
+    """A check that goes on until a model stands. `refuted` names what to rule out instead."""
+    rounds = count()
+
+    def check(assumptions: Sequence[Lit]) -> bool:
+        while session.check(assumptions):
+            if (spurious := refuted()) is None:
+                return True
+            limits.within(next(rounds), limits.MELODIES, "melodies tried one by one")
+            session.require("not a failure after all", -spurious)
+        return False
+
+    return check
 
 
 def failed_clause_1(
@@ -113,6 +131,8 @@ def failed_clause_1(
     # Two words that would have the splice as their melody. Ruling them out here spares us most of
     # the melodies, which would otherwise be tried one by one.
     if j > 1:
+        if not any(symbol.breaks_ocp for symbol in alphabet):  # implied, but hard to see
+            session.require("OCP", obligatory_contour_principle(session, splice))
         joined = String(alphabet, _joined(words[0].tbus, words[1].tbus, pivot))
         at_pivot = [Tape(session, [word.tbus.cells[pivot]], True) for word in words]
         alike = [session.iff(a, b) for a, b in zip(u_cut, w_cut, strict=True)]
@@ -123,23 +143,15 @@ def failed_clause_1(
         fixed.append(-session.all([*alike, Encoder(joined).member(pattern)]))
     fixed.append(-_is_own_melody(session, pattern, splice))
 
-    members = BoundedFactors(pattern, 2 * bound)
-    tried = 0
+    members = BoundedFactors(pattern, 2 * bound, budget)
 
-    def check(assumptions: Sequence[Lit]) -> bool:
-        nonlocal tried
-        while session.check(assumptions):
-            melody = read(session, splice)
-            if not members.attested(MELODY, (START, *melody, END)):
-                return True
-            limits.within(tried := tried + 1, limits.MELODIES, "melodies tried for clause 1")
-            spelt = [splice.label(at, tone) for at, tone in enumerate(melody)]
-            session.require(
-                "a melody of the pattern", -session.all([*spelt, -splice.has(len(melody))])
-            )
-        return False
+    def refuted() -> Lit | None:
+        melody = read(session, splice)
+        if not members.attested(MELODY, (START, *melody, END)):
+            return None
+        return session.all([*map(splice.label, count(), melody), -splice.has(len(melody))])
 
-    melody = simplest(session, splice, tones, fixed, check)
+    melody = simplest(session, splice, tones, fixed, _refining(session, refuted))
     if melody is None:
         return None
     return _explained(session, alphabet, words, fixed, melody, j)

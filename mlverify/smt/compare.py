@@ -11,15 +11,35 @@ from mlverify.smt.circuit import Circuit
 from mlverify.smt.encode import Encoder
 from mlverify.smt.session import UNLIMITED, Budget, Session
 from mlverify.smt.strings import String
+from mlverify.smt.sweep import refuted
 from mlverify.smt.witness import prefer, simplest
 
 Pairs = Sequence[tuple[Pattern, Pattern]]
+SHORT = 48  # up to this bound, one query is faster than a sweep
 
 
 def words_only_in(
     pairs: Pairs, alphabet: Alphabet, bound: int, budget: Budget = UNLIMITED
 ) -> list[Word | None]:
     """For each pair, the simplest word up to the bound that is in the first and not the second."""
+    if bound <= SHORT or budget != UNLIMITED:
+        return _asked_at_once(pairs, alphabet, bound, budget)
+    words = _asked_at_once(pairs, alphabet, SHORT // 2, budget)
+    if None in words:
+        circuit = Circuit()
+        member = Encoder(String.free(circuit, "w", alphabet, bound)).member
+        axioms = [lit for _, lit in circuit.assertions]
+        for i, (inside, outside) in enumerate(pairs):
+            if words[i] is None and not refuted(
+                circuit, [*axioms, member(inside), -member(outside)]
+            ):
+                words[i] = _asked_at_once([pairs[i]], alphabet, bound, budget)[0]
+    return words
+
+
+def _asked_at_once(
+    pairs: Pairs, alphabet: Alphabet, bound: int, budget: Budget
+) -> list[Word | None]:
     session = Session(budget)
     word = String.free(session, "w", alphabet, bound)
     member = Encoder(word).member

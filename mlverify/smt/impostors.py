@@ -9,7 +9,7 @@ from mlverify.model.membership import accepts
 from mlverify.model.pattern import Pattern, empty_word_counts
 from mlverify.smt.circuit import Lit
 from mlverify.smt.encode import Encoder
-from mlverify.smt.session import Session
+from mlverify.smt.session import UNLIMITED, Budget, Session
 from mlverify.smt.strings import String
 from mlverify.smt.witness import read, simplest, watch
 
@@ -17,9 +17,9 @@ from mlverify.smt.witness import read, simplest, watch
 class BoundedFactors:
     """The factors of a pattern's members up to a bound."""
 
-    def __init__(self, pattern: Pattern, bound: int) -> None:
+    def __init__(self, pattern: Pattern, bound: int, budget: Budget = UNLIMITED) -> None:
         self._pattern = pattern
-        self._session = session = Session()
+        self._session = session = Session(budget)
         self._word = String.free(session, "w", pattern.alphabet, bound)
         self._encoder = Encoder(self._word)
         self._member = self._encoder.member(pattern)
@@ -54,17 +54,24 @@ class BoundedFactors:
         wanted = [self._member, self._word.has(view, factor)]
         return simplest(self._session, self._word.tbus, self._pattern.alphabet.names, wanted)
 
+    def unattested_part(self, view: View, factor: Word) -> Word | None:
+        """A part of the factor that no member has, though each part of that is attested."""
+        if self.attested(view, factor):
+            return None
+        while less := next(
+            (p for p in view.parts(factor) if p and not self.attested(view, p)), None
+        ):
+            factor = less
+        return factor
+
     def _ban_unattested(self, word: Word, windows: Windows) -> bool:
         """Ban the word's unattested factors, shrunk. False if it has none."""
         banned: list[tuple[View, Word]] = []
         for view, k in windows:
             for factor in view.factors(self._pattern.alphabet, word, k):
                 covered = any(v == view and view.occurs(f, factor) for v, f in banned)
-                if covered or self.attested(view, factor):
-                    continue
-                while less := [p for p in view.parts(factor) if p and not self.attested(view, p)]:
-                    factor = less[0]
-                banned.append((view, factor))
+                if not covered and (part := self.unattested_part(view, factor)):
+                    banned.append((view, part))
         for view, factor in banned:
             guard = self._guards.setdefault((view, len(factor)), self._session.variable())
             ban = self._session.implies(guard, -self._word.has(view, factor))

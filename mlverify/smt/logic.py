@@ -122,6 +122,8 @@ class Unroller:
         while len(chain) <= end - start:
             at = end - len(chain) if backward else start + len(chain) - 1
             chain.append(c.either(chain[-1], self._some(variable, body, at, at + 1, values)))
+            if backward:  # it depends on all that follows, but is wanted here
+                c.places[abs(chain[-1])] = at * len(self._structure.tbus) // len(tape)
         return chain[end - start]
 
 

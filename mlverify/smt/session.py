@@ -32,6 +32,7 @@ class Z3:
         self._solver.set("max_memory", limits.Z3_MEGABYTES)
         self._steps = steps
         self._constants: dict[str, z3.BoolRef] = {}
+        self._declarations: dict[str, z3.FuncDeclRef] = {}
         self._model: z3.ModelRef | None = None
 
     def load(self, text: str) -> None:
@@ -85,8 +86,14 @@ class Z3:
     def value(self, name: str) -> bool:
         """In the model last found."""
         assert self._model is not None
-        term = self._model.eval(self._constant(name), model_completion=True)
-        return bool(z3.Z3_get_bool_value(self._context.ref(), term.as_ast()) == z3.Z3_L_TRUE)
+        if name not in self._declarations:
+            self._declarations[name] = self._constant(name).decl()
+        context = self._context.ref()
+        term = z3.Z3_model_get_const_interp(
+            context, self._model.model, self._declarations[name].ast
+        )
+        # A constant that the model leaves out may be anything, so it is false.
+        return bool(term.value and z3.Z3_get_bool_value(context, term) == z3.Z3_L_TRUE)
 
 
 class Session(Circuit):

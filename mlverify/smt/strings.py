@@ -71,6 +71,7 @@ def free_tape(
         {label: circuit.variable(f"{name}{at}_{i}") for i, label in enumerate(labels)}
         for at in range(size)
     ]
+    circuit.places |= {lit: at for at, cell in enumerate(cells) for lit in cell.values()}
     tape = Tape(circuit, cells, True)
     one_label = [circuit.at_most_one(cell.values()) for cell in cells]
     circuit.require(f"{name}: a position has at most one label", circuit.all(one_label))
