@@ -41,6 +41,11 @@ class Symbol:
         return self.tones[self.joins(tone_before) :]
 
     @property
+    def breaks_ocp(self) -> bool:
+        """Whether it can leave two equal tones side by side in a melody."""
+        return self.apart or not self.tones or any(map(str.__eq__, self.tones, self.tones[1:]))
+
+    @property
     def last_tone(self) -> str | None:
         return self.tones[-1] if self.tones else None
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from mlverify.model import limits
-from mlverify.model.alphabet import Alphabet, Symbol, Word
+from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.ar import AR
 from mlverify.model.errors import InputError, require
 from mlverify.model.evidence import Difference, Judgement
@@ -74,7 +74,7 @@ def compare_ars(left: Pattern, right: Pattern, both_ways: bool, options: Options
     size = limits.whole_number("the bound over ARs", options.bound, 1, limits.AR_BOUND)
     if not all(children(p) or isinstance(p, ForbidAR | Logic) for p in walk(left, right)):
         raise InputError("a claim over ARs takes only `forbid ar`, logic and their combinations")
-    if odd := next((symbol for symbol in alphabet if _breaks_ocp(symbol)), None):
+    if odd := next((symbol for symbol in alphabet if symbol.breaks_ocp), None):
         raise InputError(f"a claim over ARs assumes the OCP, which the symbol {odd.name} can break")
     pairs = [(left, right), (right, left)][: 1 + both_ways]
 
@@ -85,11 +85,6 @@ def compare_ars(left: Pattern, right: Pattern, both_ways: bool, options: Options
         return _verdict(pairs, alphabet, ars, "smt", Verdict(True, False, "smt", {"nodes": size}))
 
     return answer(question, options, left, right).noting(*_alphabet_notes(left, right))
-
-
-def _breaks_ocp(symbol: Symbol) -> bool:
-    tones = symbol.tones
-    return symbol.apart or not tones or any(map(str.__eq__, tones, tones[1:]))
 
 
 def _verdict(
