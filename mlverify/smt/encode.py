@@ -37,7 +37,12 @@ class Encoder:
     def __init__(self, structure: String | FreeAR) -> None:
         self._structure = structure
         self._unroller = Unroller(structure)
-        self.member = cache(self._member)
+        self._known: dict[Pattern, Lit] = {}
+
+    def member(self, pattern: Pattern) -> Lit:
+        if pattern not in self._known:
+            self._known[pattern] = self._member(pattern)
+        return self._known[pattern]
 
     def _member(self, pattern: Pattern) -> Lit:
         it = self._structure

@@ -6,7 +6,7 @@ disjunction serves all their values: ∀x∀y costs N gates, not N².
 """
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 from typing import assert_never
 
@@ -23,7 +23,7 @@ class Unroller:
         self._c = structure.circuit
         self._known: dict[tuple[Formula, tuple[int, ...]], Lit] = {}
         self._chains: dict[tuple[Variable, Formula, tuple[int, ...], int], list[Lit]] = {}
-        self._residue = cache(self._with_order_known)
+        self._residue = cache(partial(_with_order_known, isinstance(structure, FreeAR)))
         self._cases = cache(_cases)
 
     def _tape(self, variable: Variable) -> Tape:
@@ -86,21 +86,6 @@ class Unroller:
             body = self._residue(formula.parts[0], variable, gaps)
             yield self._some(variable, body, start, end, values)
 
-    def _with_order_known(
-        self, formula: Formula, variable: Variable, gaps: tuple[tuple[Variable, int], ...]
-    ) -> Formula:
-        """`gaps` says how far the variable lies after each of the others, up to 2."""
-        if variable not in formula.free:
-            return formula
-        at = {variable: 0} | {other: -gap for other, gap in gaps}
-        if formula.op in ("less", "equal", "succ") and at.keys() >= set(formula.variables):
-            x, y = (at[v] for v in formula.variables)
-            if formula.op == "succ" and y > x + 1 and not self._tape(variable).solid:
-                return formula
-            true = {"less": x < y, "equal": x == y, "succ": y == x + 1}[formula.op]
-            return logic.TRUE if true else logic.FALSE
-        return logic.rebuilt(formula, [self._residue(p, variable, gaps) for p in formula.parts])
-
     def _some(
         self, variable: Variable, body: Formula, start: int, end: int, values: Assignment
     ) -> Lit:
@@ -125,6 +110,23 @@ class Unroller:
             if backward:  # it depends on all that follows, but is wanted here
                 c.places[abs(chain[-1])] = at * len(self._structure.tbus) // len(tape)
         return chain[end - start]
+
+
+def _with_order_known(
+    solid_tones: bool, formula: Formula, variable: Variable, gaps: tuple[tuple[Variable, int], ...]
+) -> Formula:
+    """`gaps` says how far the variable lies after each of the others, up to 2."""
+    if variable not in formula.free:
+        return formula
+    at = {variable: 0} | {other: -gap for other, gap in gaps}
+    if formula.op in ("less", "equal", "succ") and at.keys() >= set(formula.variables):
+        x, y = (at[v] for v in formula.variables)
+        if formula.op == "succ" and y > x + 1 and variable.tone and not solid_tones:
+            return formula  # the positions between them may be empty
+        true = {"less": x < y, "equal": x == y, "succ": y == x + 1}[formula.op]
+        return logic.TRUE if true else logic.FALSE
+    parts = [_with_order_known(solid_tones, part, variable, gaps) for part in formula.parts]
+    return logic.rebuilt(formula, parts)
 
 
 def _cases(variable: Variable, body: Formula) -> tuple[Formula, Formula, Formula] | None:

@@ -24,7 +24,10 @@ GLANCE = Budget(gates=12_000, steps=1_500_000)  # for a second opinion beside au
 
 
 class Z3:
-    """One solver in a context of its own, which makes its models repeatable."""
+    """One solver in a context of its own, which makes its models repeatable.
+
+    A context holds megabytes that Python does not see, so keep it out of reference cycles.
+    """
 
     def __init__(self, logic: str, steps: int = 0) -> None:
         self._context = z3.Context()

@@ -5,7 +5,7 @@ not part of the string; that is how one formula speaks of all lengths up to a bo
 """
 
 from collections.abc import Iterable, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 
 from mlverify.model.alphabet import END, START, Alphabet, Word
 from mlverify.model.factors import MELODY, View
@@ -94,7 +94,7 @@ class String:
         self.tbus = tbus
         self.circuit = tbus.circuit
         self.slots = max([1, *(len(symbol.tones) for symbol in alphabet)])  # tones per TBU
-        self._marked = cache(self._with_edges)
+        self._marked: dict[View, Tape] = {}
         self._prefixes: dict[View, dict[Word, tuple[list[Lit], list[Lit]]]] = {}
         self._spreads: dict[int, list[Lit]] = {}
 
@@ -176,7 +176,9 @@ class String:
 
     def occurrences(self, view: View, factor: Word) -> list[Lit]:
         """For each position of the edge-marked projection, whether the factor ends there."""
-        c, tape = self.circuit, self._marked(view)
+        if view not in self._marked:
+            self._marked[view] = self._with_edges(view)
+        c, tape = self.circuit, self._marked[view]
         # For each prefix: where it ends, and the junctions at which it can be continued.
         known = self._prefixes.setdefault(view, {(): ([TRUE], [TRUE] * len(tape))})
         have = next(size for size in range(len(factor), -1, -1) if factor[:size] in known)

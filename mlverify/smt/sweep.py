@@ -25,7 +25,7 @@ Values = frozenset[tuple[bool, ...]]
 
 
 def refuted(circuit: Circuit, facts: Sequence[Lit]) -> bool:
-    """True if the facts cannot all hold. False if they can, or if this method does not suit them."""
+    """True if the facts cannot all hold; False if they can, or if a sweep does not suit them."""
     layers = _layers(circuit, facts)
     last = {abs(lit): at for at, layer in enumerate(layers) for rule in layer for lit in rule}
     image = cache(_image)
