@@ -98,10 +98,11 @@ Image = tuple[int, ...]  # where each node of a factor's tier lands
 
 
 def embed(factor: AR, host: AR) -> tuple[Image, Image] | None:
-    """The leftmost map of the factor into the host that keeps labels, successor and lines.
+    """The leftmost map of the factor into a whole AR that keeps labels, successor and lines.
 
     The host may have more lines among those nodes (Li's Definition 2).
     """
+    host = host.whole()
     linked: dict[int, set[int]] = {}
     for tone, tbu in host.lines:
         linked.setdefault(tone, set()).add(tbu)

@@ -65,7 +65,7 @@ def contains(host: AR, factor: AR, options: Options) -> Verdict:
 
     def question() -> Verdict:
         found = embedding(factor, host.whole())
-        require(found == embed(factor, host.whole()), "z3 and direct search find one embedding")
+        require(found == embed(factor, host), "z3 and direct search find one embedding")
         witness = Containment(host, factor, found and embedded(factor, *found))
         return Verdict(found is not None, True, "smt", witness=witness)
 

@@ -1,0 +1,197 @@
+"""Impostors at one size against enumeration, and the decision for all sizes against impostors."""
+
+from itertools import product
+
+import pytest
+from class_oracles import random_dfa
+from oracles import Inventory
+from strategies import FINITE, HL, INVENTORIES, Case, acceptor, case, seeded
+
+import mlverify
+from mlverify.automata.compile import rejected_by, to_dfa
+from mlverify.automata.impostors import Factors
+from mlverify.automata.limitedness import impostor_families
+from mlverify.model.factors import MELODY, SUBSTRING
+from mlverify.model.family import length_at, word_at
+from mlverify.model.pattern import finite_state, named
+from mlverify.verify.classify import Class, Classifier
+from mlverify.verify.engines import Options
+
+
+def place(drawn, wanted, **options):
+    return Classifier(drawn.tree, Options(**options)).place(wanted)
+
+
+def sized_class(rng, inventory):
+    k, j = rng.randint(1, 4), rng.randint(0, 4)
+    tier = tuple(symbol for symbol in inventory.symbols if rng.random() < 0.6)
+    return rng.choice(
+        [
+            (Class("strictly-local", k), [("substring", k)]),
+            (Class("strictly-piecewise", k), [("subsequence", k)]),
+            (Class("tier-strictly-local", k, tier=tier), [(tier, k)]),
+            (Class("melody-local", k - 1, j), [("substring", k - 1), ("melody", j)]),
+        ]
+    )
+
+
+@seeded()
+def test_impostors_at_a_given_size(rng):
+    empty = rng.random() < 0.2
+    drawn = acceptor(rng) if empty else case(rng, depth=1)
+    inventory = drawn.inventory
+    wanted, windows = sized_class(rng, inventory)
+    words = inventory.words(shortest=not empty)
+    passes = inventory.tightest(windows, filter(drawn.test, words))
+    first = next((word for word in words if not drawn.test(word) and passes(word)), None)
+    bounded = place(drawn, wanted, bound=inventory.reach)
+    assert (bounded.witness and bounded.witness.rejection.word) == first, (drawn, wanted)
+    assert (bounded.holds, bounded.exact) == (first is None, first is not None)
+    if finite_state(drawn.tree):
+        exact = place(drawn, wanted, bound=inventory.reach, engine="both")
+        assert exact.exact and (first is None or not exact.holds)
+        if not exact.holds:
+            word, members = exact.witness.rejection.word, exact.witness.attestations
+            assert not drawn.test(word) and all(drawn.test(a.member) for a in members)
+            assert inventory.tightest(windows, [a.member for a in members])(word)
+            assert first is None or inventory.order(word) <= inventory.order(first)
+
+
+def random_language(rng):
+    if rng.random() < 0.5:
+        return case(rng, FINITE, rng.choice(INVENTORIES), 1)
+    dfa = random_dfa(rng).with_empty_word(False)
+    inventory = Inventory({symbol: symbol for symbol in dfa.alphabet.names})
+    nfa = mlverify.Pattern(named("dfa", dfa.acceptor("dfa")))
+    empty = mlverify.pattern("{}", str(inventory))
+    return Case(inventory, f"{dfa.letters} {dfa.rows} {dfa.final}", dfa.accepts, nfa | empty)
+
+
+def check_family(drawn, witness, accepts):
+    for n in range(witness.least, witness.least + 5):
+        if length_at(witness.family, n) > 200:
+            break
+        word = word_at(witness.family, n)
+        members = [word_at(attestation.member, n) for attestation in witness.attestations]
+        assert not accepts(word) and all(map(accepts, members)), drawn
+        windows = [(view.kind, n) for view in witness.views]
+        assert drawn.inventory.tightest(windows, members)(word), drawn
+
+
+def impostor_search(drawn):
+    factors, outside = Factors(to_dfa(drawn.tree)), rejected_by(drawn.tree)
+    return lambda k, j: factors.impostor(outside, ((SUBSTRING, k), (MELODY, j)))
+
+
+@seeded()
+def test_the_decision_for_all_sizes(rng):
+    drawn = random_language(rng)
+    verdict, impostor = place(drawn, Class("melody-local"), timeout=20), impostor_search(drawn)
+    if not verdict:
+        check_family(drawn, verdict.witness, to_dfa(drawn.tree).accepts)
+        assert impostor(7, 7) is not None
+        return
+    front = verdict.parameters["front"]
+    near = {0, *(size + step for pair in front for size in pair for step in (-1, 0, 3))} - {-1}
+    for k, j in product(near, repeat=2):
+        above = [pair for pair in front if pair[0] <= k and pair[1] <= j]
+        assert (impostor(k, j) is None) == bool(above), (drawn, k, j)
+        assert [k, j] not in front or len(above) == 1
+
+
+@seeded(0.6)
+def test_the_decision_with_one_size_given(rng):
+    drawn, given, free = random_language(rng), rng.randint(0, 4), rng.choice("kj")
+    fixed = {"jk"["kj".index(free)]: given}
+    verdict = place(drawn, Class("melody-local", **fixed), timeout=20)
+    impostor = impostor_search(drawn)
+    if verdict:
+        size = verdict.parameters[free]
+        assert impostor(**fixed, **{free: size}) is None, (drawn, fixed)
+        assert not size or impostor(**fixed, **{free: size - 1}) is not None, (drawn, fixed)
+    else:
+        check_family(drawn, verdict.witness, to_dfa(drawn.tree).accepts)
+        assert impostor(**fixed, **{free: 9}) is not None, (drawn, fixed)
+
+
+@seeded(0.6)
+def test_the_stabilisation_monoid_alone(rng):
+    drawn = random_language(rng)
+    views, sizes = rng.choice(
+        [([SUBSTRING, MELODY], {}), ([SUBSTRING], {"j": 0}), ([MELODY], {"k": 0})]
+    )
+    local = bool(place(drawn, Class("melody-local", **sizes), timeout=20))
+    dfa = to_dfa(drawn.tree)
+    factors = Factors(dfa)
+    for tried, family in enumerate(impostor_families(factors, rejected_by(drawn.tree), views)):
+        if family:
+            assert not local, (drawn, views, family)
+            word = word_at(family, 12)
+            assert not dfa.accepts(word), (drawn, views, family)
+            for view in views:
+                seen = view.factors(dfa.alphabet, word, 6)
+                assert all(map(factors.seen_by(view).attested, seen)), (drawn, views, family)
+        if family or tried > 400:
+            return
+    assert local, (drawn, views)
+
+
+@seeded(0.3)
+def test_the_engines_do_not_conflict_when_sizes_are_sought(rng):
+    drawn = case(rng, FINITE, depth=1)
+    name = rng.choice(["sl", "sp", "tsl", "ml"])
+    k = rng.choice([None, None, 2])
+    both = mlverify.classify(drawn.pattern, name, k=k, engine="both", bound=rng.choice([4, 12, 16]))
+    exact = mlverify.classify(drawn.pattern, name, k=k)
+    assert bool(both) == bool(exact) and both[0].parameters == exact[0].parameters, (drawn, name)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "front"),
+    [
+        ("kagoshima", [[3, 0]]),
+        ("utp", [[0, 3]]),
+        ("chuave", [[0, 3]]),
+        ("arigibi", [[2, 3]]),
+        ("prinmi", [[3, 3]]),
+        ("bemba", [[4, 3]]),
+        ("karanga - {HL}", [[5, 4]]),
+        ("/H{1,5} L{1,5}/ | /H+/ - /H+/", [[6, 0]]),
+        ("forbid melody {HLH} & forbid {LLLLL}", [[5, 3], [6, 0]]),
+    ],
+)
+def test_least_sizes(pattern, front):
+    assert mlverify.classify(pattern, "ml")[0].parameters == {"front": front}
+
+
+@pytest.mark.parametrize(
+    ("pattern", "family"),
+    [("karanga", "HHH(L)^n"), ("first_last", "(HL)^n"), ("no2h", "HH(L)^nHH")],
+)
+def test_families_are_simple_and_can_be_pasted_back(pattern, family):
+    (result,) = mlverify.classify(pattern, "ml")
+    assert not result and result.family == family
+    assert mlverify.subset(f"/{family}/ where (n >= 1)", f"~{pattern}", bound=12).holds
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "midpoint",
+        "/L^n H^n/",
+        "/(HL)^n L^n/",
+        "/L^n H L^n/",
+        "/L^n H L^m/ where (n = 2m)",
+        "~/H^n L^n/",
+    ],
+)
+def test_counted_patterns_are_refuted_for_all_sizes(text):
+    (result,) = mlverify.classify(text, "ml")
+    assert (result.holds, result.exact) == (False, True)
+    pattern = mlverify.pattern(text)
+    check_family(Case(HL, text, None), result.witness, lambda word: "".join(word) in pattern)
+
+
+@pytest.mark.parametrize("text", ["/L^n H L^m/", "/L^n H/ where (n <= 8)"])
+def test_a_local_counted_pattern_is_never_proved_not_to_be(text):
+    assert not mlverify.classify(text, "ml")[0].exact
