@@ -1,78 +1,53 @@
-"""How long reports take to compose and write: `python benchmarks/render.py`.
-
-Each figure is the best of three, in seconds. It exits 1 if 1,000 claims take 3 s in any format.
-"""
+"""How long a report takes to compose and write, once its verdicts are reached."""
 
 import io
-import random
-import sys
-from collections.abc import Callable
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import cycle, islice, product
-from pathlib import Path
-from timeit import repeat
+from itertools import cycle, islice
 
 from rich.console import Console
 
+import mlverify
+from benchmarks.inputs import Bench
+from benchmarks.rows import Row
+from benchmarks.timing import call, median_of
 from mlverify.model.findings import Run
-from mlverify.model.lexicon import Entry
 from mlverify.report.compose import document
 from mlverify.report.outputs import FORMATS, render
 from mlverify.report.terminal import renderable
 
-sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
-from report import samples
+# Most of them fail, so that each needs its drawings.
+CLAIMS = (
+    "bemba == utp",
+    "no2h is melody-local",
+    "utp is strictly-local(k=3)",
+    "chuave has ssc(k=3)",
+    "HHLLHH in forbid ar {<H L H | s s ... s s | 1-1 1-2 3-3 3-4>}",
+    "HHL avoids <H L | s s | 1-1 2-2>",
+    "prinmi <= utp",
+    "midpoint <= chuave up to 12",
+)
 
-LIMIT = 3.0
-CLAIMS = "1,000 claims"
 
-
-def runs() -> dict[str, Run]:
-    """Most of the claims fail, so that each needs its drawings."""
-    kinds = samples.check_run().findings
+def reports(bench: Bench) -> Iterator[Row]:
+    """a report of 1,000 claims, in each format"""
+    kinds = mlverify.check(bench.file(".mlv", (f"claim {claim}" for claim in CLAIMS)))
     claims = (
         replace(verdict, origin=f"specs/{at // 50}.mlv:{at}")
         for at, verdict in enumerate(islice(cycle(kinds), 1000))
     )
-    pick = random.Random(0).choice
-    shapes = [word for size in range(1, 6) for word in product("HLF", repeat=size)]
-    marks = {"H": "á", "L": "à", "F": "â"}
-    entries = tuple(
-        Entry(line, "".join(pick("bƙmsɗ") + marks[t] for t in tones), f"gloss {line}", tones)
-        for line in range(100_000)
-        for tones in [pick(shapes)]
-    )
-    words = replace(samples.lexicon(), entries=entries)
-    return {
-        CLAIMS: Run("check", tuple(claims)),
-        "201 constraints": samples.learn_run(copies=67),
-        "26 classes": samples.classify_run(samples.UTP),
-        "tones, 100,000 forms": Run("tones", (words,)),
-        "judge, 100,000 forms": samples.judge_run(words),
-    }
+    run = Run("check", tuple(claims))
+    for form in ("terminal", *FORMATS):
+        timing = median_of(bench.runs, partial(call, partial(_write, run, form)))
+        yield Row(f"report, {form}", "1,000 claims", call=timing, seconds=3)
 
 
-def on_terminal(run: Run) -> None:
-    console = Console(file=io.StringIO(), width=80, force_terminal=True, color_system="standard")
-    console.print(renderable(document(run)), crop=False)
-
-
-def in_file(extension: str, run: Run) -> None:
-    render(document(run), extension)
-
-
-def main() -> int:
-    writers: dict[str, Callable[[Run], None]] = {"terminal": on_terminal}
-    writers |= {extension: partial(in_file, extension) for extension in FORMATS}
-    print(" " * 22 + "".join(f"{name:>10}" for name in writers))
-    too_slow = False
-    for name, run in runs().items():
-        times = [min(repeat(partial(w, run), number=1, repeat=3)) for w in writers.values()]
-        print(f"{name:22}" + "".join(f"{seconds:10.2f}" for seconds in times), flush=True)
-        too_slow |= name == CLAIMS and max(times) >= LIMIT
-    return too_slow
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+def _write(run: Run, form: str) -> None:
+    if form in FORMATS:
+        render(document(run), form)
+    else:
+        console = Console(
+            file=io.StringIO(), width=80, force_terminal=True, color_system="standard"
+        )
+        console.print(renderable(document(run)), crop=False)

@@ -1,0 +1,1 @@
+"""Other programs on the same work. Each runs only if it is pointed to."""

@@ -1,0 +1,80 @@
+"""SigmaPie, in Python: from a list of strings to a grammar, and from a list to its verdicts."""
+
+import io
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import redirect_stdout
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import mlverify
+from benchmarks.inputs import Bench
+from benchmarks.rows import Race
+from benchmarks.timing import call, median_of
+
+WORDS = 100_000
+TONES = "HLM"
+# For each class, k and what the words that teach it avoid.
+LANGUAGES = {"SL": (3, "HLH|MM"), "SP": (2, "H.*M"), "TSL": (2, "HM*H")}
+
+
+def sigmapie(bench: Bench) -> Iterator[Race]:
+    """SL, SP and TSL learning and judging, beside --sigmapie"""
+    peer = _imported(bench.options.sigmapie)
+    for longest in (6, 20):  # most words of a lexicon share their tones; long ones do not
+        tests = bench.words(WORDS, longest, TONES)
+        for kind, (k, banned) in LANGUAGES.items():
+            data = bench.words(WORDS, longest, TONES, partial(_avoids, re.compile(banned)))
+            learning = [
+                median_of(bench.runs, partial(call, learn))
+                for learn in (
+                    partial(mlverify.learn, data, kind, k=k),
+                    partial(_learn, getattr(peer, kind), data, k),
+                )
+            ]
+            judging = [
+                median_of(bench.runs, partial(call, partial(judge, learned.answer, tests)))
+                for judge, learned in zip((_accepts, _scan), learning, strict=True)
+            ]
+            same = sum(a == b for a, b in zip(judging[0].answer, judging[1].answer, strict=True))
+            for work, words, (ours, theirs) in (
+                ("learn", data, learning),
+                ("judge", tests, judging),
+            ):
+                yield Race(
+                    f"{work}, {kind}, k = {k}",
+                    f"{WORDS:,} words up to length {longest}, {len(set(words)):,} distinct",
+                    ours.seconds,
+                    theirs.seconds,
+                    10,
+                    f"{same:,} verdicts the same",
+                    same == WORDS,
+                )
+
+
+def _imported(checkout: Path) -> Any:
+    sys.path.append(str(checkout / "src"))
+    with redirect_stdout(io.StringIO()):  # it greets
+        return import_module("sigmapie")
+
+
+def _avoids(banned: re.Pattern[str], word: str) -> bool:
+    return not banned.search(word)
+
+
+def _learn(kind: Any, data: list[str], k: int) -> Any:
+    # A negative grammar, as ours is. Its SP scanner also reads any grammar as negative.
+    grammar = kind(alphabet=list(TONES), data=data, k=k, polar="n")
+    grammar.learn()
+    return grammar
+
+
+def _scan(grammar: Any, words: list[str]) -> list[bool]:
+    return list(map(grammar.scan, words))
+
+
+def _accepts(grammar: Any, words: list[str]) -> list[bool]:
+    return mlverify.pattern(grammar).accepts(words)
