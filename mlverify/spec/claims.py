@@ -7,7 +7,7 @@ from mlverify.classes.registry import class_name
 from mlverify.model import limits
 from mlverify.model.ar import surface
 from mlverify.model.errors import NoAnswer
-from mlverify.model.pattern import Named, Pattern, named
+from mlverify.model.pattern import Named, Pattern, joint_alphabet, named
 from mlverify.spec import words
 from mlverify.spec.cursor import HYPHENATED, LETTER, Cursor
 from mlverify.spec.expressions import ExpressionParser, Scope
@@ -74,7 +74,7 @@ def _statement(cursor: Cursor, scope: Scope) -> tuple[Statement, bool]:
         verb = cursor.expect("contains", "avoids")
         return Contains(host, words.ar(cursor, scope.alphabet)), verb == "avoids"
 
-    subject = pattern()
+    start, subject = cursor.at, pattern()
     verb = cursor.expect("==", "!=", "<=", "!<=", "is", "has", "lacks")
     if verb == "is":
         negated = bool(cursor.accept("not"))
@@ -92,4 +92,7 @@ def _statement(cursor: Cursor, scope: Scope) -> tuple[Statement, bool]:
         with cursor.blaming(at):
             found = [limits.whole_number(name, sizes[name], 1, limits.WINDOW) for name in names]
         return Closed(subject, *found), verb == "lacks"
-    return Compare(subject, pattern(), "<" not in verb), verb.startswith("!")
+    other = pattern()
+    with cursor.blaming(start):
+        joint_alphabet(subject, other)  # the two must agree on their expansions
+    return Compare(subject, other, "<" not in verb), verb.startswith("!")

@@ -22,6 +22,8 @@ _STRING = re.compile(r'"((?:\\"|[^"\n])*)"|[“„]([^“”"\n]*)[“”"]')
 _BLANK = re.compile(r"(?:\s|//[^\n]*)*")
 _NUMBER = re.compile(r"[0-9]+")
 _PLAIN = str.maketrans("–—−", "---")  # as a word processor leaves a hyphen
+_TYPESET = {"->": "→", "<->": "↔", "<=": "≤", ">=": "≥", "!=": "≠"}
+STATEMENTS = ("alphabet", "pattern", "claim")
 
 
 class Cursor:
@@ -70,6 +72,9 @@ class Cursor:
                 token.isalpha() and NAME.match(self.text, end, self.end)
             ):
                 self.move(end)
+                return token
+            if token in _TYPESET and self.text.startswith(_TYPESET[token], self.at, self.end):
+                self.move(self.at + 1)
                 return token
         self._expected += [f"`{token}`" for token in tokens]
         return None
@@ -141,7 +146,7 @@ class Cursor:
             return self.error(f"expected {wanted}, but the statement ends here", self.last)
         found = (self.peek(NAME) or [self.text[self.at]])[0][:30]
         keywords = [word.strip("`") for word in self._expected if word.strip("`").isalpha()]
-        hint = did_you_mean(found, keywords)
+        hint = did_you_mean(found, [*keywords, *STATEMENTS * self.on_new_line])
         if found == "#":
             hint = "; a comment starts with //"
         return self.error(f"expected {wanted}, but found {found!r}{hint}")

@@ -13,7 +13,7 @@ from mlverify.model.errors import InputError, NoAnswer, Place, did_you_mean
 from mlverify.model.pattern import Named, Pattern, children, named
 from mlverify.spec import words
 from mlverify.spec.claims import claim
-from mlverify.spec.cursor import LETTER, NAME, Cursor
+from mlverify.spec.cursor import LETTER, NAME, STATEMENTS, Cursor
 from mlverify.spec.expressions import KEYWORDS, ExpressionParser, Scope
 from mlverify.verify.claims import Claim
 
@@ -21,8 +21,7 @@ _PACKAGE = Path(__file__).parent.parent
 # A wheel carries specs/ inside the package; a checkout has it beside the package.
 PAPERS = _PACKAGE / "specs" if (_PACKAGE / "specs").is_dir() else _PACKAGE.parent / "specs"
 
-_STATEMENT = re.compile(rf"^[^\S\n]*(alphabet|pattern|claim)(?!{LETTER})", re.I | re.M)
-_STATEMENTS = ("alphabet", "pattern", "claim")
+_STATEMENT = re.compile(rf"^[^\S\n]*({'|'.join(STATEMENTS)})(?!{LETTER})", re.I | re.M)
 
 
 def _plain(text: str) -> str:
@@ -52,7 +51,7 @@ class Spec:
             cursor = self._cursor(start, end)
             if cursor.done:
                 continue
-            match cursor.expect(*_STATEMENTS):
+            match cursor.expect(*STATEMENTS):
                 case "claim":
                     self._claims.append((cursor.last, end))
                 case "pattern":
@@ -62,7 +61,7 @@ class Spec:
                 case _:
                     declared = words.alphabet(cursor)
                     if not cursor.done:
-                        cursor.expect(*_STATEMENTS)
+                        cursor.expect(*STATEMENTS)
         self._scope = Scope(declared, folder, self._lookup, bound)
 
     @staticmethod

@@ -70,8 +70,9 @@ class SentenceParser:
         cursor = self._cursor
         tonal = bool(cursor.take(_TONE, "`tone`")) or tonal
         name = cursor.need(NAME, "a variable")[0]
-        hidden = sum(name == other for other, _ in self._scope)
-        variable = Variable(name + "′" * hidden, tonal)  # no two in scope may be confused
+        variable = Variable(name, tonal)
+        while any(variable.name == other.name for _, other in self._scope):
+            variable = Variable(variable.name + "′", tonal)  # no two in scope may be confused
         self._scope.append((name, variable))
         with cursor.nested():
             if cursor.expect(",", ":") == ",":

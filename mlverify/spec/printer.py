@@ -24,6 +24,8 @@ from mlverify.model.pattern import (
     Pattern,
     Regular,
     Weighted,
+    joint_alphabet,
+    walk,
 )
 from mlverify.model.regex import Concat, Either, OneOf, Power, Regex, Repeat
 from mlverify.spec.cursor import NAME
@@ -59,6 +61,7 @@ def _declaration(symbol: Symbol, alphabet: Alphabet) -> str:
 
 def as_spec(patterns: dict[str, Pattern], alphabet: Alphabet) -> str:
     """The alphabet, the named patterns that these use, and these under their new names."""
+    alphabet |= joint_alphabet(*walk(*patterns.values()))  # a complement can hide symbols
     printer = Printer(alphabet, set(patterns))
     lines = [f"pattern {name} = {printer.expression(_bare(p))}" for name, p in patterns.items()]
     return "\n\n".join([alphabet_line(alphabet), *printer.definitions, *lines]) + "\n"

@@ -14,7 +14,7 @@ _REGEX = re.compile(r"/([^/]*)/")
 _SIGN = re.compile(r"[*+?{^]")
 _COUNTER = re.compile(r"[a-z]")
 _TERM = re.compile(r"(?=[0-9a-z])([0-9]{1,9})?(?:\s*\*?\s*([a-z])(?![a-z]))?(?![0-9])(?<=[0-9a-z])")
-_RELATIONS = {"<=": "<=", ">=": ">=", "==": "=", "!=": "!=", "≤": "<=", "≥": ">=", "≠": "!="}
+_RELATIONS = ("<=", ">=", "==", "!=", "<", ">", "=")
 
 
 def regular(cursor: Cursor, alphabet: Alphabet) -> Regular | Counted:
@@ -143,8 +143,8 @@ def _negation(cursor: Cursor) -> Condition:
     if cursor.text.startswith("(", cursor.at):
         return _condition(cursor)
     left, parts = _sum(cursor), list[Condition]()
-    while sign := (cursor.accept if parts else cursor.expect)(*_RELATIONS, "<", ">", "="):
-        relation, right = _RELATIONS.get(sign, sign), _sum(cursor)
+    while sign := (cursor.accept if parts else cursor.expect)(*_RELATIONS):
+        relation, right = sign.replace("==", "="), _sum(cursor)
         left.subtract(right)
         terms = tuple((name, factor) for name, factor in left.items() if name and factor)
         comparison = Comparison(terms, left[""], relation.removeprefix("!"))
