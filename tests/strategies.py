@@ -85,7 +85,7 @@ def _python(inventory, word):
 
 
 def _regex(rng, inventory, depth, counters="", solid=False):
-    """The expression for mlverify and for `re`, where <n> is a counter. A solid one is not empty."""
+    """For mlverify, and for `re` with <n> as a counter. A solid one matches no empty word."""
     kind = rng.choice(["set", "concat", "concat", "either", "repeat", "repeat"]) if depth else "set"
     if kind == "set":
         some = rng.sample(inventory.symbols, rng.choice([1, 1, 1, 2]))

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from mlverify.automata.dfa import DFA
+from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet, Symbol, Word
 from mlverify.model.errors import InternalError
 from mlverify.model.regex import Concat, Either, OneOf, Regex, Repeat, nodes
@@ -15,8 +16,11 @@ def regex_dfa(alphabet: Alphabet, regex: Regex) -> DFA:
     """Glushkov's automaton: a state is the set of symbol positions that may come next."""
     reads: list[frozenset[str]] = [frozenset()]
     follow: list[Positions] = [frozenset()]
+    arcs = 0
 
     def position(symbols: frozenset[str], after: Positions) -> Positions:
+        nonlocal arcs
+        limits.within(arcs := arcs + len(after), limits.CELLS, "arcs of a regular expression")
         reads.append(symbols)
         follow.append(after)
         return frozenset({len(reads) - 1})

@@ -87,21 +87,31 @@ def ceilings(regex: Regex, condition: Condition, length: int) -> dict[str, int]:
     return found
 
 
-def assignments(regex: Regex, condition: Condition, length: int) -> Iterator[Counts]:
-    """The counter values that meet the condition and leave a match of at most this length."""
+def assignments(
+    regex: Regex,
+    condition: Condition,
+    length: int,
+    hopeful: Callable[[Counts], bool] = lambda _: True,
+) -> Iterator[Counts]:
+    """The counter values that meet the condition and leave a match of at most this length.
+
+    Counters get their values one by one, for as long as those so far are `hopeful`.
+    """
     tops = list(ceilings(regex, condition, length).items())
+    limits.within(max(top for _, top in tops), limits.STATES, "values of one counter")
 
     def extend(counts: dict[str, int]) -> Iterator[Counts]:
-        limits.tick()
         if len(counts) == len(tops):
             yield counts
             return
         name, top = tops[len(counts)]
         for value in range(top + 1):
+            limits.tick()
             more = counts | {name: value}
             if condition.holds(more) is not False:
                 if shortest(regex, more) > length:
                     break
-                yield from extend(more)
+                if hopeful(more):
+                    yield from extend(more)
 
     return extend({}) if condition.holds({}) is not False else iter(())

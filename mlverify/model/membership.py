@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from typing import assert_never
 
 from mlverify.model.alphabet import Alphabet, Word
@@ -78,9 +78,8 @@ class Candidate:
             case Regular():
                 return Matcher(word).matches(pattern.regex, {})
             case Counted():
-                matcher = Matcher(word)
-                tries = assignments(pattern.regex, pattern.condition, len(word))
-                return any(matcher.matches(pattern.regex, counts) for counts in tries)
+                matches = partial(Matcher(word).matches, pattern.regex)
+                return any(assignments(pattern.regex, pattern.condition, len(word), matches))
             case Listed():
                 return word in pattern.words
             case Forbid():

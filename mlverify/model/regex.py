@@ -76,6 +76,7 @@ class Matcher:
             self._where[symbol] = self._where.get(symbol, 0) | 1 << at
 
     def matches(self, regex: Regex, counts: Counts) -> bool:
+        """A counter that is not given may be anything, and need not be the same twice."""
         return bool(self._ends(regex, 1, counts) >> self.length)
 
     def _ends(self, regex: Regex, starts: int, counts: Counts) -> int:
@@ -98,7 +99,9 @@ class Matcher:
             case Repeat(body, least, most):
                 return self._repeat(body, least, most, starts, counts)
             case Power(body, counter):
-                return self._repeat(body, counts[counter], counts[counter], starts, counts)
+                return self._repeat(
+                    body, counts.get(counter, 0), counts.get(counter), starts, counts
+                )
         assert_never(regex)
 
     def _repeat(self, body: Regex, least: int, most: int | None, at: int, counts: Counts) -> int:

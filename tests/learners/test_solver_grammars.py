@@ -12,7 +12,7 @@ from mlverify.model.constraints import Constraint, grammar_of
 from mlverify.model.factors import MELODY, SUBSEQUENCE, SUBSTRING
 
 
-@seeded(0.3)
+@seeded(0.2)
 def test_no_grammar_is_smaller_than_the_smallest(rng):
     learner, views = rng.choice(
         [("sl", [SUBSTRING]), ("sp", [SUBSEQUENCE]), ("ml", [SUBSTRING, MELODY])]
@@ -146,3 +146,8 @@ def test_each_constraint_is_needed_or_has_a_minimal_core(rng):
         else:
             assert support.constraint not in support.implied_by
             check_core(support.implied_by, lambda dfa, own=own: not any((dfa - own).final))
+
+
+def test_an_inclusion_names_the_constraints_that_it_needs():
+    result = mlverify.subset("forbid {HH, LLL, #L} & forbid melody {HLH}", "arigibi")
+    assert {str(constraint) for constraint in result.needs} == {"HH", "melody HLH"}

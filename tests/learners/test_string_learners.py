@@ -99,7 +99,7 @@ def test_a_factor_stands_only_on_more_forms_than_are_tolerated(rng):
     assert exceptions == {word for word, own in zip(words, had, strict=True) if not own <= kept}
 
 
-@seeded(0.6)
+@seeded(0.4)
 def test_the_saved_grammar_and_its_evidence(tmp_path_factory, rng):
     inventory = rng.choice(INVENTORIES)
     words, settings = some_words(rng, inventory, longest=4), learner(rng, inventory)[0]

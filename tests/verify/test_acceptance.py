@@ -19,7 +19,7 @@ def opposite(text):
     return text.replace(old, new, 1)
 
 
-@pytest.mark.parametrize("name", ["ars", "classes", "exact", "hausa", "weighted"])
+@pytest.mark.parametrize("name", ["ars", "bounded", "classes", "exact", "hausa", "weighted"])
 def test_each_claim_holds_and_its_opposite_fails(shared, monkeypatch, name):
     path = shared / "acceptance" / f"{name}.mlv"
     stated = Spec.load(path).claims()
@@ -28,7 +28,8 @@ def test_each_claim_holds_and_its_opposite_fails(shared, monkeypatch, name):
     for claim, denial in zip(both[: len(stated)], both[len(stated) :], strict=True):
         verdict = claims.check(claim, Options())
         assert verdict.holds, claim.text
-        assert verdict.exact == (not claim.bound or verdict.witness is not None), claim.text
+        conclusive = verdict.witness and not getattr(verdict.witness, "of_melodies", False)
+        assert verdict.exact == bool(conclusive or not claim.bound), claim.text
         # The two ask one question, so it is answered once.
         assert type(denial.statement) is type(claim.statement) and denial.bound == claim.bound
         with monkeypatch.context() as patch:

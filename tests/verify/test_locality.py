@@ -112,6 +112,10 @@ def test_the_decision_with_one_size_given(rng):
     else:
         check_family(drawn, verdict.witness, to_dfa(drawn.tree).accepts)
         assert impostor(**fixed, **{free: 9}) is not None, (drawn, fixed)
+        dfa, view = to_dfa(drawn.tree), MELODY if free == "k" else SUBSTRING
+        for n in (1, 2, 3):
+            factors = view.factors(dfa.alphabet, word_at(verdict.witness.family, n), given)
+            assert all(map(Factors(dfa).seen_by(view).attested, factors)), (drawn, fixed)
 
 
 @seeded(0.6)
