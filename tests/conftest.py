@@ -1,5 +1,7 @@
+import json
 import os
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -19,3 +21,21 @@ def shared():
     if not folder.is_dir():
         pytest.skip("the outside data is absent")
     return folder
+
+
+@pytest.fixture
+def cli(capsys, tmp_path, monkeypatch):
+    """Run a command in an empty folder. Gives its status, output, errors and any JSON."""
+    from mlverify.cli.main import main
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COLUMNS", "80")
+
+    def run(*arguments):
+        status = main([str(argument) for argument in arguments])
+        out, err = capsys.readouterr()
+        data = json.loads(out) if "--json" in arguments else {}
+        first = next(iter(data.get("results", [])), None)
+        return SimpleNamespace(status=status, out=out, err=err, data=data, first=first)
+
+    return run

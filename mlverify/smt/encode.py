@@ -27,7 +27,7 @@ from mlverify.model.scanner import Progress, advance, complete
 from mlverify.smt.ars import FreeAR, containment
 from mlverify.smt.circuit import FALSE, TRUE, Circuit, Lit
 from mlverify.smt.logic import Unroller
-from mlverify.smt.regular import matches, runs
+from mlverify.smt.regular import Matches, runs
 from mlverify.smt.strings import String
 
 
@@ -69,10 +69,10 @@ class Encoder:
             raise InputError("only `forbid ar` and logic can judge an AR")
         match pattern:
             case Regular():
-                return matches(it, pattern.regex, {})
+                return Matches(it)(pattern.regex, {})
             case Counted():
                 tries = assignments(pattern.regex, pattern.condition, it.longest)
-                return c.any(matches(it, pattern.regex, counts) for counts in tries)
+                return c.any(map(partial(Matches(it), pattern.regex), tries))
             case Forbid():
                 return -c.any(it.has(pattern.view, factor) for factor in pattern.factors)
             case ForbidAR():

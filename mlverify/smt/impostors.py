@@ -97,6 +97,12 @@ class BoundedFactors:
                     spelt = [self._word.symbol(at, symbol) for at, symbol in enumerate(word)]
                     return session.check([*spelt, -self._word.tbus.has(len(word))])
 
-        if least:
-            return simplest(session, self._word.tbus, alphabet.names, [-self._member], check)
-        return read(session, self._word.tbus) if check([-self._member]) else None
+        # A short candidate has few factors to ask about, and bans as many as a long one.
+        size, tape = 4, self._word.tbus
+        while not check(fixed := [-self._member, -tape.has(size)]):
+            if size >= len(tape):
+                return None
+            size = size + size // 2
+        return (
+            simplest(session, tape, alphabet.names, fixed, check) if least else read(session, tape)
+        )

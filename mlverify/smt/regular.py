@@ -1,11 +1,23 @@
 """Regular expressions and NFAs, unrolled along a word. No run is ever guessed."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from functools import reduce
+from itertools import repeat
 from typing import TypeVar, assert_never
 
 from mlverify.model import limits
-from mlverify.model.regex import Concat, Counts, Either, OneOf, Power, Regex, Repeat, shortest
-from mlverify.smt.circuit import FALSE, Circuit, Lit
+from mlverify.model.regex import (
+    Concat,
+    Counts,
+    Either,
+    OneOf,
+    Power,
+    Regex,
+    Repeat,
+    nodes,
+    shortest,
+)
+from mlverify.smt.circuit import FALSE, Lit
 from mlverify.smt.strings import String
 
 State = TypeVar("State", bound=Hashable)
@@ -13,65 +25,78 @@ Letter = TypeVar("Letter")
 Junctions = dict[int, Lit]  # when each junction of the word is in the set; absent if never
 
 
-def matches(word: String, regex: Regex, counts: Counts) -> Lit:
-    c = word.circuit
-    ends = _ends(word, regex, _first(word), counts)
-    return c.any(c.both(lit, word.ends_at(at)) for at, lit in ends.items())
+class Matches:
+    """Says when one word matches. Tries with different counts share the work on their prefixes."""
 
+    def __init__(self, word: String) -> None:
+        self._word, self._c = word, word.circuit
+        starts = {at: word.starts_at(at) for at in range(len(word.tbus))}
+        self._first = {at: lit for at, lit in starts.items() if lit != FALSE}
+        self._counted: dict[Regex, bool] = {}
+        # By the identity of the starts, which each entry therefore keeps alive.
+        self._known: dict[tuple[Regex, int], tuple[Junctions, Junctions]] = {}
 
-def _first(word: String) -> Junctions:
-    return {at: lit for at in range(len(word.tbus)) if (lit := word.starts_at(at)) != FALSE}
+    def __call__(self, regex: Regex, counts: Counts) -> Lit:
+        ends = self._ends(regex, self._first, counts)
+        return self._c.any(self._c.both(lit, self._word.ends_at(at)) for at, lit in ends.items())
 
+    def _union(self, left: Junctions, right: Junctions) -> Junctions:
+        if not left or not right:
+            return left or right
+        return left | {at: self._c.either(left.get(at, FALSE), lit) for at, lit in right.items()}
 
-def _union(c: Circuit, left: Junctions, right: Junctions) -> Junctions:
-    return left | {at: c.either(left.get(at, FALSE), lit) for at, lit in right.items()}
+    def _ends(self, regex: Regex, starts: Junctions, counts: Counts) -> Junctions:
+        """Where a match of at least one symbol can end. Without empty ones, loops are acyclic."""
+        if regex not in self._counted:
+            self._counted[regex] = any(isinstance(node, Power) for node in nodes(regex))
+        if not counts or self._counted[regex]:
+            return self._new_ends(regex, starts, counts)
+        if (key := (regex, id(starts))) not in self._known:
+            self._known[key] = starts, self._new_ends(regex, starts, counts)
+        return self._known[key][1]
 
+    def _new_ends(self, regex: Regex, starts: Junctions, counts: Counts) -> Junctions:
+        if not starts:
+            return {}
+        match regex:
+            case OneOf(symbols):
+                read = {at: self._word.any_of(at, symbols) for at in starts}
+                return {at + 1: self._c.both(starts[at], r) for at, r in read.items() if r != FALSE}
+            case Either(parts):
+                return reduce(self._union, (self._ends(part, starts, counts) for part in parts))
+            case Concat(parts):
+                return self._in_turn(((p, not shortest(p, counts)) for p in parts), starts, counts)
+            case Power(body, counter):
+                return self._in_turn(repeat((body, False), counts[counter]), starts, counts)
+            case Repeat(body, least, most):
+                least *= bool(shortest(body, counts))
+                room = len(self._word.tbus) - min(starts)
+                if most is not None and most < room:
+                    return self._in_turn(((body, i >= least) for i in range(most)), starts, counts)
+                if least > 1:
+                    starts = self._in_turn(repeat((body, False), least - 1), starts, counts)
+                return self._loop(body, starts, counts) if starts else {}
+        assert_never(regex)
 
-def _ends(word: String, regex: Regex, starts: Junctions, counts: Counts) -> Junctions:
-    """Where a match of at least one symbol can end. Leaving out empty ones keeps loops acyclic."""
-    c = word.circuit
-    if not starts:
-        return {}
-    match regex:
-        case OneOf(symbols):
-            labels = ((at, c.both(lit, word.any_of(at, symbols))) for at, lit in starts.items())
-            return {at + 1: lit for at, lit in labels if lit != FALSE}
-        case Either(parts):
-            ends: Junctions = {}
-            for part in parts:
-                ends = _union(c, ends, _ends(word, part, starts, counts))
-            return ends
-        case Concat(parts):
-            return _in_turn(word, ((p, not shortest(p, counts)) for p in parts), starts, counts)
-        case Power(body, counter):
-            return _ends(word, Repeat(body, counts[counter], counts[counter]), starts, counts)
-        case Repeat(body, least, most):
-            least *= bool(shortest(body, counts))
-            room = len(word.tbus) - min(starts)
-            if most is not None and most < room:
-                return _in_turn(word, ((body, i >= least) for i in range(most)), starts, counts)
-            if least > 1:
-                starts = _in_turn(word, [(body, False)] * min(least - 1, room), starts, counts)
-            if not starts:
-                return {}
-            again = {at: c.variable() for at in range(min(starts) + 1, len(word.tbus))}
-            ends = _ends(word, body, _union(c, starts, again), counts)
-            for at, variable in again.items():
-                c.define(variable, ends.get(at, FALSE))
-            return ends
-    assert_never(regex)
+    def _loop(self, body: Regex, starts: Junctions, counts: Counts) -> Junctions:
+        again = {at: self._c.variable() for at in range(min(starts) + 1, len(self._word.tbus))}
+        ends = self._ends(body, self._union(starts, again), counts)
+        for at, variable in again.items():
+            self._c.define(variable, ends.get(at, FALSE))
+        return ends
 
-
-def _in_turn(
-    word: String, parts: Iterable[tuple[Regex, bool]], starts: Junctions, counts: Counts
-) -> Junctions:
-    """One part after another; each comes with whether it may be left out."""
-    ends: Junctions = {}
-    for part, optional in parts:
+    def _in_turn(
+        self, parts: Iterable[tuple[Regex, bool]], starts: Junctions, counts: Counts
+    ) -> Junctions:
+        """One part after another; each comes with whether it may be left out."""
         limits.tick()
-        after = _ends(word, part, _union(word.circuit, starts, ends), counts)
-        starts, ends = (starts, _union(word.circuit, ends, after)) if optional else ({}, after)
-    return ends
+        ends: Junctions = {}
+        for part, optional in parts:
+            after = self._ends(part, self._union(starts, ends), counts)
+            starts, ends = (starts, self._union(ends, after)) if optional else ({}, after)
+            if not starts and not ends:
+                break
+        return ends
 
 
 def runs(

@@ -32,7 +32,7 @@ class Z3:
     def __init__(self, logic: str, steps: int = 0) -> None:
         self._context = z3.Context()
         self._solver = z3.SolverFor(logic, ctx=self._context)
-        self._solver.set("max_memory", limits.Z3_MEGABYTES)
+        self._solver.set("max_memory", limits.Z3_MEGABYTES, "model.compact", False)
         self._steps = steps
         self._constants: dict[str, z3.BoolRef] = {}
         self._declarations: dict[str, z3.FuncDeclRef] = {}

@@ -1,0 +1,91 @@
+"""What only a real process shows: signals, pipes, consoles, workers and imports."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+COMMAND = [sys.executable, "-m", "mlverify"]
+SLOW = {
+    "automata": "/.* H .{18}/ is melody-local",
+    "z3": "weighted(70) {H: 1, L: 1} & /.{70,}/ == weighted(35) {H: 1} & weighted(36) {L: 1} & /.{70,}/"
+    " up to 2000",
+}
+posix = pytest.mark.skipif(os.name != "posix", reason="needs signals")
+
+
+def run(*arguments, **more):
+    return subprocess.run([*COMMAND, *arguments], capture_output=True, timeout=120, **more)
+
+
+@posix
+@pytest.mark.parametrize("jobs", ["1", "2"])
+@pytest.mark.parametrize("engine", SLOW)
+def test_ctrl_c_keeps_the_verdicts_reached(tmp_path, engine, jobs):
+    spec = tmp_path / "a.mlv"
+    spec.write_text("claim H in utp\n" + f"claim {SLOW[engine]}\n" * 3)
+    arguments = [*COMMAND, "check", spec, "--jobs", jobs]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(arguments, start_new_session=True, **pipes) as process:
+        while "H in utp" not in process.stdout.readline():
+            assert process.poll() is None
+        time.sleep(1)
+        os.killpg(process.pid, signal.SIGINT)
+        out, err = process.communicate(timeout=30)
+    assert (process.returncode, err) == (3, "")
+    assert "interrupted" in out
+    assert "1 holds" in out
+
+
+def test_jobs_change_nothing(tmp_path):
+    (tmp_path / "a.mlv").write_text("claim utp == bemba\nclaim no2h is not ml\nclaim H in utp\n")
+    for arguments in (
+        ["check", "a.mlv"],
+        ["classify", "utp", "a.mlv:x"],
+        ["classify", "utp", "no2h"],
+    ):
+        one, two = (run(*arguments, "--json", "--jobs", n, cwd=tmp_path) for n in "12")
+        assert (one.returncode, one.stdout, one.stderr) == (two.returncode, two.stdout, two.stderr)
+
+
+def test_the_output_does_not_depend_on_hash_order():
+    arguments = ["grammar", "bemba", "--json"], ["classify", "no2h", "--json"]
+    for each in arguments:
+        outputs = {run(*each, env=os.environ | {"PYTHONHASHSEED": seed}).stdout for seed in "12"}
+        assert len(outputs) == 1
+        assert json.loads(outputs.pop())["results"]
+
+
+@pytest.mark.parametrize("options", [[], ["--json"]])
+def test_a_closed_pipe_is_quiet(options):
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run(
+        [*COMMAND, "equiv", "bemba", "utp", *options], stdout=writer, stderr=subprocess.PIPE
+    )
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (1, b"")
+
+
+@pytest.mark.parametrize("encoding", ["ascii", "cp1252"])
+def test_a_console_that_is_not_utf_8(encoding):
+    environment = os.environ | {"PYTHONIOENCODING": encoding}
+    done = run("judge", "forbid {˥.˥}", "˥˥", "--alphabet", "˥ ˩", env=environment)
+    assert (done.returncode, done.stderr) == (1, b"")
+    assert run("learn", "--help", env=environment).returncode == 0
+
+
+def test_importing_loads_no_heavy_library():
+    script = (
+        "import sys, mlverify; print(*{'z3', 'rich', 'numpy', 'rustworkx'} & sys.modules.keys())"
+    )
+    assert (
+        subprocess.run(
+            [sys.executable, "-c", script], capture_output=True, check=True
+        ).stdout.strip()
+        == b""
+    )
