@@ -163,7 +163,7 @@ def test_a_mangled_spec_gives_an_answer_or_an_input_error(tmp_path_factory, rng)
     path = tmp_path_factory.getbasetemp() / "mangled.mlv"
     path.write_text("".join(tokens), "utf-8")
     try:
-        results = mlverify.check(path, timeout=2)
+        results = mlverify.check(path, timeout=0.5)
     except InputError as error:
         assert error.place or "no claims" in error.message
     else:

@@ -160,8 +160,9 @@ def test_the_engines_do_not_conflict_when_sizes_are_sought(rng):
         ("prinmi", [[3, 3]]),
         ("bemba", [[4, 3]]),
         ("karanga - {HL}", [[5, 4]]),
-        ("/H{1,5} L{1,5}/ | /H+/ - /H+/", [[6, 0]]),
-        ("forbid melody {HLH} & forbid {LLLLL}", [[5, 3], [6, 0]]),
+        # One end of each front lies beyond the first power of two that will do for both sizes.
+        ("forbid melody {HLH} & forbid {LLLL}", [[4, 3], [5, 0]]),
+        (mlverify.pattern("{F, FF, FFF}", "F(HL)"), [[0, 6], [4, 0]]),
     ],
 )
 def test_least_sizes(pattern, front):
