@@ -5,25 +5,29 @@ needed to expose a non-member is bounded. docs/guarantees.md has the arguments.
 """
 
 from functools import cache
+from itertools import islice
 
 from mlverify.automata.dfa import DFA
-from mlverify.automata.families import attestations, polished
+from mlverify.automata.families import attestations, attested, eventually, polished
 from mlverify.automata.impostors import Factors
 from mlverify.automata.limitedness import size_or_family
+from mlverify.automata.melodic import twin_families, two_of_each
 from mlverify.model.evidence import Attestation
 from mlverify.model.factors import MELODY, SUBSTRING, View, Windows
 from mlverify.model.family import Family
 from mlverify.model.front import least, pareto_front
 
 VIEWS = (SUBSTRING, MELODY)
+SMALL = 30  # transitions; below this, searching for impostors is the quicker way
 Front = list[list[int]]
 Refutation = tuple[Family, tuple[Attestation, ...]]
 
 
 def front_or_family(dfa: DFA, outside: DFA) -> Front | Refutation:
     """The least pairs (k, j), or a family of impostors with the members that attest it."""
-    factors = Factors(dfa)
-    found = size_or_family(factors, outside, VIEWS)
+    alphabet = two_of_each(dfa)
+    factors, outside = Factors(dfa.over(alphabet)), outside.over(alphabet)
+    found = _from_twins(factors, outside) or size_or_family(factors, outside, VIEWS)
     if not isinstance(found, int):
         return _refutation(factors, outside, VIEWS, found)
 
@@ -46,6 +50,13 @@ def front_or_family(dfa: DFA, outside: DFA) -> Front | Refutation:
     while more := enough(MELODY, SUBSTRING, front[0][0] - 1):
         front = pareto_front(works, k, j := more)
     return front
+
+
+def _from_twins(factors: Factors, outside: DFA) -> Family | None:
+    if len(outside) * len(outside.alphabet.names) < SMALL:
+        return None
+    likely = islice(twin_families(factors.dfa), 10)
+    return next((f for f in likely if eventually(outside, f) and attested(factors, VIEWS, f)), None)
 
 
 def least_or_family(dfa: DFA, outside: DFA, fixed: Windows, free: View) -> int | Refutation:

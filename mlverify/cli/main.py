@@ -5,11 +5,13 @@ import io
 import os
 import shlex
 import sys
+from _thread import interrupt_main
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from threading import Timer
 from typing import NoReturn
 
 from mlverify.api.jobs import check_jobs
@@ -31,11 +33,20 @@ def run() -> NoReturn:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     gc.set_threshold(100_000)  # the engines make many small objects, and few cycles
+    sys.unraisablehook = _interrupt_again
     status = main(sys.argv[1:])
     for stream in (sys.stdout, sys.stderr):
         with suppress(OSError):  # a closed pipe
             stream.flush()
     os._exit(status)  # freeing z3 and the heap piece by piece would take longer than many a query
+
+
+def _interrupt_again(lost: "sys.UnraisableHookArgs") -> None:
+    """Python drops a Ctrl-C that strikes inside a destructor, and z3 runs a great many."""
+    if lost.exc_type is KeyboardInterrupt:
+        Timer(0.01, interrupt_main).start()
+    else:
+        sys.__unraisablehook__(lost)
 
 
 def main(arguments: Sequence[str]) -> int:

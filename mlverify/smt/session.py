@@ -1,15 +1,21 @@
 """The one place where z3 is called, and where `unknown` is kept from becoming a Boolean."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from ctypes import ArgumentError
+from functools import wraps
 from itertools import compress
 from math import isinf
-from typing import NamedTuple
+from typing import NamedTuple, ParamSpec, TypeVar
 
 import z3
 
 from mlverify.model import limits
 from mlverify.model.errors import NoAnswer
 from mlverify.smt.circuit import FALSE, TRUE, Circuit, Lit
+
+P = ParamSpec("P")
+T = TypeVar("T")
+CHUNK = 5_000  # lines
 
 
 class Budget(NamedTuple):
@@ -23,12 +29,28 @@ UNLIMITED = Budget()
 GLANCE = Budget(gates=12_000, steps=1_500_000)  # for a second opinion beside automata
 
 
+def _translated(call: Callable[P, T]) -> Callable[P, T]:
+    @wraps(call)
+    def translating(*args: P.args, **kwargs: P.kwargs) -> T:
+        try:
+            return call(*args, **kwargs)
+        except (z3.Z3Exception, ArgumentError) as error:
+            if "KeyboardInterrupt" in str(error):  # it struck while ctypes converted an argument
+                raise KeyboardInterrupt from None
+            if "memory" in str(error):
+                raise NoAnswer(f"reached the limit of {limits.Z3_MEGABYTES:,} MB for z3") from None
+            raise
+
+    return translating
+
+
 class Z3:
     """One solver in a context of its own, which makes its models repeatable.
 
     A context holds megabytes that Python does not see, so keep it out of reference cycles.
     """
 
+    @_translated
     def __init__(self, logic: str, steps: int = 0) -> None:
         self._context = z3.Context()
         self._solver = z3.SolverFor(logic, ctx=self._context)
@@ -38,9 +60,14 @@ class Z3:
         self._declarations: dict[str, z3.FuncDeclRef] = {}
         self._model: z3.ModelRef | None = None
 
+    @_translated
     def load(self, text: str) -> None:
-        if text:
-            self._solver.from_string(text)
+        """Whole commands, one or more to a line. z3 cannot be stopped while it reads them."""
+        lines = text.splitlines()
+        for start in range(0, len(lines), CHUNK):
+            megabytes = z3.Z3_get_estimated_alloc_size() // 2**20
+            limits.within(2 * megabytes, limits.Z3_MEGABYTES, "MB for z3")  # solving doubles it
+            self._solver.from_string("\n".join(lines[start : start + CHUNK]))
 
     def _constant(self, name: str) -> z3.BoolRef:
         """`name` is a declared constant or its negation."""
@@ -51,6 +78,7 @@ class Z3:
             )
         return self._constants[name]
 
+    @_translated
     def satisfiable(self, assumptions: Sequence[str] = ()) -> bool:
         if not isinf(left := limits.tick()):
             self._solver.set("timeout", min(int(left * 1000) + 20, 2**31))
@@ -58,14 +86,8 @@ class Z3:
             self._solver.set("rlimit", self._steps)
         # The wrapper's own check() spends longer inspecting assumptions than z3 does solving.
         terms = (z3.Ast * len(assumptions))(*(self._constant(a).as_ast() for a in assumptions))
-        try:
-            answer = z3.Z3_solver_check_assumptions(
-                self._context.ref(), self._solver.solver, len(terms), terms
-            )
-        except z3.Z3Exception as error:
-            if "memory" not in str(error):
-                raise
-            raise NoAnswer(f"z3 reached the limit of {limits.Z3_MEGABYTES} MB") from None
+        context, solver = self._context.ref(), self._solver.solver
+        answer = z3.Z3_solver_check_assumptions(context, solver, len(terms), terms)
         if answer == z3.Z3_L_TRUE:
             self._model = self._solver.model()
         elif answer != z3.Z3_L_FALSE:
@@ -86,6 +108,7 @@ class Z3:
         used = {term.get_id() for term in self._solver.unsat_core()}
         return [self._constant(name).get_id() in used for name in assumptions]
 
+    @_translated
     def value(self, name: str) -> bool:
         """In the model last found."""
         assert self._model is not None

@@ -12,8 +12,8 @@ import pytest
 COMMAND = [sys.executable, "-m", "mlverify"]
 SLOW = {
     "automata": "/.* H .{18}/ is melody-local",
-    "z3": "weighted(70) {H: 1, L: 1} & /.{70,}/ == weighted(35) {H: 1} & weighted(36) {L: 1} & /.{70,}/"
-    " up to 2000",
+    "z3": "weighted(70) {H: 1, L: 1} & /.{70,}/ == weighted(35) {H: 1} & weighted(36) {L: 1}"
+    " & /.{70,}/ up to 2000",
 }
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals")
 
