@@ -152,7 +152,7 @@ def counted(rng, inventory):
         return re.compile("|".join(set(written)) or "(?!)")
 
     return (
-        f"/{' '.join(ours)}/ where ({condition})",
+        f"/{' '.join(ours)}/ where (({condition}) and 2m >= 0)",  # a bare stray m is refused
         lambda word: bool(matcher(len(word)).fullmatch(_python(inventory, word))),
     )
 

@@ -124,12 +124,12 @@ def _symbol(name: str, place: Place) -> str:
 def _alphabet(used: Collection[str], declared: Alphabet | None) -> Alphabet:
     names = [name for name in used if name not in (EPSILON, IDENTITY)]
     if declared:
-        return declared | Alphabet.of(name for name in names if name not in declared)
+        return declared | Alphabet.of(names).assuming(True)
     if _TONES.keys() >= {*names} and (not names or "H" in names or "L" in names):
         if IDENTITY in used or not names:
             names += DEFAULT.names
-        return Alphabet(tuple(symbol for name, symbol in _TONES.items() if name in names))
-    return Alphabet.of(dict.fromkeys(names + [OTHER] * (IDENTITY in used)))
+        return Alphabet(tuple(s for name, s in _TONES.items() if name in names)).assuming(True)
+    return Alphabet.of(dict.fromkeys(names + [OTHER] * (IDENTITY in used))).assuming(True)
 
 
 def _without_epsilon(arcs: Arcs, finals: set[int]) -> tuple[Arcs, set[int]]:

@@ -112,6 +112,7 @@ def _verdict(verdict: Verdict) -> Data:
         | _present(
             reason=verdict.reason,
             asked=verdict.asked,
+            confirmed_up_to=verdict.confirmed_up_to,
             label=verdict.label,
             origin=verdict.origin,
             notes=list(verdict.notes),

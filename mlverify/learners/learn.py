@@ -11,7 +11,15 @@ from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.constraints import Constraint, grammar_of
 from mlverify.model.errors import InputError
 from mlverify.model.factors import MELODY, SUBSEQUENCE, SUBSTRING, View, Windows
-from mlverify.model.pattern import Pattern, both, either, empty_word_counts, finite_state
+from mlverify.model.pattern import (
+    Named,
+    Pattern,
+    both,
+    either,
+    empty_word_counts,
+    finite_state,
+    name_of,
+)
 from mlverify.model.pattern import taught_up_to as inherited_bound
 from mlverify.verify.engines import Options
 
@@ -53,7 +61,8 @@ def assembled(alphabet: Alphabet, constraints: list[Constraint], exempt: int) ->
 
 
 def learn(source: Pattern, settings: Learning, bound: int | None = None) -> Learned:
-    alphabet = source.alphabet
+    alphabet = source.alphabet.assuming(False)  # the grammar will depend on the expansions
+    source = Named(alphabet, name_of(source), source)
     bound = Options(bound).length(max(settings.k or 0, settings.j or 0))
     data = teacher(source, bound, settings.tolerate or 0)
     if not any(data.has(SUBSTRING, (name,)) for name in alphabet.names):

@@ -9,12 +9,12 @@ from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.constraints import conjuncts, grammar_of
 from mlverify.model.errors import InputError, require
-from mlverify.model.explanation import judge
 from mlverify.model.findings import Sample
 from mlverify.model.membership import accepts
 from mlverify.model.pattern import Listed, Named, Pattern, both, joint_alphabet, named
 from mlverify.verify.compare import compare, word_only_in
 from mlverify.verify.engines import Options
+from mlverify.verify.reasons import explained
 
 
 def teaching_sample(
@@ -97,7 +97,9 @@ def deciding_sample(left: Named, right: Named, options: Options) -> Sample:
                 by is rejecting and not accepts(part, w) for w, by in found.items()
             ):
                 found[alone or word] = rejecting
-    judgements = tuple(judge(found[w], w, alphabet) for w in sorted(found, key=alphabet.simplest))
+    judgements = tuple(
+        explained(found[w], w, alphabet) for w in sorted(found, key=alphabet.simplest)
+    )
     for word, rejecting in found.items():
         accepting = left if rejecting is right else right
         require(accepts(accepting, word) and not accepts(rejecting, word), "the rivals disagree")

@@ -98,7 +98,11 @@ def sized_for(
     if settings.learner == "maxent":
         raise InputError("this needs a class of grammars, and maxent is none")
     if settings.learner == "ar":
-        return (settings if "edges" in given else replace(settings, edges=True)), None
+        settings = settings if "edges" in given else replace(settings, edges=True)
+        free = given.isdisjoint({"tones", "syllables"})
+        if free and word_only_in(learn(pattern, settings).pattern, pattern, options):
+            settings = replace(settings, tones=4, syllables=4)
+        return settings, None
     sizes = {name: getattr(settings, name) for name in ("k", "j", "tier") if name in given}
     verdict = Classifier(pattern, options).place(Class(settings.learner, **sizes))
     found = dict(verdict.parameters or {})
@@ -123,10 +127,6 @@ def smallest_grammar(
                 n: roomy for n in ("k", "j") if n not in given and getattr(settings, n) is not None
             }
             settings = replace(settings, **wider)  # type: ignore[arg-type]
-        elif given.isdisjoint({"tones", "syllables"}) and word_only_in(
-            learn(pattern, settings).pattern, pattern, options
-        ):
-            settings = replace(settings, tones=4, syllables=4)
         learned = learn(pattern, replace(settings, minimise=True), options.bound)
     grammar = Named(pattern.alphabet, "the grammar", learned.pattern, learned.taught_up_to)
     same = compare(grammar, pattern, True, options)

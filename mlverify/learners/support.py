@@ -109,7 +109,8 @@ class _Data:
 
     def nearest(self, constraint: Constraint) -> tuple[Entry, ...]:
         """The simplest form that each more general version of the constraint would ban."""
-        skip = {entry.tones for entry in self.exceptions(constraint)}
+        violable = self._learned.settings.tolerate or constraint.weight is not None
+        skip = set(self._violators(constraint) if violable else ())
         words: dict[Word, None] = {}
         for factor in generalisations(self._learned, constraint):
             holders = self._corpus.words_with(constraint.view, factor)

@@ -1,7 +1,7 @@
 """Symbols, words and melodies."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from mlverify.model.errors import InputError
@@ -20,6 +20,7 @@ class Symbol:
     tones: Word  # its expansion, with the OCP already applied inside it
     apart: bool = False  # downstep: the first tone never merges with the one before
     heavy: bool = False
+    assumed: bool = field(default=False, compare=False)  # its source gave no expansion
 
     @staticmethod
     def level(name: str) -> "Symbol":
@@ -89,11 +90,18 @@ class Alphabet:
     def __or__(self, other: "Alphabet") -> "Alphabet":
         if other is self:
             return self
+        merged = dict(self._by_name)
         for symbol in other:
-            if symbol.name in self and self[symbol.name] != symbol:
+            mine = merged.setdefault(symbol.name, symbol)
+            if mine.assumed and not symbol.assumed:
+                merged[symbol.name] = symbol
+            elif mine != symbol and not symbol.assumed:
                 raise InputError(f"the symbol {symbol.name} has two different expansions")
-        new = tuple(symbol for symbol in other if symbol.name not in self)
-        return Alphabet(self.symbols + new) if new else self
+        return Alphabet(tuple(merged.values()))
+
+    def assuming(self, assumed: bool) -> "Alphabet":
+        """An assumed expansion gives way to one that is declared."""
+        return Alphabet(tuple(replace(symbol, assumed=assumed) for symbol in self))
 
     def melody(self, word: Word) -> Word:
         melody: list[str] = []

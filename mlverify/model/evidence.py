@@ -20,6 +20,7 @@ class Violation:
     tbus: tuple[int, ...] = ()
     lines: tuple[Line, ...] = ()
     weight: Fraction | None = None
+    factor: AR | None = None  # if it is an embedding
 
 
 @dataclass(frozen=True)

@@ -69,7 +69,7 @@ def _violations(pattern: Pattern, candidate: Candidate, seen: set[Pattern]) -> I
             yield Violation("complement", name, f"it is in {name}")
         case Forbid():
             for factor in offending(pattern, word):
-                yield next(_occurrences(pattern.alphabet, pattern.view, factor, word))
+                yield next(occurrences(pattern.alphabet, pattern.view, factor, word))
         case Weighted():
             total, limit = float(score(pattern, word)), float(pattern.limit)
             why = f"its penalties sum to {total:g}, which is not below {limit:g}"
@@ -107,16 +107,17 @@ def _violations(pattern: Pattern, candidate: Candidate, seen: set[Pattern]) -> I
 
 def embedded(factor: AR, tones: tuple[int, ...], tbus: tuple[int, ...]) -> Violation:
     lines = tuple((tones[tone], tbus[tbu]) for tone, tbu in factor.lines)
-    return Violation("ar", str(factor), f"its AR contains {factor}", tones, tbus, lines)
+    why = f"its AR contains {factor}"
+    return Violation("ar", str(factor), why, tones, tbus, lines, factor=factor)
 
 
 def _penalties(grammar: Weighted, word: Word) -> Iterator[Violation]:
     for penalty in grammar.penalties:
-        for found in _occurrences(grammar.alphabet, penalty.view, penalty.factor, word):
+        for found in occurrences(grammar.alphabet, penalty.view, penalty.factor, word):
             yield replace(found, weight=penalty.weight)
 
 
-def _occurrences(alphabet: Alphabet, view: View, factor: Word, word: Word) -> Iterator[Violation]:
+def occurrences(alphabet: Alphabet, view: View, factor: Word, word: Word) -> Iterator[Violation]:
     seen = view.marked(alphabet, word)
     text = view.alphabet(alphabet).spell(factor)
     on_tier = [at for at, symbol in enumerate(word) if view.kind != "tier" or symbol in view.tier]

@@ -36,7 +36,7 @@ FACTORS = 200_000  # in a learned grammar
 EXPLAINED = 500  # constraints whose evidence is looked into
 SAMPLE = 2_000  # words that teach a pattern
 SHAPES = 1_500_000  # AR factors that BUFIA tries
-MELODIES = 500  # tried one by one for clause 1 of MSSC
+MELODIES = 500  # tried one by one for MSSC
 Z3_MEGABYTES = 1_200
 PAIRS = 3_000_000  # arcs of a pair graph
 REACH = 2_000_000_000  # pairs of states, at a bit each
@@ -44,6 +44,7 @@ SIZING = 5_000_000  # steps in testing a class at a given size
 LEAST_SIZE = 120_000  # the same in looking for the least size, over the square of the symbols
 
 _deadline: ContextVar[tuple[float, float]] = ContextVar("deadline", default=(inf, inf))
+_thrift: ContextVar[int] = ContextVar("thrift", default=1)
 
 
 @contextmanager
@@ -70,9 +71,19 @@ def tick() -> float:
 
 def within(count: int, limit: int, what: str) -> None:
     """Raise NoAnswer if time is up or a construction has outgrown its limit."""
-    if count > limit:
-        raise NoAnswer(f"reached the limit of {limit:,} {what}")
+    if count * _thrift.get() > limit:
+        raise NoAnswer(f"reached the limit of {limit // _thrift.get():,} {what}")
     tick()
+
+
+@contextmanager
+def modest() -> Iterator[None]:
+    """A fiftieth of every limit, for work that is worth doing only if it is cheap."""
+    token = _thrift.set(50)
+    try:
+        yield
+    finally:
+        _thrift.reset(token)
 
 
 def whole_number(what: str, value: object, least: int, most: int) -> int:

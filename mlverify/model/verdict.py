@@ -22,6 +22,7 @@ class Verdict:
     witness: Evidence | None = None
     parameters: dict[str, Any] | None = None  # of a class that holds: {"k": 2, "tier": ["H"]}
     reason: str | None = None  # why there is no answer
+    confirmed_up_to: int | None = None  # z3 agreed with the automata this far
     notes: tuple[str, ...] = ()  # whole sentences
     clauses: tuple["Verdict", ...] = ()  # the two of MSSC
     subject: str = ""  # the pattern, word or claim as given

@@ -69,7 +69,7 @@ def _layers(circuit: Circuit, facts: Sequence[Lit]) -> list[list[Rule]]:
         if pending.pop() in done:
             continue
         done.add(gate)
-        rule, at = [], 0
+        rule, at = list[Lit](), 0
         for part in sorted(parts, key=lambda lit: places[abs(lit)]):
             if places[abs(part)] > at and len(rule) > 1:  # carry one running AND, not all its parts
                 layers[at].append((spare, *rule))

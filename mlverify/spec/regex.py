@@ -5,7 +5,15 @@ from collections import Counter
 
 from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet, UnknownSymbol
-from mlverify.model.counting import ALWAYS, Comparison, Condition, Connective, ceilings, counters
+from mlverify.model.counting import (
+    ALWAYS,
+    Comparison,
+    Condition,
+    Connective,
+    ceilings,
+    comparisons,
+    counters,
+)
 from mlverify.model.pattern import Counted, Regular
 from mlverify.model.regex import Concat, Either, OneOf, Power, Regex, Repeat, shortest
 from mlverify.spec.cursor import NAME, Cursor
@@ -30,6 +38,13 @@ def regular(cursor: Cursor, alphabet: Alphabet) -> Regular | Counted:
     if not counters(regex, ALWAYS):
         return Regular(alphabet, regex, cursor.since(start))
     condition = _condition(cursor) if cursor.accept("where") else ALWAYS
+    # A counter of the condition alone is of use only as a multiple; otherwise it is a slip.
+    terms = [term for comparison in comparisons(condition) for term in comparison.terms]
+    known = {*counters(regex, ALWAYS), *(name for name, factor in terms if abs(factor) > 1)}
+    if stray := [name for name, _ in terms if name not in known]:
+        raise cursor.error(
+            f"{stray[0]} is in the condition, but counts nothing in the expression", start
+        )
     with cursor.blaming(start):
         limits.whole_number(
             "the number of counters", len(ceilings(regex, condition, 1)), 1, limits.COUNTERS

@@ -7,7 +7,6 @@ from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.ar import AR
 from mlverify.model.errors import InputError, require
 from mlverify.model.evidence import Difference, Judgement
-from mlverify.model.explanation import judge
 from mlverify.model.membership import accepts
 from mlverify.model.pattern import (
     ForbidAR,
@@ -22,6 +21,7 @@ from mlverify.model.pattern import (
 )
 from mlverify.model.verdict import Engine, Verdict
 from mlverify.verify.engines import Options, answer, bounded, by_engines
+from mlverify.verify.reasons import explained
 
 Pairs = list[tuple[Pattern, Pattern]]
 
@@ -97,7 +97,7 @@ def _verdict(
     sides: list[Judgement | None] = [None, None]
     for i, ((inside, outside), item) in enumerate(zip(pairs, found, strict=True)):
         if item is not None:
-            sides[i] = rejection = judge(outside, item, alphabet)
+            sides[i] = rejection = explained(outside, item, alphabet)
             require(accepts(inside, item) and not rejection.accepted, "the two sides differ on it")
     if not any(sides):
         return otherwise

@@ -5,6 +5,8 @@ families that attest it. Linear arithmetic then proves the guesses for every n, 
 """
 
 from collections.abc import Callable, Iterator
+from functools import cache
+from itertools import starmap, takewhile
 
 from mlverify.automata.compile import to_dfa
 from mlverify.automata.families import always
@@ -13,18 +15,24 @@ from mlverify.model.errors import NoAnswer
 from mlverify.model.evidence import Attestation, ImpostorFamily
 from mlverify.model.factors import View
 from mlverify.model.family import Family, covers, grown, length_at, stretches, word_at
+from mlverify.model.membership import accepts
 from mlverify.model.pattern import Pattern
 from mlverify.smt.arithmetic import for_every_n
 from mlverify.smt.impostors import BoundedFactors
 from mlverify.verify.impostors import impostor_family
 
 STEPS = ((4, 5), (4, 6), (6, 8), (6, 9))  # a pattern may grow only every second or third step
-BOUND = 48
+BOUNDS = (20, 48)  # the samples are only guesses, and short ones are cheap
 
 
 def proved_family(pattern: Pattern, views: tuple[View, ...]) -> ImpostorFamily | None:
-    factors = BoundedFactors(pattern, BOUND)
+    return next(filter(None, (_from_samples(pattern, views, bound) for bound in BOUNDS)), None)
 
+
+def _from_samples(pattern: Pattern, views: tuple[View, ...], bound: int) -> ImpostorFamily | None:
+    factors = BoundedFactors(pattern, bound)
+
+    @cache
     def attested(view: View, stretch: Family) -> Attestation | None:
         for members in _guesses(lambda n: factors.member_with(view, word_at(stretch, n))):
             if covers(pattern.alphabet, view, members, stretch) and _always(pattern, members, True):
@@ -34,8 +42,9 @@ def proved_family(pattern: Pattern, views: tuple[View, ...]) -> ImpostorFamily |
     for family in _guesses(lambda k: factors.impostor(tuple((view, k) for view in views))):
         if length_at(family, 0) == length_at(family, 1) or not _always(pattern, family, False):
             continue
-        found = [attested(v, s) for v in views for s in stretches(pattern.alphabet, v, family)]
-        if all(found):
+        wanted = [(v, s) for v in views for s in stretches(pattern.alphabet, v, family)]
+        found = tuple(takewhile(bool, starmap(attested, wanted)))
+        if len(found) == len(wanted):
             return impostor_family(pattern, family, views, tuple(filter(None, found)))
     return None
 
@@ -60,4 +69,5 @@ def _always(pattern: Pattern, family: Family, inside: bool) -> bool:
             raise NoAnswer("a finite-state part has some of the family's words, but not all")
         return dfa.accepts(word_at(family, 1))
 
-    return for_every_n(pattern, family, inside, finite)
+    likely = all(accepts(pattern, word_at(family, n)) == inside for n in (1, 2, 12))
+    return likely and for_every_n(pattern, family, inside, finite)

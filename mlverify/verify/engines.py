@@ -24,8 +24,10 @@ class Options:
     def __post_init__(self) -> None:
         if self.bound is not None:
             limits.whole_number("the bound", self.bound, 1, limits.BOUND)
-        if self.timeout is not None and not self.timeout > 0:
-            raise InputError(f"the time-out must be more than 0 seconds, not {self.timeout}")
+        if self.timeout is not None and not (
+            isinstance(self.timeout, int | float) and self.timeout > 0
+        ):
+            raise InputError(f"the time-out must be more than 0 seconds, not {self.timeout!r}")
         if self.engine not in (None, "smt", "automata", "both"):
             raise InputError(f"the engine is smt, automata or both, not {self.engine!r}")
 
@@ -45,9 +47,9 @@ def answer(question: Callable[[], Verdict], options: Options, *patterns: Pattern
     try:
         with limits.time_limit(options.timeout):
             verdict = question()
-    except NoAnswer as stop:
+    except (NoAnswer, MemoryError) as stop:
         engine: Engine = "smt" if options.z3_alone(*patterns) else "automata"
-        return Verdict.unanswered(engine, str(stop))
+        return Verdict.unanswered(engine, str(stop) or "out of memory")
     if verdict.holds is not None and (taught := taught_up_to(*patterns)):
         bound = {"length": taught} | (verdict.bound or {})
         bound["length"] = min(bound["length"], taught)
@@ -100,14 +102,16 @@ def by_engines(
         known = f"z3 found no counterexample up to {first.within}."
         return Verdict.unanswered("automata", str(stop)).noting(*[known] * bool(first.holds))
     if first.holds is None:
-        return second.noting(f"Automata answered alone: {first.reason}.")
+        return second.noting(f"z3 gave no answer: {first.reason}.") if options.engine else second
     if conflict(first, second, bound):
         raise InternalError(f"the engines disagree: {first} against {second}")
     if options.engine is None and first.exact:
         return replace(second, engine="smt")
-    if options.engine == "both" and first.holds != second.holds:
-        return second.noting(f"Up to {first.within}, z3 could not see this.")
-    return second
+    if first.holds == second.holds:
+        return replace(second, confirmed_up_to=bound)
+    return (
+        second.noting(f"Up to {first.within}, z3 could not see this.") if options.engine else second
+    )
 
 
 def _half_found(witness: Evidence | None) -> bool:

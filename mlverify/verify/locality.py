@@ -1,5 +1,6 @@
 """The classes that impostors decide: strictly local, piecewise, tier-based, and melody-local."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
@@ -72,7 +73,10 @@ def with_z3(question: Locality, bound: int) -> Verdict:
     sizes = question.filled(top)
     if (word := factors.impostor(question.windows(*sizes))) is not None:
         witness = impostor(pattern, word, question.windows(*sizes), factors.member_with)
-        return Verdict(False, not searched, "smt", dict.fromkeys(searched, top) or None, witness)
+        # A non-member that is itself a subsequence of a member is an impostor at every size.
+        if not searched or (VIEWS[question.name] == (SUBSEQUENCE,) and len(word) <= top):
+            return Verdict(False, True, "smt", witness=witness)
+        return Verdict(False, False, "smt", dict.fromkeys(searched, top), witness)
 
     @cache
     def works(*sizes: int) -> bool:
@@ -127,14 +131,12 @@ def counted(question: Locality, bound: int) -> Verdict:
     """A pattern with counters: a proof for every size if one can be found, else z3's search."""
     from mlverify.verify.counted import proved_family
 
-    verdict = with_z3(question, bound)
-    if verdict.holds is not False or verdict.exact:
-        return verdict
     views = VIEWS[question.name]
-    try:
-        provable = not question.window and views[0] == SUBSTRING
-        if provable and (family := proved_family(question.pattern, views)):
-            return Verdict(False, True, "smt", witness=family)
-    except NoAnswer as stop:
-        return verdict.noting(f"The search for a proof for every size stopped: {stop}.")
-    return verdict.noting("No proof for every size was found for this counted pattern.")
+    if views[0] == SUBSTRING and all(size is None for size in question.sizes):
+        with suppress(NoAnswer):  # if time is up, the search below says so
+            if family := proved_family(question.pattern, views):
+                return Verdict(False, True, "smt", witness=family)
+    verdict = with_z3(question, bound)
+    if verdict.holds is False and not verdict.exact:
+        return verdict.noting("No proof for every size was found for this counted pattern.")
+    return verdict

@@ -10,17 +10,18 @@ from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.ar import AR, embed
 from mlverify.model.errors import NoAnswer, require
 from mlverify.model.evidence import Containment
-from mlverify.model.explanation import embedded, judge
+from mlverify.model.explanation import embedded
 from mlverify.model.lexicon import Lexicon
 from mlverify.model.membership import accepts
 from mlverify.model.pattern import Pattern, Weighted, finite_state, walk
 from mlverify.model.verdict import Verdict
 from mlverify.verify.engines import Options, answer
+from mlverify.verify.reasons import explained
 
 
 def member(word: Word, alphabet: Alphabet, pattern: Pattern, options: Options) -> Verdict:
     def question() -> Verdict:
-        judgement = judge(pattern, word, alphabet)
+        judgement = explained(pattern, word, alphabet)
         return Verdict(judgement.accepted, True, "direct", witness=judgement)
 
     return answer(question, options, pattern)
@@ -32,7 +33,7 @@ def acceptor(pattern: Pattern) -> Callable[[Iterable[Word]], list[bool]]:
 
     test: Callable[[Word], bool] = partial(accepts, pattern)
     if finite_state(pattern):
-        with suppress(NoAnswer), limits.time_limit(2):
+        with suppress(NoAnswer), limits.modest():
             test = to_dfa(pattern).accepts
     return lambda words: list(map(test, words))
 

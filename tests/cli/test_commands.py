@@ -217,3 +217,14 @@ def test_every_command_writes_every_report_the_same_each_time(cli, arguments):
         runs.append([Path(name).read_bytes() for name in names])
     assert runs[0] == runs[1]
     assert f"mlverify {arguments[0]}".encode() in runs[0][0]
+
+
+def test_a_grammar_learned_from_a_file_keeps_the_expansions_that_it_assumed(cli):
+    cli("export", "hausa", "--to", "att", "-o", "h.att")
+    done = cli("equiv", 'learn(att("h.att"), ml)', "hausa")
+    assert (done.status, "two different expansions" in done.err) == (2, True)
+
+
+def test_a_stray_counter_is_a_slip(cli):
+    assert "k is in the condition" in cli("show", "/L^n H^m/ where (n = k)").err
+    assert cli("equiv", "/H^n/ where (n = 2k)", "/(HH)+/", "--bound", 12).status == 0

@@ -22,5 +22,5 @@ def test_a_member_and_a_non_member(text, inside, outside):
 
 
 def test_a_counter_with_too_many_values_gives_no_answer():
-    (result,) = mlverify.judge("/H^n/ where (k = n + 999999999)", "HH")
+    (result,) = mlverify.judge("/H^n/ where (2k = n + 999999999)", "HH")
     assert result.holds is None and "limit" in result.reason

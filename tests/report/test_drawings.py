@@ -5,14 +5,14 @@ from hypothesis import strategies as st
 from report.samples import CONTOURS, NO2H, SPREADING, UTP, classify_run, factor, forbid
 
 from mlverify.model.alphabet import DEFAULT, START, Alphabet, Symbol
-from mlverify.model.ar import AR, TBU, Tier, surface
-from mlverify.model.explanation import embedded, judge
+from mlverify.model.ar import surface
+from mlverify.model.explanation import judge
 from mlverify.model.factors import SUBSTRING
 from mlverify.model.family import Pump
 from mlverify.report.compose import document
 from mlverify.report.compose.words import drawn
 from mlverify.report.document import Figure, Hierarchy
-from mlverify.report.draw.ars import draw_ar, draw_factor, factor_of
+from mlverify.report.draw.ars import draw_ar, draw_factor
 from mlverify.report.draw.hierarchy import hasse
 from mlverify.report.draw.shapes import Box, Stroke
 from mlverify.report.draw.words import draw_family
@@ -90,19 +90,6 @@ def test_every_line_joins_its_nodes_and_nothing_overlaps(word):
     assert len({link.x for link in drawing.links}) == len(ar.lines)
     for a, b in combinations(nodes, 2):
         assert a.row != b.row or abs(a.x - b.x) > (width(a.text) + width(b.text)) / 2
-
-
-@given(st.data())
-def test_a_factor_is_recovered_from_its_violation(data):
-    def tier(labels):
-        size = len(labels) + 1
-        return Tier(labels, tuple(data.draw(st.lists(st.booleans(), min_size=size, max_size=size))))
-
-    tones, tbus = data.draw(st.integers(0, 3)), data.draw(st.integers(0, 3))
-    pairs = [(tone, tbu) for tone in range(tones) for tbu in range(tbus)]
-    lines = tuple(pair for pair in pairs if data.draw(st.booleans()))
-    original = AR(tier(("H", "L", "H")[:tones]), tier((TBU,) * tbus), lines)
-    assert factor_of(embedded(original, (2, 3, 5)[:tones], (1, 4, 6)[:tbus])) == original
 
 
 def test_the_hasse_diagram_has_every_class_and_every_inclusion():

@@ -3,7 +3,7 @@
 from mlverify.model.evidence import Judgement, Violation
 from mlverify.report.compose.phrases import code, counted, joined, name, number, say
 from mlverify.report.document import Block, Drawing, Figure, Table, Text
-from mlverify.report.draw.ars import draw_factor, factor_of
+from mlverify.report.draw.ars import draw_factor
 from mlverify.report.draw.words import MOST, draw_judged, word_text
 
 REASONS = 4  # more than these are only counted
@@ -63,7 +63,7 @@ def drawn(judged: Judgement) -> list[Block]:
 
 def forbidden(marks: Violation | None) -> list[Drawing]:
     """The AR factor that was found, to stand beside its embedding."""
-    factor = factor_of(marks) if marks else None
+    factor = marks.factor if marks else None
     return [draw_factor(factor, "forbidden")] if factor else []
 
 

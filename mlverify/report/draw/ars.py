@@ -105,7 +105,7 @@ def draw_ar(
     An edge is drawn only if it is part of what is marked.
     """
     marks = marks or _UNMARKED
-    factor = factor_of(marks)
+    factor = marks.factor
     if factor:
         edges = [(tier.tight[0], tier.tight[-1]) for tier in (factor.tones, factor.tbus)]
     else:
@@ -125,23 +125,6 @@ def draw_ar(
     rows = (TONES, "melody"), (TBUS, "TBUs"), (SYMBOLS, caption)
     margin = [Label(-3, row, Span(name, "faint"), "right") for row, name in rows if symbols]
     return replace(drawing, labels=[*drawing.labels, *margin])
-
-
-def factor_of(violation: Violation) -> AR | None:
-    """The factor that an embedding is of. A violation has it only as `str` writes it."""
-    if violation.kind != "ar":
-        return None
-
-    def tier(text: str) -> Tier:
-        tokens = text.split()
-        at = [i for i, token in enumerate(tokens) if token not in ("#", GAP)]
-        inner = (tokens[i - 1] != GAP for i in at[1:])
-        start, end = tokens[:1] == ["#"], tokens[-1:] == ["#"]
-        return Tier(tuple(tokens[i] for i in at), (start, *inner, end) if at else (start,))
-
-    tones, tbus, _ = violation.constraint[1:-1].rsplit("|", 2)
-    lines = ((violation.tones.index(t), violation.tbus.index(b)) for t, b in violation.lines)
-    return AR(tier(tones), tier(tbus), tuple(lines))
 
 
 def _drawn(
