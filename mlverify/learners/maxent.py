@@ -25,7 +25,7 @@ try:
     from scipy.optimize import minimize
     from scipy.sparse import csr_array
 except ImportError:
-    raise InputError("the maxent learner needs scipy: install mlverify[maxent]") from None
+    raise InputError("the maxent learner needs scipy; run: pip install scipy") from None
 
 Vector = NDArray[np.float64]
 Feature = tuple[View, Word]
