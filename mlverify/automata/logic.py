@@ -4,12 +4,15 @@ A formula's machine reads TBUs together with marks that say where its free varia
 variable's first mark counts, so a quantifier need only insist that there is one.
 """
 
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from dataclasses import replace
 from functools import cache, reduce
+from itertools import compress, count
 from itertools import product as combinations
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from mlverify.automata.dfa import DFA
+from mlverify.automata.dfa import DFA, letters_by
 from mlverify.automata.table import Table, determinise, explore, minimise, product
 from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet, Symbol, Word
@@ -30,10 +33,12 @@ Letter = tuple[TBU, tuple[int, ...]]
 
 class Machine(NamedTuple):
     variables: tuple[Variable, ...]
-    column: dict[Letter, int]
+    column: list[int]  # of each letter, in the order of `_Compiler._letters`
     table: Table
 
 
+Sorts = tuple[bool, ...]  # for each free variable, whether it ranges over tones
+Key = TypeVar("Key", bound=Hashable)
 WAITING, SEEN, YES, NO = range(4)
 
 
@@ -50,15 +55,23 @@ def sentence_dfa(alphabet: Alphabet, sentence: Formula) -> DFA:
         return TBU(label, symbol.adds(before), symbol.joins(before))
 
     tbus = [seen(symbol, before) for symbol in alphabet for before in (None, *symbol.tones[:1])]
-    _, column, (rows, final) = _Compiler(list(dict.fromkeys(tbus))).machine(sentence)
+    tbus = list(dict.fromkeys(tbus))
+    _, column, (rows, final) = _Compiler(tbus).machine(sentence)
+    letter = dict(zip(tbus, column, strict=True))
+    letters = letters_by(alphabet, lambda s: (seen(s, None), tonal and s.apart))
+    symbols = [alphabet[names[0]] for names in letters]
+
+    @cache
+    def moves(before: str | None) -> list[tuple[int, str | None]]:
+        return [(letter[seen(s, before)], s.last_tone if tonal else None) for s in symbols]
+
     start: tuple[int, str | None] = 0, None
-    return DFA.crawl(
-        alphabet,
-        lambda s: (seen(s, None), tonal and s.apart),
+    table = explore(
         start,
-        lambda at, s: (rows[at[0]][column[seen(s, at[1]), ()]], s.last_tone if tonal else None),
+        lambda at: [(rows[at[0]][c], tone) for c, tone in moves(at[1])],
         lambda at: final[at[0]],
     )
+    return DFA.of(alphabet, letters, table)
 
 
 def _atoms(formula: Formula) -> Iterator[Formula]:
@@ -68,27 +81,37 @@ def _atoms(formula: Formula) -> Iterator[Formula]:
         yield from _atoms(part)
 
 
+def _sorts(variables: Iterable[Variable]) -> Sorts:
+    return tuple(variable.tone for variable in variables)
+
+
+def _grouped(keys: Iterable[Key]) -> tuple[list[int], list[Key]]:
+    """One column for the letters that have one key."""
+    number = defaultdict[Key, int](count().__next__)
+    return list(map(number.__getitem__, keys)), list(number)
+
+
 class _Compiler:
     def __init__(self, tbus: list[TBU]) -> None:
         self._tbus = tbus
         self.machine = cache(self._machine)
         self._letters = cache(self._all_letters)
+        self._narrowed = cache(self._narrowed_letters)
+        self._atom = cache(self._atom_table)
 
-    def _all_letters(self, tonal: tuple[bool, ...]) -> list[Letter]:
-        limits.within(len(self._tbus) << len(tonal), limits.STATES, "letters for free variables")
-        return [
+    def _all_letters(self, sorts: Sorts) -> dict[Letter, int]:
+        limits.within(len(self._tbus) << len(sorts), limits.STATES, "letters for free variables")
+        letters = (
             (tbu, marks)
             for tbu in self._tbus
-            for marks in combinations(*(range(len(tbu.added) + 1 if t else 2) for t in tonal))
-        ]
+            for marks in combinations(*(range(len(tbu.added) + 1 if t else 2) for t in sorts))
+        )
+        return dict(zip(letters, count()))
 
-    def _grouped(
-        self, variables: tuple[Variable, ...], key: Callable[[Letter], tuple[int, ...]]
-    ) -> tuple[dict[Letter, int], list[tuple[int, ...]]]:
-        """One column for the letters that have one key."""
-        keys: dict[tuple[int, ...], int] = {}
-        letters = self._letters(tuple(variable.tone for variable in variables))
-        return {letter: keys.setdefault(key(letter), len(keys)) for letter in letters}, list(keys)
+    def _narrowed_letters(self, sorts: Sorts, kept: tuple[bool, ...]) -> list[int]:
+        """The number that each letter has when only some variables' marks are kept."""
+        number = self._letters(tuple(compress(sorts, kept)))
+        return [number[tbu, tuple(compress(marks, kept))] for tbu, marks in self._letters(sorts)]
 
     def _machine(self, formula: Formula) -> Machine:
         parts = [self.machine(part) for part in formula.parts]
@@ -97,54 +120,51 @@ class _Compiler:
                 rows, final = parts[0].table
                 return parts[0]._replace(table=Table(rows, tuple(not f for f in final)))
             case "and" if not parts:
-                return Machine((), self._grouped((), lambda _: ())[0], Table(((0,),), (True,)))
+                return Machine((), [0] * len(self._tbus), Table(((0,),), (True,)))
             case "and":
                 return reduce(lambda left, right: self._both(left, right, bool.__and__), parts)
             case "iff":
                 return self._both(parts[0], parts[1], bool.__eq__)
             case "exists":
                 return self._exists(formula.variables[0], parts[0])
-        order = [formula.free.index(variable) for variable in formula.variables]
+        # Atoms that differ only in the names of their variables have one table.
+        order = tuple(map(formula.free.index, formula.variables))
+        renamed = tuple(Variable(str(i), formula.free[i].tone) for i in order)
+        return Machine(formula.free, *self._atom(replace(formula, variables=renamed)))
 
-        def moves(letter: Letter) -> tuple[int, ...]:
-            marks = [letter[1][i] for i in order]
-            return tuple(_atom_step(formula, s, letter[0], marks) for s in (WAITING, SEEN))
-
-        column, keys = self._grouped(formula.free, moves)
-        accepting = SEEN if formula.op == "last" else YES
-        table = explore(
+    def _atom_table(self, atom: Formula) -> tuple[list[int], Table]:
+        order = list(map(atom.free.index, atom.variables))
+        column, keys = _grouped(
+            tuple(_atom_step(atom, s, tbu, [marks[i] for i in order]) for s in (WAITING, SEEN))
+            for tbu, marks in self._letters(_sorts(atom.free))
+        )
+        accepting = SEEN if atom.op == "last" else YES
+        return column, explore(
             WAITING, lambda s: [key[s] if s < YES else s for key in keys], lambda s: s == accepting
         )
-        return Machine(formula.free, column, table)
 
     def _both(self, left: Machine, right: Machine, op: Callable[[bool, bool], bool]) -> Machine:
         variables = tuple(sorted({*left.variables, *right.variables}))
-        lefts, rights = ([variables.index(v) for v in side.variables] for side in (left, right))
 
-        def pair(letter: Letter) -> tuple[int, int]:
-            tbu, marks = letter
-            return (
-                left.column[tbu, tuple([marks[i] for i in lefts])],
-                right.column[tbu, tuple([marks[i] for i in rights])],
-            )
+        def columns(side: Machine) -> Iterable[int]:
+            kept = tuple(variable in side.variables for variable in variables)
+            return map(side.column.__getitem__, self._narrowed(_sorts(variables), kept))
 
-        column, keys = self._grouped(variables, pair)
-        table = product(left.table, right.table, [(key[0], key[1]) for key in keys], op)
-        return Machine(variables, column, minimise(table))
+        column, pairs = _grouped(zip(columns(left), columns(right), strict=True))
+        return Machine(variables, column, minimise(product(left.table, right.table, pairs, op)))
 
     def _exists(self, variable: Variable, body: Machine) -> Machine:
         rest = tuple(v for v in body.variables if v != variable)
-        at = body.variables.index(variable) if variable in body.variables else None
-
-        def choices(letter: Letter) -> tuple[int, ...]:
-            """The body's column without the variable's mark, then with it in each place."""
-            tbu, marks = letter
-            return tuple(
-                body.column[letter if at is None else (tbu, (*marks[:at], mark, *marks[at:]))]
-                for mark in range(len(tbu.added) + 1 if variable.tone else 2)
-            )
-
-        column, keys = self._grouped(rest, choices)
+        variables = tuple(sorted((*rest, variable)))
+        in_rest, in_body = (
+            self._narrowed(_sorts(variables), tuple(v in some for v in variables))
+            for some in (rest, body.variables)
+        )
+        # For each letter: the body's column without the variable's mark, then with it anywhere.
+        choices: list[list[int]] = [[] for _ in self._letters(_sorts(rest))]
+        for letter, marked in zip(in_rest, in_body, strict=True):
+            choices[letter].append(body.column[marked])
+        column, keys = _grouped(map(tuple, choices))
         rows, final = body.table
         size = len(rows)  # state s + size is s once the variable has been placed
         placed = [

@@ -1,6 +1,9 @@
 """The DFA kernel: complete transition tables over numbered letters, starting in state 0."""
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from itertools import count, islice
+from operator import itemgetter, or_
 from typing import NamedTuple, TypeVar
 
 from mlverify.model import limits
@@ -21,41 +24,58 @@ def explore(
 
     `successors` gives a state's next state for each letter in turn.
     """
-    number = {start: 0}
-    states = [start]
-    rows = []
-    for state in states:
-        row = []
-        for after in successors(state):
-            if (known := number.get(after)) is None:
-                known = number[after] = len(states)
-                states.append(after)
-            row.append(known)
-        rows.append(tuple(row))
-        if not len(rows) % 16:
-            limits.within(len(states), limits.STATES, "automaton states")
-            limits.within(len(states) * len(row), limits.CELLS, "automaton transitions")
-    return Table(tuple(rows), tuple(map(final, states)))
+    number = defaultdict(count(1).__next__, {start: 0})  # looking a state up numbers it
+    numbered = number.__getitem__
+    rows: list[Row] = []
+    while new := len(number) - len(rows):
+        for state in [*islice(reversed(number), new)][::-1]:
+            rows.append(tuple(map(numbered, successors(state))))
+            if not len(rows) % 16:
+                limits.within(len(number), limits.STATES, "automaton states")
+                limits.within(len(number) * len(rows[0]), limits.CELLS, "automaton transitions")
+    return Table(tuple(rows), tuple(map(final, number)))
 
 
 def minimise(table: Table) -> Table:
     """The minimal table, in a numbering that depends only on the language."""
-    block = _equivalent_states(table)
-    if max(block) + 1 == len(block):
+    if len(table.rows) == 1:
         return table
-    member = {b: state for state, b in enumerate(block)}
+    columns = set(zip(*table.rows, strict=True))
+    block = _moore(table, columns) or _hopcroft(table, columns)
+    member = dict(zip(block, count()))
+    if len(member) == len(block):
+        return table
     rows, final = table
     return explore(
         block[0], lambda b: map(block.__getitem__, rows[member[b]]), lambda b: final[member[b]]
     )
 
 
-def _equivalent_states(table: Table) -> list[int]:
-    """Hopcroft's algorithm: each state's block in the coarsest stable partition."""
+def _moore(table: Table, columns: set[Row]) -> list[int] | None:
+    """Each state's block of equivalent states, if short words are enough to part the blocks.
+
+    They usually are, and a round of Moore's algorithm needs no Python loop over the states.
+    """
+    block: list[int] = list(table.final)
+    followers = [itemgetter(*column) for column in columns]
+    before = len(set(block))
+    for _ in range(2 * len(block).bit_length() + 2):
+        limits.tick()
+        first: dict[Row, int] = {}
+        signatures = zip(block, *(follow(block) for follow in followers), strict=True)
+        block = list(map(first.setdefault, signatures, count()))
+        if len(first) in (before, len(block)):
+            return block
+        before = len(first)
+    return None
+
+
+def _hopcroft(table: Table, columns: set[Row]) -> list[int]:
+    """The same in n log n steps, however long those words are."""
     block = [int(final != table.final[0]) for final in table.final]
     blocks = [{s for s, b in enumerate(block) if b == side} for side in range(max(block) + 1)]
     inverses = []
-    for column in set(zip(*table.rows, strict=True)):
+    for column in columns:
         inverse: dict[int, list[int]] = {}
         for state, target in enumerate(column):
             inverse.setdefault(target, []).append(state)
@@ -111,7 +131,7 @@ def determinise(moves: Sequence[Sequence[int]], start: int, finals: int) -> Tabl
         found: Sequence[int] = nothing
         for state in members(mask):
             row = moves[state]
-            found = row if found is nothing else list(map(int.__or__, found, row))
+            found = row if found is nothing else list(map(or_, found, row))
         return found
 
     return explore(start, successors, lambda mask: bool(mask & finals))
