@@ -7,7 +7,7 @@ factor ends, so a longer factor costs one shift and one AND.
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, cached_property
-from itertools import accumulate
+from itertools import accumulate, chain, repeat
 from operator import itemgetter
 
 from mlverify.learners.shapes import Shape
@@ -61,27 +61,42 @@ class Corpus:
             [GUARD, START, END, LIGHT, HEAVY, *alphabet.names, *alphabet.tones.names]
         )
         self._code = {label: chr(i) for i, label in enumerate(labels)}
-        self._code[TBU] = self._code[LIGHT] + self._code[HEAVY]
         self._layout = cache(self._seen_by)
         self._ends = cache(self._factor_ends)
         self._around = cache(self._label_at)
         self._with_tier = cache(self._words_with_tier)
 
-    def _encoded(self, word: Word) -> str:
-        return "".join(map(self._code.__getitem__, (START, *word, END)))
+    def _matching(self, view: View | None, label: str) -> str:
+        """On the timing tier σ is a TBU of either weight; elsewhere it may be a user's symbol."""
+        labels = (LIGHT, HEAVY) if view is None and label == TBU else (label,)
+        return "".join(map(self._code.__getitem__, labels))
+
+    @cached_property
+    def _text(self) -> str:
+        """The words between their edge marks, with a guard between each two."""
+        between = (END, GUARD, START)
+        labels = chain.from_iterable(chain.from_iterable(zip(self.words, repeat(between))))
+        return (self._code[START] + "".join(map(self._code.__getitem__, labels)))[:-2]
 
     def _seen_by(self, view: View | None) -> _Layout:
         """None stands for the timing tier."""
-        if view is None:
-            weight = {s.name: HEAVY if s.heavy else LIGHT for s in self.alphabet}
-            seen = (tuple(map(weight.__getitem__, word)) for word in self.words)
-        else:
-            seen = (view.project(self.alphabet, word) for word in self.words)
-        return _Layout([self._encoded(word) for word in seen], len(self._code))
+        code = self._code.__getitem__
+        if view == MELODY:
+            melodies = ((START, *self.alphabet.melody(word), END) for word in self.words)
+            strings = ["".join(map(code, melody)) for melody in melodies]
+        else:  # each symbol is seen by itself
+            seen = {
+                ord(code(s.name)): "".join(
+                    map(code, view.adds(s, None) if view else [HEAVY if s.heavy else LIGHT])
+                )
+                for s in self.alphabet
+            }
+            strings = self._text.translate(seen).split(GUARD) if self.words else []
+        return _Layout(strings, len(self._code))
 
     def _factor_ends(self, view: View | None, factor: Word) -> int:
         layout = self._layout(view)
-        here = layout.mask(self._code[factor[-1]])
+        here = layout.mask(self._matching(view, factor[-1]))
         if len(factor) == 1:
             return int(here)
         # Short factors are few and much used; keeping every longer one would fill the memory.
@@ -153,11 +168,12 @@ class Corpus:
 
     def _label_at(self, tonal: bool, offset: int, label: str) -> int:
         """The lines whose tone, or TBU, is this far from a node with the label."""
-        text = self._layout(MELODY if tonal else None).text
+        view = MELODY if tonal else None
+        text = self._layout(view).text
         shifted = text[offset:] + GUARD * offset if offset >= 0 else GUARD * -offset + text
         _, tones, tbus = self._lines
         labels = itemgetter(0, *(tones if tonal else tbus))(shifted)
-        return _bits("".join(labels[1:]), self._code[label], len(self._code))
+        return _bits("".join(labels[1:]), self._matching(view, label), len(self._code))
 
     def _staircase(self, shape: Shape) -> int:
         layout = self._lines[0]

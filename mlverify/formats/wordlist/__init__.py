@@ -39,7 +39,7 @@ def read_forms(
     for form in given:
         if not isinstance(form, str):
             raise InputError(f"a form is a string, not {form!r}")
-    cells = [Cell(n, form.strip()) for n, form in enumerate(given, 1) if form.strip()]
+    cells: list[Cell] = [(n, f, "", None) for n, f in enumerate(map(str.strip, given), 1) if f]
     empty = len(given) - len(cells)
     notes = [f"passed over {plural(empty, 'empty form')}"] if empty else []
     return lexicon_of("the forms given", cells, notes, convention, alphabet)
@@ -98,8 +98,8 @@ def _cells(
     # A separator left unquoted shifts the cells after it, so another may stand in the form's place.
     width = len(table.header) or table.width
     shifted = "more cells than the header has: is a separator left unquoted?"
-    cells = [
-        Cell(
+    cells: list[Cell] = [
+        (
             lines.get((line, column), line) if lines else line,
             form,
             cell(row, gloss),

@@ -2,27 +2,23 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from operator import attrgetter, itemgetter
 
 from mlverify.formats.convention import Convention
 from mlverify.formats.wordlist import notations
 from mlverify.formats.wordlist.notations import strings, symbols
 from mlverify.formats.wordlist.notations.symbols import Notation, Refusal
 from mlverify.formats.wordlist.tables import plural
-from mlverify.formats.wordlist.variants import Variant, variants
+from mlverify.formats.wordlist.variants import Variant, plain_forms, variants
 from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.lexicon import Entry, Lexicon
 
 _Reading = tuple[Word | None, str | None, str | None, str | None]  # the last fields of an Entry
-
-
-class Cell(NamedTuple):
-    line: int
-    form: str
-    gloss: str = ""
-    fault: str | None = None  # why its row cannot be trusted
+# A form's line, the form, its gloss, and why its row cannot be trusted. There may be millions.
+Cell = tuple[int, str, str, str | None]
 
 
 def lexicon_of(
@@ -33,17 +29,23 @@ def lexicon_of(
     alphabet: Alphabet | None,
     cldf_segments: bool = False,
 ) -> Lexicon:
-    split = {form: _variants(form, cldf_segments) for form in dict.fromkeys(c.form for c in cells)}
-    found = (v.text for each in split.values() if not isinstance(each, str) for v in each)
-    texts = list(dict.fromkeys(found))
-    notation = notations.choose(texts, convention, alphabet)
+    forms = dict.fromkeys(map(itemgetter(1), cells))
+    plain = plain_forms(forms)
+    split = {form: _variants(form, cldf_segments) for form in forms if form not in plain}
+    texts = _texts(forms, plain, split) if split else plain.values()
+    notation = notations.choose(list(dict.fromkeys(texts)), convention, alphabet)
     readings = {form: _readings(each, notation) for form, each in split.items()}
-    entries = tuple(
-        Entry(line, form, gloss, *reading)
-        for line, form, gloss, fault in cells
-        for reading in ([(None, fault, None, None)] if fault else readings[form])
+    for number, (form, text) in enumerate(plain.items()):
+        if not number % 64:
+            limits.tick()
+        readings[form] = [_reading(text, notation)]
+    fields = (
+        cell[:3] + reading
+        for cell in cells
+        for reading in ([(None, cell[3], None, None)] if cell[3] else readings[cell[1]])
     )
-    names = {name for word in {entry.tones for entry in entries} if word for name in word}
+    entries = tuple(map(Entry._make, fields))
+    names = set(chain.from_iterable(filter(None, set(map(attrgetter("tones"), entries)))))
     notes = [*notes, *notation.doubts]
     if warned := [entry for entry in entries if entry.warning and entry.tones]:
         first = f"line {warned[0].line}: {warned[0].warning}"
@@ -54,6 +56,16 @@ def lexicon_of(
     )
 
 
+def _texts(
+    forms: Iterable[str], plain: dict[str, str], split: dict[str, list[Variant] | str]
+) -> Iterator[str]:
+    for form in forms:
+        if form in plain:
+            yield plain[form]
+        elif not isinstance(each := split[form], str):
+            yield from (variant.text for variant in each)
+
+
 def _variants(form: str, cldf_segments: bool) -> list[Variant] | str:
     try:
         # In CLDF segments, a/b is one sound: what the source wrote, then what that means.
@@ -62,20 +74,26 @@ def _variants(form: str, cldf_segments: bool) -> list[Variant] | str:
         return str(refusal)
 
 
+def _reading(
+    text: str, notation: Notation, shown: str | None = None, warning: str | None = None
+) -> _Reading:
+    try:
+        if text[0] == "*":
+            raise Refusal("starred as unattested: remove the star to count it")
+        return notation.read(text), None, shown, warning
+    except Refusal as refusal:
+        return None, str(refusal), shown, warning
+
+
 def _readings(forms: list[Variant] | str, notation: Notation) -> list[_Reading]:
     limits.tick()
     if isinstance(forms, str):
         return [(None, forms, None, None)]
     several = len(forms) > 1
-    readings: list[_Reading] = []
-    for text, warning in forms:
-        shown = unicodedata.normalize("NFC", text) if several else None
-        try:
-            if text[0] == "*":
-                raise Refusal("starred as unattested: remove the star to count it")
-            readings.append((notation.read(text), None, shown, warning))
-        except Refusal as refusal:
-            readings.append((None, str(refusal), shown, warning))
+    readings = [
+        _reading(text, notation, unicodedata.normalize("NFC", text) if several else None, warning)
+        for text, warning in forms
+    ]
     bare = several and all(strings.is_letters(f.text) or strings.is_numbers(f.text) for f in forms)
     if bare and all(tones and len(tones) == 1 for tones, *_ in readings):
         return [(None, "one word or several: part the symbols of a word with dots", None, None)]

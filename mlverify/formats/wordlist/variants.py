@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from itertools import product
 from typing import NamedTuple
 
@@ -28,13 +29,23 @@ class Variant(NamedTuple):
     warning: str | None = None
 
 
+def plain_forms(cells: Iterable[str]) -> dict[str, str]:
+    """The cells that hold one form and nothing else, as most do, each with that form in NFD."""
+    return {
+        cell: text
+        for cell in cells
+        if len(cell) <= limits.WORD
+        and not _SPECIAL.search(text := unicodedata.normalize("NFD", cell))
+    }
+
+
 def variants(cell: str) -> list[Variant]:
     """The forms in a cell, in NFD."""
+    if plain := plain_forms([cell]):
+        return [Variant(plain[cell])]
     if len(cell) > limits.WORD:
         raise Refusal(f"too long: the limit is {limits.WORD:,} characters")
     text = unicodedata.normalize("NFD", cell)
-    if not _SPECIAL.search(text):
-        return [Variant(text)]
     if len(text) > limits.ANNOTATED_FORM:
         raise Refusal(f"too long: the limit is {limits.ANNOTATED_FORM:,} characters")
     text = _HOMONYM.sub("", _ENCLOSED.sub(lambda match: match[1] or match[2], text))
