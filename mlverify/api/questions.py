@@ -64,6 +64,8 @@ def check(
     context = Context(common)
     if context.declared:
         raise InputError("a spec declares its own alphabet")
+    if odd := [path for path in paths if not isinstance(path, str | PathLike)]:
+        raise InputError(f"each argument is the path of a spec or a folder, not {odd[0]!r}")
     options, files = context.options, spec_files([Path(path) for path in paths])
     loaded = [(file, _claims(file, options)) for file in files]
     tasks = [(file, i) for file, found in loaded for i in range(len(found))]
@@ -145,6 +147,8 @@ def classify(
     names = dict.fromkeys(map(class_name, [classes] if isinstance(classes, str) else classes))
     melodic = "melody-local" in names  # with several classes, j is meant for the one that takes it
     wanted = [Class(name, k, None if melodic and name != "melody-local" else j) for name in names]
+    if not each:
+        raise InputError("there are no patterns to classify")
     wanted = wanted or default_classes(k, j, context.options)
     verdicts = (verdict for source in each for verdict in _placed(context, wanted, source))
     if check_jobs(jobs) > 1 and len(each) > 1 and all(isinstance(s, str | PathLike) for s in each):

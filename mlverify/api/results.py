@@ -1,6 +1,6 @@
 """Findings that print through rich, show in Jupyter, and save as reports."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from os import PathLike
 from pathlib import Path
@@ -82,9 +82,22 @@ class Result(Shown, Verdict):
         return self._witness("family")
 
 
+class Checked(Shown):
+    """It has several verdicts. `bool()` says whether all hold, and raises as theirs do."""
+
+    @property
+    def holds(self) -> bool | None:
+        """False if any fails, else None if any has no answer, else True; bounded or not."""
+        return self.run.holds
+
+    def __bool__(self) -> bool:
+        refuted = any(v.exact and v.holds is False for v in self.run.verdicts())
+        return not refuted and all(self.run.verdicts())
+
+
 @dataclass(frozen=True, repr=False)
-class Results(Shown, Sequence[Result]):
-    """The answers to several questions. `bool()` says whether all hold, and raises as theirs do."""
+class Results(Checked, Sequence[Result]):
+    """The answers to several questions."""
 
     run: Run
 
@@ -100,21 +113,8 @@ class Results(Shown, Sequence[Result]):
     def __len__(self) -> int:
         return len(self.run.findings)
 
-    def _verdicts(self) -> Iterator[Verdict]:
-        return (finding for finding in self.run.findings if isinstance(finding, Verdict))
 
-    @property
-    def holds(self) -> bool | None:
-        """False if any fails, else None if any has no answer, else True; bounded or not."""
-        answers = {verdict.holds for verdict in self._verdicts()}
-        return False if False in answers else None if None in answers else True
-
-    def __bool__(self) -> bool:
-        refuted = any(v.exact and v.holds is False for v in self._verdicts())
-        return not refuted and all(self._verdicts())
-
-
-class Grammar(Shown, findings.Grammar):
+class Grammar(Checked, findings.Grammar):
     """It can stand wherever a pattern is wanted."""
 
     def save(self, path: str | PathLike[str]) -> None:
@@ -126,7 +126,7 @@ class Description(Shown, findings.Description):
     pass
 
 
-class Sample(Shown, findings.Sample):
+class Sample(Checked, findings.Sample):
     pass
 
 

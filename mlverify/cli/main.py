@@ -4,6 +4,7 @@ import gc
 import io
 import os
 import shlex
+import signal
 import sys
 from _thread import interrupt_main
 from argparse import Namespace
@@ -50,6 +51,7 @@ def _interrupt_again(lost: "sys.UnraisableHookArgs") -> None:
 
 
 def main(arguments: Sequence[str]) -> int:
+    on_interrupt = signal.getsignal(signal.SIGINT)
     try:
         args = parse(arguments)
         with files.protecting(*_named_files(args)):
@@ -68,6 +70,8 @@ def main(arguments: Sequence[str]) -> int:
             raise
         print(f"internal error, a fault in mlverify: {error!r}"[:2000], file=sys.stderr)
         return INTERNAL
+    finally:
+        signal.signal(signal.SIGINT, on_interrupt)
 
 
 def _named_files(args: Namespace) -> Iterator[Path]:
@@ -88,6 +92,8 @@ def _execute(args: Namespace, arguments: Sequence[str]) -> int:
         try:
             result = commands.call(args, screen.progress)
         except (NoAnswer, KeyboardInterrupt, MemoryError) as stop:
+            if isinstance(stop, KeyboardInterrupt):  # a second one must not lose the verdicts
+                signal.signal(signal.SIGINT, signal.SIG_IGN)
             reason = str(stop) or (
                 "out of memory" if isinstance(stop, MemoryError) else "interrupted"
             )
@@ -118,7 +124,7 @@ def _execute(args: Namespace, arguments: Sequence[str]) -> int:
 
         _write(json.dumps(json.results(found.findings, found.notes)) + "\n")
     describes = args.command == "classify" and not args.classes and not stopped
-    return HOLDS if describes else _status(found)
+    return HOLDS if describes else {True: HOLDS, False: FAILS, None: NO_ANSWER}[found.holds]
 
 
 def _check_outputs(output: Path | None, reports: list[Path]) -> None:
@@ -159,13 +165,3 @@ def _repeat(arguments: Sequence[str]) -> str:
         if before not in valued and argument.partition("=")[0] not in (*valued, "--json"):
             kept.append(argument)
     return shlex.join(["mlverify", *kept])
-
-
-def _status(found: Run) -> int:
-    answers: set[bool | None] = set()
-    for finding in found.findings:
-        verdicts = (finding,) if isinstance(finding, Verdict) else getattr(finding, "checks", ())
-        answers |= {verdict.holds for verdict in verdicts}
-        if getattr(finding, "smallest", None) is False:
-            answers.add(None)
-    return FAILS if False in answers else NO_ANSWER if None in answers else HOLDS

@@ -1,6 +1,6 @@
 """Bottom-up factor inference (Chandlee et al. 2019) over ARs (Li 2025)."""
 
-from functools import cache, partial
+from functools import cache
 
 from mlverify.learners.corpus import Corpus
 from mlverify.learners.shapes import Shape, Space
@@ -29,7 +29,7 @@ def bufia(space: Space, teacher: Teacher) -> list[Shape]:
 
 
 def _absent(space: Space, corpus: Corpus) -> list[Shape]:
-    attested = cache(partial(corpus.has, SUBSTRING))
+    attested = cache(lambda shape: corpus.has(SUBSTRING, shape) or shape == Shape())
     seen, pending, absent = {Shape()}, [Shape()], []
     while pending:
         limits.within(len(seen), limits.SHAPES, "AR factors to try")

@@ -9,7 +9,7 @@ from mlverify.learners.shapes import Space
 from mlverify.learners.teachers import EveryMember, Teacher, short_words, teacher, word_list
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.constraints import Constraint, grammar_of
-from mlverify.model.errors import InputError
+from mlverify.model.errors import InputError, NoAnswer
 from mlverify.model.factors import MELODY, SUBSEQUENCE, SUBSTRING, View, Windows
 from mlverify.model.pattern import (
     Named,
@@ -61,17 +61,30 @@ def assembled(alphabet: Alphabet, constraints: list[Constraint], exempt: int) ->
 
 
 def learn(source: Pattern, settings: Learning, bound: int | None = None) -> Learned:
+    learned = tightest(source, settings, bound)
+    if _is_empty(learned.teacher):
+        why = ": every form is tolerated as an exception" * bool(settings.tolerate)
+        raise InputError(f"there is nothing to learn from{why}")
+    return learned
+
+
+def _is_empty(data: Teacher) -> bool:
+    return not any(data.has(SUBSTRING, (name,)) for name in data.alphabet.names)
+
+
+def tightest(source: Pattern, settings: Learning, bound: int | None = None) -> Learned:
+    """What the learner makes of the source, even if that has no words."""
     alphabet = source.alphabet.assuming(False)  # the grammar will depend on the expansions
     source = Named(alphabet, name_of(source), source)
     bound = Options(bound).length(max(settings.k or 0, settings.j or 0))
     data = teacher(source, bound, settings.tolerate or 0)
-    if not any(data.has(SUBSTRING, (name,)) for name in alphabet.names):
-        raise InputError("there is nothing to learn from")
+    if not finite_state(source) and _is_empty(data):
+        raise NoAnswer(f"the pattern has no member up to length {bound}; try a larger bound")
     taught = inherited_bound(source) if finite_state(source) else bound
     if settings.learner == "maxent":
         from mlverify.learners.maxent import fit
 
-        if (listed := word_list(source)) is None:
+        if (listed := word_list(source)) is None or not listed.words:
             raise InputError("the maxent learner needs a list of words")
         grammar = fit(listed, windows_of(settings), settings.threshold)
         weighted = tuple(

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from mlverify.learners.learn import learn
+from mlverify.learners.learn import tightest
 from mlverify.learners.settings import Learning
 from mlverify.learners.smallest import sized_for
 from mlverify.model import limits
@@ -23,7 +23,7 @@ def teaching_sample(
     """Add the simplest member that the learner still rejects, then drop what is not needed."""
     settings, placed = sized_for(pattern, settings, given, options)
     alphabet = pattern.alphabet
-    best = learn(pattern, settings, options.bound).pattern  # what all the members would teach
+    best = tightest(pattern, settings, options.bound).pattern  # what all the members would teach
     listed = sorted(known.words, key=known.alphabet.simplest) if known else []
     base = [word for word in listed if accepts(pattern, word)]
 
@@ -34,7 +34,7 @@ def teaching_sample(
             Alphabet(tuple(s for s in alphabet if s.name in used)), frozenset((*base, *words))
         )
         tier = settings.tier and tuple(symbol for symbol in settings.tier if symbol in used)
-        return learn(own, replace(settings, tier=tier)).pattern if used else own
+        return tightest(own, replace(settings, tier=tier)).pattern if used else own
 
     def lacking(words: list[Word]) -> Word | None:
         grammar = learned(words)

@@ -92,5 +92,17 @@ class Learning:
         return {
             name: list(value) if name == "tier" else float(value) if name == "threshold" else value
             for name, value in values.items()
-            if value or (value is not None and name in ("k", "j", "tier"))
+            if value
+            or (value is not None and name not in ("exempt", "tolerate", "edges", "minimise"))
         }
+
+
+def spelt(parameters: dict[str, Any]) -> str:
+    """As in `k = 2, tier = {H}, minimise`."""
+
+    def one(name: str, value: object) -> str:
+        if isinstance(value, list | tuple):
+            return f"{name} = {{{', '.join(value)}}}"
+        return name if value is True else f"{name} = {value}"
+
+    return ", ".join(map(one, parameters, parameters.values()))

@@ -10,8 +10,8 @@ from itertools import islice
 
 from mlverify.automata.compile import to_dfa
 from mlverify.automata.dfa import DFA, fold
-from mlverify.learners.learn import Learned, assembled, learn, unattested
-from mlverify.learners.settings import Learning
+from mlverify.learners.learn import Learned, assembled, tightest, unattested
+from mlverify.learners.settings import Learning, spelt
 from mlverify.learners.support import supports
 from mlverify.learners.teachers import EveryMember
 from mlverify.model import limits
@@ -100,7 +100,7 @@ def sized_for(
     if settings.learner == "ar":
         settings = settings if "edges" in given else replace(settings, edges=True)
         free = given.isdisjoint({"tones", "syllables"})
-        if free and word_only_in(learn(pattern, settings).pattern, pattern, options):
+        if free and word_only_in(tightest(pattern, settings).pattern, pattern, options):
             settings = replace(settings, tones=4, syllables=4)
         return settings, None
     sizes = {name: getattr(settings, name) for name in ("k", "j", "tier") if name in given}
@@ -109,9 +109,9 @@ def sized_for(
     if "front" in found:
         found["k"], found["j"] = min(found["front"], key=sum)
     least = {name: found[name] for name in ("k", "j") if name in found}
-    return replace(settings, **least), replace(
-        verdict, subject=f"{pattern.name} is {settings.learner}"
-    )
+    asked = f" ({spelt(verdict.asked)})" if verdict.asked else ""  # a no speaks only of these
+    subject = f"{pattern.name} is {settings.learner}{asked}"
+    return replace(settings, **least), replace(verdict, subject=subject)
 
 
 def smallest_grammar(
@@ -127,7 +127,7 @@ def smallest_grammar(
                 n: roomy for n in ("k", "j") if n not in given and getattr(settings, n) is not None
             }
             settings = replace(settings, **wider)  # type: ignore[arg-type]
-        learned = learn(pattern, replace(settings, minimise=True), options.bound)
+        learned = tightest(pattern, replace(settings, minimise=True), options.bound)
     grammar = Named(pattern.alphabet, "the grammar", learned.pattern, learned.taught_up_to)
     same = compare(grammar, pattern, True, options)
     checks = [

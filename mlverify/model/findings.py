@@ -1,5 +1,6 @@
 """The results that are more than a yes or a no: grammars, descriptions and samples."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -84,3 +85,18 @@ class Run:
     notes: tuple[str, ...] = ()
     # For `classify`: each class, from the bottom up, with those immediately above it.
     hierarchy: tuple[tuple[str, tuple[str, ...]], ...] = ()
+
+    def verdicts(self) -> Iterator[Verdict]:
+        """The answers, and what was checked about each grammar or sample."""
+        for finding in self.findings:
+            if isinstance(finding, Verdict):
+                yield finding
+            elif isinstance(finding, Grammar | Sample):
+                yield from finding.checks
+            if isinstance(finding, Grammar) and finding.smallest is False:
+                yield Verdict.unanswered("smt", "a smaller grammar may exist")
+
+    @property
+    def holds(self) -> bool | None:
+        answers = {verdict.holds for verdict in self.verdicts()}
+        return False if False in answers else None if None in answers else True

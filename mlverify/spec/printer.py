@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from fractions import Fraction
 from pathlib import Path
 from typing import assert_never
 
+from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet, Symbol
 from mlverify.model.counting import Comparison, Condition
-from mlverify.model.errors import InputError
+from mlverify.model.errors import InputError, NoAnswer
 from mlverify.model.factors import View
 from mlverify.model.pattern import (
     Acceptor,
@@ -148,6 +150,12 @@ class Printer:
             case Logic():
                 return pattern.source
             case Acceptor():
+                from mlverify.automata.compile import to_dfa
+                from mlverify.automata.elimination import to_regex
+
+                with suppress(NoAnswer), limits.modest():
+                    if regex := to_regex(to_dfa(pattern)):
+                        return f"/{self._regex(regex)}/"
                 return f"att({quoted(Path(pattern.source).resolve().as_posix())})"
         assert_never(pattern)
 

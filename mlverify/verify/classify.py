@@ -60,7 +60,8 @@ class Classifier:
         pattern, options = self._pattern, self._options
         if wanted.name not in locality.VIEWS:
             if options.z3_alone():
-                raise InputError(f"{wanted.name} has no bounded test; leave out the bound and z3")
+                given = "the bound" if options.engine is None else "--engine smt"
+                raise InputError(f"{wanted.name} has no bounded test; leave out {given}")
             if not finite_state(pattern):
                 return Verdict.unanswered("automata", COUNTED)
             return self._hierarchy.place(wanted.name, wanted.k)

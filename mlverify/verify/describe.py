@@ -10,7 +10,7 @@ from mlverify.model.alphabet import Word
 from mlverify.model.errors import require
 from mlverify.model.findings import Description
 from mlverify.model.membership import accepts
-from mlverify.model.pattern import Listed, Named, Not, Pattern, finite_state
+from mlverify.model.pattern import Listed, Named, Not, Pattern, finite_state, taught_up_to
 from mlverify.verify.compare import word_only_in
 from mlverify.verify.engines import Options
 from mlverify.verify.redundancy import Anatomy
@@ -20,8 +20,17 @@ LENGTHS = 12
 
 
 def describe(pattern: Named, definition: str, options: Options) -> Description:
-    if not finite_state(pattern):
-        return _counted(pattern, definition, options)
+    if finite_state(pattern):
+        found = _finite_state(pattern, definition)
+    else:
+        found = _counted(pattern, definition, options)
+    if taught := taught_up_to(pattern):
+        note = f"A grammar here was learned from the members up to length {taught} only."
+        return replace(found, notes=(*found.notes, note))
+    return found
+
+
+def _finite_state(pattern: Named, definition: str) -> Description:
     dfa = to_dfa(pattern)
     members, others, tunes = (
         tuple(islice(machine.words(), FEW))

@@ -124,7 +124,7 @@ def with_automata(question: Locality) -> Verdict:
         found = size_or
     verdict = no(impostor_family(pattern, found[0], free, found[1]))
     given = [f"{view.kind} factors up to length {size}" for view, size in windows if size]
-    return verdict.noting(*(f"Members attest the family's {factors} too." for factors in given))
+    return verdict.noting(*(f"Members also attest all of its {factors}." for factors in given))
 
 
 def counted(question: Locality, bound: int) -> Verdict:

@@ -15,6 +15,14 @@ def test_only_an_exact_answer_is_a_boolean():
             bool(result)
 
 
+def test_a_grammar_or_a_sample_is_as_true_as_its_checks():
+    for make in (mlverify.grammar, mlverify.sample):
+        assert make("utp")
+        assert (make("no2h").holds, bool(make("no2h"))) == (False, False)
+        with pytest.raises(mlverify.NoAnswer):
+            bool(make("utp", bound=24))
+
+
 def test_several_answers():
     results = mlverify.judge("utp", "HL", "HLH")
     assert [result.holds for result in results] == [True, False]
@@ -72,6 +80,8 @@ def test_results_show_themselves(make, tmp_path):
         lambda: mlverify.equiv("utp", "utp", engine="z4"),
         lambda: mlverify.closure("utp", k=True),
         lambda: mlverify.judge("utp"),
+        lambda: mlverify.classify([], "ml"),
+        lambda: mlverify.check(["a.mlv"]),
         lambda: mlverify.learn([], "sl"),
         lambda: mlverify.export("utp", "pdf"),
     ],

@@ -41,6 +41,19 @@ def test_ctrl_c_keeps_the_verdicts_reached(tmp_path, engine, jobs):
     assert "1 holds" in out
 
 
+def test_a_second_ctrl_c_does_not_lose_the_report(cli, monkeypatch):
+    from mlverify.cli.screen import Screen
+
+    def finish(screen, found, real=Screen.finish):
+        signal.raise_signal(signal.SIGINT)
+        real(screen, found)
+
+    monkeypatch.setattr("mlverify.cli.commands.call", lambda *_: signal.raise_signal(signal.SIGINT))
+    monkeypatch.setattr(Screen, "finish", finish)
+    assert "interrupted" in cli("check").out
+    assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+
+
 def test_jobs_change_nothing(tmp_path):
     (tmp_path / "a.mlv").write_text("claim utp == bemba\nclaim no2h is not ml\nclaim H in utp\n")
     for arguments in (

@@ -3,7 +3,7 @@
 import unicodedata
 
 import pytest
-from strategies import case, mixed, seeded
+from strategies import acceptor, case, mixed, seeded
 
 import mlverify
 from mlverify.model.membership import accepts
@@ -16,9 +16,7 @@ def read_back(pattern, folder):
 
 @seeded()
 def test_a_printed_pattern_has_the_same_words(tmp_path_factory, rng):
-    drawn = rng.choice([case, case, mixed])(rng)
-    if " from " in drawn.text:  # an acceptor without a file
-        return
+    drawn = rng.choice([case, case, mixed, acceptor])(rng)
     tree = read_back(drawn.pattern, tmp_path_factory.getbasetemp()).tree
     assert tree.alphabet == drawn.tree.alphabet
     assert [word for word in drawn.inventory.words() if accepts(tree, word)] == drawn.members()
@@ -43,9 +41,11 @@ def test_awkward_patterns_read_back(tmp_path, text, alphabet):
     assert mlverify.equiv(pattern, read_back(pattern, tmp_path), bound=7).holds
 
 
-def test_an_acceptor_reads_back(tmp_path):
-    (tmp_path / "a b.att").write_text(mlverify.export("bemba", "att"))
-    assert mlverify.equiv("bemba", read_back(tmp_path / "a b.att", tmp_path))
+@pytest.mark.parametrize(("source", "stands_alone"), [("bemba", True), ("/.* H .{6}/", False)])
+def test_an_acceptor_reads_back(tmp_path, source, stands_alone):
+    (tmp_path / "a b.att").write_text(mlverify.export(source, "att"))
+    assert mlverify.equiv(source, read_back(tmp_path / "a b.att", tmp_path))
+    assert ("att(" not in mlverify.export(tmp_path / "a b.att", "mlv")) == stands_alone
 
 
 SPEC = """// Café tones

@@ -89,13 +89,15 @@ def _headline(pattern: str, found: dict[str, Verdict], above: Above) -> Paragrap
     least = [(strong(c), _size(found[c]) and f" ({_size(found[c])})") for c in _least(found, above)]
     partly = len(found) < len(above) or any(v.holds is None for v in found.values())
     among = " among those answered" * partly + _asked(list(found.values()), " at {}")
+    if all(verdict.holds is None for verdict in found.values()):
+        return say("No class was decided for ", name(pattern), ".")
     if not least:
         return say(name(pattern), f" is in no class{' of the hierarchy' * (not partly)}{among}.")
     noun, verb = ("classes", "are") if len(least) > 1 else ("class", "is")
     return say(f"The least {noun} of ", name(pattern), f"{among} {verb} ", listed(least), ".")
 
 
-def _legend(verdicts: Sequence[Verdict]) -> Block:
+def _legend(verdicts: Sequence[Verdict], table: bool = False) -> Block:
     meanings = {
         "holds": "in the class, by proof",
         "bounded": "in it within a bound only",
@@ -104,7 +106,7 @@ def _legend(verdicts: Sequence[Verdict]) -> Block:
     }
     used = set(map(status, verdicts))
     keys: list[Text] = [(Span(SIGNS[s], s), faint(f" {meanings[s]}")) for s in SIGNS if s in used]
-    if any(map(_doubt, verdicts)):
+    if table and any(map(_doubt, verdicts)):  # the hierarchy has room for the word
         keys.append(
             (Span(SIGNS["fails"] + SIGNS["bounded"], "fails"), faint(" not in it within a bound"))
         )
@@ -215,7 +217,7 @@ def _several(by_pattern: dict[str, dict[str, Verdict]], above: Above) -> list[Bl
     ]
     blocks: list[Block] = [
         Table(("class" + _asked(everything), *header), grid),
-        _legend(everything),
+        _legend(everything, table=True),
     ]
     for i, (pattern, found) in enumerate(by_pattern.items(), 1):
         line = _headline(pattern, found, above)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import assert_never
 
-from mlverify.model.alphabet import Alphabet, Word
+from mlverify.model.alphabet import Alphabet, Symbol, Word
 from mlverify.model.findings import Description, Grammar, Sample
 from mlverify.model.lexicon import Lexicon
 from mlverify.report.compose.grammars import constraints, grammar
@@ -52,8 +52,8 @@ def _description(found: Description) -> list[Block]:
         states = f"{counted(found.states, 'state')} (minimal, without a sink)"
     symbols = (
         s.name
-        if s.tones == (s.name,)
-        else f"{s.name}({'|' * s.apart}{alphabet.tones.spell(s.tones)})"
+        if s == Symbol.level(s.name)
+        else f"{s.name}({'|' * s.apart}{alphabet.tones.spell(s.tones)}{', heavy' * s.heavy})"
         for s in alphabet
     )
     facts: list[tuple[str, Text]] = [
@@ -94,10 +94,10 @@ def _sample(found: Sample) -> list[Block]:
         total = strong(counted(len(found.disagreements), "word"))
         why = ", one for each disagreement. If one is attested, the rival that rejects it is wrong."
         rows = [(judged_text(j), name(j.pattern), reasons(j)) for j in found.disagreements]
-        blocks += [say("To decide ", pattern, ", elicit ", total, why)]
+        blocks += [say("To decide between ", pattern, ", elicit ", total, why)]
         blocks += [Table(("word", "rejected by", "why"), rows)]
     elif not found.kind:
-        blocks.append(say("No word was found that decides ", pattern, "."))
+        blocks.append(say("No word was found that decides between ", pattern, "."))
     elif found.lexicon and not found.words:
         blocks.append(say(f"The list lacks no word that {pupil} needs for ", pattern, "."))
     else:

@@ -57,7 +57,7 @@ def grammar(found: Grammar) -> list[Block]:
         )
     smallest = {
         None: "",
-        True: " No equivalent grammar within these sizes has fewer.",
+        True: " No grammar of these sizes with the same words has fewer.",
         False: " It is the best found before time ran out; a smaller one may exist.",
     }
     blocks: list[Block] = [say(lead, ".", smallest[found.smallest])]

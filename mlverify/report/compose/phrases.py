@@ -23,6 +23,7 @@ TITLES = {
     "grammar": "Smallest grammar",
     "sample": "Telling words",
     "show": "A pattern described",
+    "export": "A pattern exported",
 }
 
 
@@ -103,9 +104,11 @@ def sizes(parameters: Mapping[str, Any] | None) -> str:
             parts.append(" or ".join(f"k {sign} {k}, j {sign} {j}" for k, j in value))
         elif isinstance(value, list | tuple):
             parts.append(f"{key} {{{', '.join(map(str, value))}}}")
-        elif isinstance(value, int) and not isinstance(value, bool):
+        elif isinstance(value, bool):
+            parts += [key] * (value and key != "least")
+        elif isinstance(value, int):
             parts.append(f"{key} {sign} {value}")
-        elif key != "least" and value is not None:
+        elif value is not None:
             parts.append(f"{key} = {value}")
     return ", ".join(parts)
 
