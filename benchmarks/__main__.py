@@ -5,6 +5,7 @@ Each is the median of --runs runs, or of fewer once they have taken three second
 The exit status is 1 if a run gave a wrong answer or none. A missed target is only reported.
 """
 
+import compileall
 import os
 import platform
 import sys
@@ -14,6 +15,7 @@ from random import randrange
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
+import mlverify
 from benchmarks.commands import commands
 from benchmarks.inputs import Bench
 from benchmarks.papers import acceptance, cold, smallest, z3
@@ -67,6 +69,7 @@ def _options() -> Namespace:
 
 def main() -> int:
     options, sound = _options(), True
+    compileall.compile_dir(mlverify.__path__[0], quiet=2)  # as installing it would
     system = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
     print(f"Python {platform.python_version()} on {system}; seed {options.seed}.")
     for name in options.groups or GROUPS:

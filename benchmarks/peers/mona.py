@@ -1,17 +1,17 @@
 """MONA, on the equivalence of two first-order sentences. Each side starts from the text."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import combinations, pairwise
 
 import mlverify
 from benchmarks.inputs import Bench
 from benchmarks.rows import Race
-from benchmarks.timing import Timing, call, median_of, process
+from benchmarks.timing import Timing, call, process
 from mlverify.model.logic import Formula
 from mlverify.model.pattern import Logic, walk
 
-RUNS = 41  # the small sentences take far less than MONA's start-up, which is subtracted
+RUNS = 15  # the best counts: most sentences take less than the start-up that is subtracted
 RESOLUTION = 1e-4  # seconds; a smaller difference counts as this much
 
 
@@ -20,11 +20,11 @@ def mona(bench: Bench) -> Iterator[Race]:
 
     def run(formula: str) -> Timing:
         path = bench.file(".mona", ["m2l-str;", "var2 H;", f"(ex1 x: true) => ({formula});"])
-        return median_of(RUNS, partial(process, bench.options.mona, "-q", path))
+        return _best(partial(process, bench.options.mona, "-q", path))
 
     for work, size, *sentences in _pairs():
         pair = [f"logic({sentence})" for sentence in sentences]
-        ours = median_of(RUNS, partial(call, partial(mlverify.equiv, *pair, engine="automata")))
+        ours = _best(partial(call, partial(mlverify.equiv, *pair, engine="automata")))
         left, right = (
             _in_mona(part.sentence)
             for text in pair
@@ -36,6 +36,10 @@ def mona(bench: Bench) -> Iterator[Race]:
         valid = "Formula is valid" in theirs.answer
         agree = theirs.status == 0 and ours.status == (0 if valid else 1)
         yield Race(work, size, ours.seconds, seconds, 1, "equal" if valid else "unequal", agree)
+
+
+def _best(run: Callable[[], Timing]) -> Timing:
+    return min((run() for _ in range(RUNS)), key=lambda timing: timing.seconds)
 
 
 def _pairs() -> Iterator[tuple[str, str, str, str]]:

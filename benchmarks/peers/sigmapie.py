@@ -66,8 +66,9 @@ def _avoids(banned: re.Pattern[str], word: str) -> bool:
 
 
 def _learn(kind: Any, data: list[str], k: int) -> Any:
-    # A negative grammar, as ours is. Its SP scanner also reads any grammar as negative.
-    grammar = kind(alphabet=list(TONES), data=data, k=k, polar="n")
+    """Its SP scanner reads any grammar as negative, and it finds no tier without the empty word."""
+    polarity, empty = "n" if kind.__name__ == "SP" else "p", [""] * (kind.__name__ == "TSL")
+    grammar = kind(alphabet=list(TONES), data=data + empty, k=k, polar=polarity)
     grammar.learn()
     return grammar
 
