@@ -2,16 +2,13 @@
 
 import os
 import re
-from collections.abc import Iterable
 from os import PathLike, fspath
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack, cast
 
-from mlverify.api.patterns import Common, Context, Pattern, PatternLike, read_word, take
+from mlverify.api.patterns import Common, Context, Forms, Pattern, PatternLike, read_word, take
 from mlverify.api.results import Description, Grammar, Sample, WordList, call
 from mlverify.model import limits
 from mlverify.model.errors import InputError
-from mlverify.model.lexicon import Lexicon
 from mlverify.model.pattern import Named, named
 from mlverify.spec import sources
 
@@ -19,16 +16,7 @@ if TYPE_CHECKING:
     from mlverify.formats.convention import Convention
     from mlverify.learners.settings import Learning
 
-Forms = str | PathLike[str] | Iterable[str]  # a word list's path, or the forms themselves
 EXPORTS = ("att", "dot", "smt2", "mlv")
-
-
-def _read(forms: Forms, convention: "Convention", context: Context) -> Lexicon:
-    from mlverify.formats.wordlist import read_forms, read_lexicon
-
-    if isinstance(forms, str | PathLike):
-        return read_lexicon(Path(forms), convention, context.declared)
-    return read_forms(forms, convention, context.declared)
 
 
 def _convention(options: dict[str, Any]) -> "Convention":
@@ -55,7 +43,8 @@ def _settings(given: dict[str, Any], source: Named) -> "Learning":
 def tones(forms: Forms, **options: Any) -> WordList:
     """Each form of a word list beside the tones read from it. Takes the word-list options."""
     repeat = call("tones", forms, **options)
-    return WordList.of(_read(forms, _convention(options), Context(options)), "tones", repeat)
+    convention = _convention(options)
+    return WordList.of(Context(options).lexicon(forms, convention), "tones", repeat)
 
 
 def _is_word_list(source: Forms | PatternLike) -> bool:
@@ -75,7 +64,7 @@ def learn(source: Forms | PatternLike, learner: str, **options: Any) -> Grammar:
     repeat = call("learn", source, learner, **options)
     convention, given, context = _convention(options), _learning(learner, options), Context(options)
     if _is_word_list(source):
-        lexicon = _read(cast(Forms, source), convention, context)
+        lexicon = context.lexicon(cast(Forms, source), convention)
         tree = named(lexicon.source, sources.listed(lexicon, context.declared))
     elif convention != type(convention)():
         raise InputError("the word-list options apply only to a word list")
@@ -83,19 +72,19 @@ def learn(source: Forms | PatternLike, learner: str, **options: Any) -> Grammar:
         tree = context.tree(cast(PatternLike, source))
     with limits.time_limit(context.options.timeout):
         learned = run(tree, _settings(given, tree), context.options.bound)
-        return Grammar.of(learned_grammar(tree, learned), "learn", repeat)
+        return Grammar.of(learned_grammar(tree, learned, context.options), "learn", repeat)
 
 
 def grammar(source: PatternLike, kind: str = "melody-local", **options: Any) -> Grammar:
     """The smallest grammar of a class for a pattern. Takes the sizes that `learn` does."""
     from mlverify.learners.smallest import smallest_grammar
-    from mlverify.spec.saving import with_spec
+    from mlverify.spec.saving import written_grammar
 
     repeat = call("grammar", source, kind, **options)
     given, context = _learning(kind, options), Context(options)
     tree = context.tree(source)
     found = smallest_grammar(tree, _settings(given, tree), set(given), context.options)
-    return Grammar.of(with_spec(found), "grammar", repeat)
+    return Grammar.of(written_grammar(tree, found), "grammar", repeat)
 
 
 def sample(
@@ -122,7 +111,9 @@ def sample(
             return Sample.of(
                 deciding_sample(tree, context.tree(rival), context.options), "sample", repeat
             )
-        known = None if words is None else sources.listed(_read(words, convention, context), None)
+        known = None
+        if words is not None:
+            known = sources.listed(context.lexicon(words, convention, tree), None)
         found = teaching_sample(tree, _settings(given, tree), set(given), known, context.options)
         return Sample.of(found, "sample", repeat)
 

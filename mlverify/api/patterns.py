@@ -5,19 +5,25 @@ from dataclasses import dataclass, fields
 from functools import cached_property
 from os import PathLike, fspath
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import TYPE_CHECKING, Any, TypedDict
 
 from mlverify.api.results import Grammar, Shown
 from mlverify.model import limits
 from mlverify.model import pattern as trees
-from mlverify.model.alphabet import Alphabet, Word
+from mlverify.model.alphabet import DEFAULT, Alphabet, Symbol, Word
 from mlverify.model.errors import InputError
 from mlverify.model.findings import Run
+from mlverify.model.lexicon import Lexicon
 from mlverify.model.membership import accepts
 from mlverify.model.pattern import Named, named
 from mlverify.spec import words
 from mlverify.spec.files import Spec, argument, declared_alphabet, find_pattern
 from mlverify.verify.engines import Choice, Options
+
+if TYPE_CHECKING:
+    from mlverify.formats.convention import Convention
+
+Forms = str | PathLike[str] | Iterable[str | Word]  # a word list's path, or the forms themselves
 
 
 class Common(TypedDict, total=False):
@@ -53,9 +59,26 @@ class Context:
         with limits.time_limit(self.options.timeout):
             return find_pattern(fspath(source), self.declared, self.options.bound)
 
+    def lexicon(self, forms: Forms, convention: "Convention", tree: Named | None = None) -> Lexicon:
+        """A word list; if it is meant for a pattern, it may use that one's symbols."""
+        from mlverify.formats.wordlist import read_forms, read_lexicon
+
+        alphabet = self.declared if tree is None else _unless_usual(self.alphabet_for(tree))
+        if isinstance(forms, str | PathLike):
+            return read_lexicon(Path(forms), convention, alphabet)
+        if not isinstance(forms, Iterable):
+            raise InputError(f"a word list is a path or a list of forms, not {forms!r}")
+        return read_forms(map(written, forms), convention, alphabet)
+
     def alphabet_for(self, tree: Named) -> Alphabet:
         """What words are read in when this pattern judges them."""
         return tree.alphabet | self.declared if self.declared else tree.alphabet
+
+
+def _unless_usual(alphabet: Alphabet) -> Alphabet | None:
+    """A list of tones may have ones that the pattern lacks; those words are then rejected."""
+    tonal = {*alphabet.tones.names} <= {*DEFAULT.names, "M"}
+    return None if tonal and all(s == Symbol.level(s.name) for s in alphabet) else alphabet
 
 
 def take(settings: type[Any], options: dict[str, Any]) -> dict[str, Any]:
@@ -64,8 +87,15 @@ def take(settings: type[Any], options: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in given.items() if value is not None}
 
 
-def read_word(text: str, alphabet: Alphabet) -> Word:
-    cursor = argument(text, "word")
+def written(word: str | Word) -> str:
+    """Results give a word as a tuple of symbols, which may be handed back."""
+    return " ".join(word) if isinstance(word, tuple) else word
+
+
+def read_word(text: str | Word, alphabet: Alphabet) -> Word:
+    if isinstance(text, tuple) and (unknown := [s for s in text if s not in alphabet]):
+        raise InputError(f"a tuple is one word, and {unknown[0]!r} is not a symbol")
+    cursor = argument(written(text), "word")
     word = words.word(cursor, alphabet)
     cursor.finish()
     return word
@@ -97,7 +127,7 @@ class Pattern(Shown):
     def __repr__(self) -> str:
         return f"mlverify.pattern({self.name!r})"
 
-    def __contains__(self, word: str) -> bool:
+    def __contains__(self, word: str | Word) -> bool:
         return accepts(self.tree, read_word(word, self.tree.alphabet))
 
     def accepts(self, words: Iterable[str]) -> list[bool]:

@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any, Unpack
 
 from mlverify.api.jobs import check_jobs, in_processes
-from mlverify.api.patterns import Common, Context, PatternLike, read_word, take
+from mlverify.api.patterns import Common, Context, Forms, PatternLike, read_word, take, written
 from mlverify.api.results import Result, Results, call
 from mlverify.classes.registry import CLASSES, class_name
-from mlverify.model.alphabet import DEFAULT, Alphabet, Symbol
+from mlverify.model.alphabet import DEFAULT, Word
 from mlverify.model.errors import InputError, NoAnswer
 from mlverify.model.findings import Run
 from mlverify.model.verdict import Verdict
@@ -177,8 +177,8 @@ def _placed_in_worker(context: Context, wanted: list[Class], source: PatternLike
     return list(_placed(context, wanted, source))
 
 
-def judge(source: PatternLike, *words: str | PathLike[str], **options: Any) -> Results:
-    """Whether each word is in the pattern, and why not. A path stands for a whole word list."""
+def judge(source: PatternLike, *words: Word | Forms, **options: Any) -> Results:
+    """Whether each word is in the pattern, and why not. A path or a list is a whole word list."""
     from mlverify.formats.convention import Convention
 
     repeat = call("judge", source, *words, **options)
@@ -187,28 +187,21 @@ def judge(source: PatternLike, *words: str | PathLike[str], **options: Any) -> R
     tree = context.tree(source)
     alphabet = context.alphabet_for(tree)
     verdicts, notes = list[Verdict](), list[str]()
-    if convention != Convention() and all(isinstance(word, str) for word in words):
+    if convention != Convention() and all(isinstance(word, str | tuple) for word in words):
         raise InputError("the word-list options apply only to a word list")
     for word in words:
-        if isinstance(word, str):
+        if isinstance(word, str | tuple):
             asked = Member(read_word(word, alphabet), alphabet, tree)
-            verdicts.append(replace(claims.ask(asked, context.options), subject=word))
+            verdicts.append(replace(claims.ask(asked, context.options), subject=written(word)))
         else:
-            from mlverify.formats.wordlist import read_lexicon
             from mlverify.verify.membership import judged
 
-            lexicon = read_lexicon(Path(word), convention, _with_usual(alphabet))
+            lexicon = context.lexicon(word, convention, tree)
             verdicts += judged(lexicon, tree, context.options)
             notes += [f"{lexicon.source} was read as {lexicon.notation}.", *lexicon.notes]
     if not verdicts:
         raise InputError("there are no words to judge")
     return Results(Run("judge", tuple(verdicts), repeat, tuple(notes)))
-
-
-def _with_usual(alphabet: Alphabet) -> Alphabet | None:
-    """A list of tones may have ones that the pattern lacks; those words are then rejected."""
-    tonal = {*alphabet.tones.names} <= {*DEFAULT.names, "M"}
-    return None if tonal and all(s == Symbol.level(s.name) for s in alphabet) else alphabet
 
 
 def contains(host: str, factor: str, **common: Unpack[Common]) -> Result:

@@ -1,44 +1,45 @@
 """A learned grammar as a spec, with the claims by which z3 can verify it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 
 from mlverify.learners.corpus import Corpus
-from mlverify.learners.learn import Learned
+from mlverify.learners.learn import Learned, assembled
+from mlverify.learners.settings import spelt
 from mlverify.learners.shapes import Shape
 from mlverify.learners.support import generalisations, supports
 from mlverify.learners.teachers import word_list
-from mlverify.model.constraints import grammar_of
 from mlverify.model.errors import require
 from mlverify.model.factors import SUBSTRING
 from mlverify.model.findings import Grammar
-from mlverify.model.pattern import Listed, Named, Pattern
+from mlverify.model.pattern import Listed, Named, Pattern, finite_state, walk
 from mlverify.model.verdict import Verdict
 from mlverify.spec.printer import as_spec, comment, quoted
+from mlverify.verify.engines import Options, answer
 from mlverify.verify.membership import acceptor
 
 MOST_DATA = 100_000  # symbols; a larger list is left out, so that the spec stays small
+_RELATIONS = {"inclusion": "<=", "equivalence": "=="}
 
 
-def learned_grammar(source: Named, learned: Learned) -> Grammar:
+def learned_grammar(source: Named, learned: Learned, options: Options) -> Grammar:
     """What `learn` reports: the constraints with their evidence, the checks, and the spec."""
     settings, alphabet, listed = learned.settings, learned.pattern.alphabet, word_list(source)
     evidence, notes = supports(learned, listed)
-    patterns: dict[str, Pattern] = {"grammar": learned.pattern}
-    checks, claims = [], []
+    data: Pattern = source
     if listed:
         exceptions = {entry.tones for support in evidence for entry in support.exceptions}
-        data = [word for word in listed.words if word not in exceptions]
-        accepted = all(acceptor(learned.pattern)(data))
+        words = [word for word in listed.words if word not in exceptions]
+        accepted = all(acceptor(learned.pattern)(words))
         require(accepted or settings.learner == "maxent", "a learned grammar accepts its data")
         about = "the grammar accepts its data" + ", but for the exceptions" * bool(exceptions)
-        checks = [Verdict(accepted, True, "direct", subject=about, question="inclusion")]
-        if accepted and sum(map(len, data)) <= MOST_DATA:
-            patterns = {"data": Listed(alphabet, frozenset(data))} | patterns
-            claims = [f"claim {quoted(about)}: data <= grammar"]
-    if settings.learner == "ar" and not settings.minimise:
-        claims += _most_general(learned)
-    if learned.taught_up_to:
+        check = Verdict(accepted, True, "direct")
+        data = Listed(alphabet, frozenset(words))
+    else:
+        about = "the grammar accepts its data"
+        check = answer(partial(_accepts_members, source, learned), options, source)
+    if learned.taught_up_to and not check.notes:
         notes.append(f"It was learned from the members up to length {learned.taught_up_to} only.")
     found = Grammar(
         source.name,
@@ -48,22 +49,51 @@ def learned_grammar(source: Named, learned: Learned) -> Grammar:
         alphabet,
         tuple(evidence),
         lexicon=listed.lexicon if listed else None,
-        checks=tuple(checks),
+        checks=(replace(check, subject=about, question="inclusion"),),
         smallest=learned.smallest,
         notes=(*learned.notes, *notes),
     )
-    return with_spec(found, patterns, claims)
+    general = _most_general(learned) if settings.learner == "ar" and not settings.minimise else ()
+    return _with_spec(found, learned.pattern, "data", data, general)
 
 
-def with_spec(
-    found: Grammar, patterns: dict[str, Pattern] | None = None, claims: Sequence[str] = ()
+def _accepts_members(source: Pattern, learned: Learned) -> Verdict:
+    assert not isinstance(learned.teacher, Corpus)
+    missed = learned.teacher.member_outside(learned.pattern)
+    require(missed is None, "a learned grammar accepts its data")
+    if finite_state(source):
+        return Verdict(True, True, "automata")
+    return Verdict(True, False, "smt", {"length": learned.taught_up_to or 0})
+
+
+def written_grammar(source: Named, found: Grammar) -> Grammar:
+    """What `grammar` reports, with its spec."""
+    constraints = [support.constraint for support in found.constraints]
+    grammar = assembled(found.alphabet, constraints, found.parameters.get("exempt", 0))
+    return _with_spec(found, grammar, "source", source)
+
+
+def _with_spec(
+    found: Grammar, grammar: Pattern, name: str, source: Pattern, more: Iterable[str] = ()
 ) -> Grammar:
-    """The grammar is the file's last pattern, so the file can stand for it."""
-    constraints = (support.constraint for support in found.constraints)
-    patterns = patterns or {"grammar": grammar_of(found.alphabet, constraints)}
-    sizes = "".join(f", {name} = {value}" for name, value in found.parameters.items())
-    heading = [f"A grammar for {found.subject}: {found.kind}{sizes}.", *found.notes]
-    parts = [comment("\n".join(heading)), as_spec(patterns, found.alphabet), *claims]
+    """The checks that held become claims. The grammar comes last, so the file can stand for it."""
+    claims = [
+        f"claim {quoted(check.subject)}: {name} {_RELATIONS[check.question]} grammar"
+        + (f" up to {check.bound['length']}" if check.bound else "")
+        for check in found.checks
+        if check.holds and check.question in _RELATIONS
+    ]
+    lists = (part for part in walk(source) if isinstance(part, Listed))
+    if sum(len(word) for part in lists for word in part.words) > MOST_DATA:
+        claims = []
+    patterns = ({name: source} if claims else {}) | {"grammar": grammar}
+    heading = [
+        f"A grammar for {found.subject}: {found.kind}, {spelt(found.parameters)}.",
+        *found.notes,
+    ]
+    if found.lexicon:
+        heading.insert(1, f"The forms were read as {found.lexicon.notation}.")
+    parts = [comment("\n".join(heading)), as_spec(patterns, found.alphabet), *claims, *more]
     return replace(found, spec="\n".join(parts).rstrip() + "\n")
 
 

@@ -30,6 +30,18 @@ def test_several_answers():
     assert mlverify.classify("no2h", "ml")[0].family == "HH(L)^nHH"
 
 
+def test_the_words_of_a_result_can_be_handed_back():
+    words = mlverify.sample("prinmi").words
+    assert mlverify.equiv(mlverify.learn(words, "ml"), "prinmi")
+    assert mlverify.judge("prinmi", *words)
+    assert words[-1] in mlverify.pattern("prinmi")
+    assert [each.holds for each in mlverify.judge("utp", ["bábà", "bábàbá"])] == [True, False]
+
+
+def test_a_written_grammar_keeps_its_exemption():
+    assert mlverify.equiv(mlverify.grammar("karanga", k=5, j=4, exempt=2), "karanga")
+
+
 def test_patterns_combine():
     utp = mlverify.pattern("utp")
     assert "LHHL" in utp
@@ -80,6 +92,8 @@ def test_results_show_themselves(make, tmp_path):
         lambda: mlverify.equiv("utp", "utp", engine="z4"),
         lambda: mlverify.closure("utp", k=True),
         lambda: mlverify.judge("utp"),
+        lambda: mlverify.judge("utp", 5),
+        lambda: mlverify.judge("utp", ("HL", "LH")),
         lambda: mlverify.classify([], "ml"),
         lambda: mlverify.check(["a.mlv"]),
         lambda: mlverify.learn([], "sl"),

@@ -59,6 +59,13 @@ def choose(forms: Sequence[str], convention: Convention, alphabet: Alphabet | No
         }
         if option := next((option for option, given in idle.items() if given), None):
             raise InputError(f"--{option} does not apply to the notation '{name}'")
+    elif name and not convention.weight and convention.tbu not in ("vowel", "mora"):
+        heavy = [symbol.name for symbol in alphabet or () if symbol.heavy]
+        if heavy:
+            raise InputError(
+                f"the alphabet has heavy symbols such as {heavy[0]}, "
+                "and without --weight every syllable would be read as light"
+            )
     if name == "tones":
         if alphabet:
             return strings.declared(alphabet)
