@@ -13,7 +13,7 @@ EITHER = (0, 1)  # the answer depends on the draw
 def commands(bench: Bench) -> Iterator[Row]:
     """every command, on small, usual and ten-times inputs"""
     jobs = [
-        *(job for size in (3, 10, 100) for job in _on_grammars(bench, size)),
+        *(job for size in (3, 20, 200) for job in _on_grammars(bench, size)),
         *(job for size in (100, 5_000, 50_000) for job in _on_word_lists(bench, size)),
         *(_check(bench, size) for size in (3, 30, 300)),
         *(_contains(bench, size) for size in (3, 10, 100)),

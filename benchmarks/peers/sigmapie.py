@@ -31,7 +31,7 @@ def sigmapie(bench: Bench) -> Iterator[Race]:
             learning = [
                 median_of(bench.runs, partial(call, learn))
                 for learn in (
-                    partial(mlverify.learn, data, kind, k=k),
+                    partial(mlverify.learn, data, kind, k=k, evidence=False),
                     partial(_learn, getattr(peer, kind), data, k),
                 )
             ]
@@ -40,8 +40,10 @@ def sigmapie(bench: Bench) -> Iterator[Race]:
                 for judge, learned in zip((_accepts, _scan), learning, strict=True)
             ]
             same = sum(a == b for a, b in zip(judging[0].answer, judging[1].answer, strict=True))
+            in_full = median_of(bench.runs, partial(call, partial(mlverify.learn, data, kind, k=k)))
             for work, words, (ours, theirs) in (
                 ("learn", data, learning),
+                ("learn with evidence", data, (in_full, learning[1])),
                 ("judge", tests, judging),
             ):
                 yield Race(

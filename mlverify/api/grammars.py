@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING, Any, Unpack, cast
 from mlverify.api.patterns import Common, Context, Forms, Pattern, PatternLike, read_word, take
 from mlverify.api.results import Description, Grammar, Sample, WordList, call
 from mlverify.model import limits
+from mlverify.model.alphabet import Alphabet
 from mlverify.model.errors import InputError
-from mlverify.model.pattern import Named, named
+from mlverify.model.pattern import named
 from mlverify.spec import sources
 
 if TYPE_CHECKING:
     from mlverify.formats.convention import Convention
+    from mlverify.learners.corpus import Corpus
     from mlverify.learners.settings import Learning
 
 EXPORTS = ("att", "dot", "smt2", "mlv")
@@ -31,12 +33,12 @@ def _learning(learner: str, options: dict[str, Any]) -> dict[str, Any]:
     return take(Learning, options) | {"learner": learner}
 
 
-def _settings(given: dict[str, Any], source: Named) -> "Learning":
+def _settings(given: dict[str, Any], alphabet: Alphabet) -> "Learning":
     from mlverify.learners.settings import Learning
 
     if (tier := given.get("tier")) is not None:
         text = tier.replace(",", " ") if isinstance(tier, str) else " ".join(tier)
-        given = given | {"tier": read_word(text, source.alphabet) if text else ()}
+        given = given | {"tier": read_word(text, alphabet) if text else ()}
     return Learning(**given)
 
 
@@ -56,23 +58,50 @@ def _is_word_list(source: Forms | PatternLike) -> bool:
     return os.path.exists(text) or bool(re.fullmatch(r"[^\"{}()]+\.\w{2,4}", text))
 
 
-def learn(source: Forms | PatternLike, learner: str, **options: Any) -> Grammar:
-    """Learn a grammar from a word list or a pattern. Takes the learner's and word-list options."""
-    from mlverify.learners.learn import learn as run
-    from mlverify.spec.saving import learned_grammar
+def learn(
+    source: Forms | PatternLike, learner: str, *, evidence: bool = True, **options: Any
+) -> Grammar:
+    """Learn a grammar from a word list or a pattern. Takes the learner's and word-list options.
 
-    repeat = call("learn", source, learner, **options)
+    Without `evidence` it gives just the constraints, which from plain tone strings is much quicker.
+    """
+    from mlverify.learners import learn as learners
+    from mlverify.spec.saving import bare_grammar, learned_grammar
+
+    repeat = call("learn", source, learner, evidence=None if evidence else False, **options)
     convention, given, context = _convention(options), _learning(learner, options), Context(options)
+    plain = convention == type(convention)()
+    if not evidence and plain and (corpus := _tone_strings(source, given, context)):
+        with limits.time_limit(context.options.timeout):
+            learned = learners.taught_by(corpus, _settings(given, corpus.alphabet))
+        return Grammar.of(bare_grammar("the forms given", learned), "learn", repeat)
     if _is_word_list(source):
         lexicon = context.lexicon(cast(Forms, source), convention)
         tree = named(lexicon.source, sources.listed(lexicon, context.declared))
-    elif convention != type(convention)():
+    elif not plain:
         raise InputError("the word-list options apply only to a word list")
     else:
         tree = context.tree(cast(PatternLike, source))
     with limits.time_limit(context.options.timeout):
-        learned = run(tree, _settings(given, tree), context.options.bound)
-        return Grammar.of(learned_grammar(tree, learned, context.options), "learn", repeat)
+        learned = learners.learn(tree, _settings(given, tree.alphabet), context.options.bound)
+        if evidence or learned.taught_up_to:  # a bounded result must say so
+            return Grammar.of(learned_grammar(tree, learned, context.options), "learn", repeat)
+        return Grammar.of(bare_grammar(tree.name, learned), "learn", repeat)
+
+
+def _tone_strings(source: object, given: dict[str, Any], context: Context) -> "Corpus | None":
+    """A list in which every character is a symbol needs no reading, and is indexed as it is."""
+    from mlverify.formats.wordlist import plain_alphabet
+    from mlverify.learners.corpus import Corpus
+    from mlverify.learners.settings import learner_name
+
+    if given.get("tolerate") or learner_name(given["learner"]) == "maxent":
+        return None
+    if not isinstance(source, list | tuple) or set(map(type, source)) != {str}:
+        return None
+    words = list(filter(None, dict.fromkeys(source)))
+    alphabet = plain_alphabet(words, context.declared)
+    return Corpus(alphabet, words) if alphabet else None
 
 
 def grammar(source: PatternLike, kind: str = "melody-local", **options: Any) -> Grammar:
@@ -83,7 +112,7 @@ def grammar(source: PatternLike, kind: str = "melody-local", **options: Any) -> 
     repeat = call("grammar", source, kind, **options)
     given, context = _learning(kind, options), Context(options)
     tree = context.tree(source)
-    found = smallest_grammar(tree, _settings(given, tree), set(given), context.options)
+    found = smallest_grammar(tree, _settings(given, tree.alphabet), set(given), context.options)
     return Grammar.of(written_grammar(tree, found), "grammar", repeat)
 
 
@@ -114,7 +143,9 @@ def sample(
         known = None
         if words is not None:
             known = sources.listed(context.lexicon(words, convention, tree), None)
-        found = teaching_sample(tree, _settings(given, tree), set(given), known, context.options)
+        found = teaching_sample(
+            tree, _settings(given, tree.alphabet), set(given), known, context.options
+        )
         return Sample.of(found, "sample", repeat)
 
 

@@ -15,15 +15,15 @@ def bufia(space: Space, teacher: Teacher) -> list[Shape]:
     if isinstance(teacher, Corpus):
         return _absent(space, teacher)
     # A pattern is slow to ask, so learn from some members and add any that the result rejects.
-    words, sound = dict.fromkeys(teacher.some_members(), 1), set[Shape]()
+    words, sound = dict.fromkeys(teacher.some_members()), set[Shape]()
     while True:
-        absent, size = _absent(space, Corpus(space.alphabet, words)), len(words)
+        absent, size = _absent(space, Corpus(space.alphabet, list(words))), len(words)
         for shape in (shape for shape in absent if shape not in sound):
             word = teacher.member_outside(ForbidAR(space.alphabet, (shape.ar,)))
             if word is None:
                 sound.add(shape)
             else:
-                words[word] = 1
+                words[word] = None
         if len(words) == size:
             return absent
 

@@ -5,8 +5,8 @@ factor ends, so a longer factor costs one shift and one AND.
 """
 
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cache, cached_property
+from collections.abc import Iterator, Sequence
+from functools import cache, cached_property, partial
 from itertools import accumulate, chain, repeat
 from operator import itemgetter
 
@@ -18,21 +18,24 @@ from mlverify.model.factors import MELODY, View
 GUARD = "\0"
 
 
-def _bits(text: str, wanted: str, universe: int) -> int:
-    """Bit i says whether character i is one of those wanted."""
+def _bits(backward: str, universe: int, wanted: str) -> int:
+    """Bit i says whether character i from the end is one of those wanted."""
     table = ["1" if chr(code) in wanted else "0" for code in range(universe)]
-    return int(text.translate(table)[::-1] or "0", 2)
+    return int(backward.translate(table) or "0", 2)
 
 
 class _Layout:
     """Strings laid end to end, each followed by a guard."""
 
-    def __init__(self, strings: Sequence[str], universe: int) -> None:
-        self.text = GUARD.join([*strings, ""])
-        self._guards = [end - 1 for end in accumulate(len(string) + 1 for string in strings)]
-        self.mask = cache(lambda wanted: _bits(self.text, wanted, universe))
+    def __init__(self, text: str, universe: int) -> None:
+        self.text = text
+        self.mask = cache(partial(_bits, text[::-1], universe))
         self.guards = self.mask(GUARD)
-        self.body = (1 << len(self.text)) - 1 ^ self.guards
+        self.body = (1 << len(text)) - 1 ^ self.guards
+
+    @cached_property
+    def _guards(self) -> list[int]:
+        return [end - 1 for end in accumulate(len(part) + 1 for part in self.text.split(GUARD))]
 
     def onward(self, positions: int) -> int:
         """Every position after one of these in its own string."""
@@ -51,12 +54,18 @@ class _Layout:
 
 
 class Corpus:
-    """Says which factors more than `tolerate` forms have. `counts` has the forms of each word."""
+    """Says which factors more than `tolerate` forms have.
 
-    def __init__(self, alphabet: Alphabet, counts: Mapping[Word, int], tolerate: int = 0) -> None:
+    A word comes once for each form that has it. Where every symbol is one character, a word may be
+    a plain string, which is much quicker to index.
+    """
+
+    def __init__(
+        self, alphabet: Alphabet, words: Sequence[Sequence[str]], tolerate: int = 0
+    ) -> None:
         self.alphabet = alphabet
         self._tolerate = tolerate
-        self.words = [word for word, n in counts.items() for _ in range(min(n, tolerate + 1))]
+        self._words = words
         labels = dict.fromkeys(
             [GUARD, START, END, LIGHT, HEAVY, *alphabet.names, *alphabet.tones.names]
         )
@@ -71,28 +80,37 @@ class Corpus:
         labels = (LIGHT, HEAVY) if view is None and label == TBU else (label,)
         return "".join(map(self._code.__getitem__, labels))
 
+    def longer_than(self, length: int) -> "Corpus":
+        return Corpus(self.alphabet, [w for w in self._words if len(w) > length], self._tolerate)
+
+    def _laid_out(self, words: Sequence[Sequence[str]]) -> str:
+        """Each word between its edge marks, and then a guard."""
+        code = self._code
+        if words and isinstance(words[0], str):
+            between = code[END] + GUARD + code[START]
+            table = {ord(name): code[name] for name in self.alphabet.names}
+            return (code[START] + between.join(map(str, words)) + between)[:-1].translate(table)
+        labels = chain.from_iterable(chain.from_iterable(zip(words, repeat((END, GUARD, START)))))
+        return (code[START] + "".join(map(code.__getitem__, labels)))[:-1]
+
     @cached_property
     def _text(self) -> str:
-        """The words between their edge marks, with a guard between each two."""
-        between = (END, GUARD, START)
-        labels = chain.from_iterable(chain.from_iterable(zip(self.words, repeat(between))))
-        return (self._code[START] + "".join(map(self._code.__getitem__, labels)))[:-2]
+        return self._laid_out(self._words)
 
     def _seen_by(self, view: View | None) -> _Layout:
         """None stands for the timing tier."""
-        code = self._code.__getitem__
         if view == MELODY:
-            melodies = ((START, *self.alphabet.melody(word), END) for word in self.words)
-            strings = ["".join(map(code, melody)) for melody in melodies]
+            text = self._laid_out([self.alphabet.melody(tuple(word)) for word in self._words])
         else:  # each symbol is seen by itself
+            code = self._code
             seen = {
-                ord(code(s.name)): "".join(
-                    map(code, view.adds(s, None) if view else [HEAVY if s.heavy else LIGHT])
-                )
+                s.name: view.adds(s, None) if view else (HEAVY if s.heavy else LIGHT,)
                 for s in self.alphabet
             }
-            strings = self._text.translate(seen).split(GUARD) if self.words else []
-        return _Layout(strings, len(self._code))
+            text = self._text.translate(
+                {ord(code[name]): code[s[0]] if s else None for name, s in seen.items()}
+            )
+        return _Layout(text, len(self._code))
 
     def _factor_ends(self, view: View | None, factor: Word) -> int:
         layout = self._layout(view)
@@ -124,11 +142,11 @@ class Corpus:
     def words_with(self, view: View, factor: Word | Shape) -> Iterator[Word]:
         """In the order in which the words were given; one with several forms may come again."""
         layout, holders = self._found(view, factor)
-        return map(self.words.__getitem__, layout.indices(holders))
+        return (tuple(self._words[i]) for i in layout.indices(holders))
 
     @cached_property
     def _one_each(self) -> _Layout:
-        return _Layout(["\1"] * len(self.words), 2)
+        return _Layout(("\1" + GUARD) * len(self._words), 2)
 
     def _words_with_tier(self, view: View | None, factor: Word) -> int:
         """As positions of `_one_each`."""
@@ -150,7 +168,7 @@ class Corpus:
         """
         steps, tones, tbus = list[str](), list[int](), list[int]()
         tone = tbu = 0
-        for word in self.words:
+        for word in self._words:
             kinds, before = [], None
             for symbol in map(self.alphabet.__getitem__, word):
                 tbu += 1
@@ -164,7 +182,7 @@ class Corpus:
             tones.append(tone + 2)
             tbus.append(tbu + 2)
             tone, tbu = tone + 3, tbu + 3
-        return _Layout(steps, 5), tones, tbus
+        return _Layout(GUARD.join([*steps, ""]), 5), tones, tbus
 
     def _label_at(self, tonal: bool, offset: int, label: str) -> int:
         """The lines whose tone, or TBU, is this far from a node with the label."""
@@ -173,7 +191,7 @@ class Corpus:
         shifted = text[offset:] + GUARD * offset if offset >= 0 else GUARD * -offset + text
         _, tones, tbus = self._lines
         labels = itemgetter(0, *(tones if tonal else tbus))(shifted)
-        return _bits("".join(labels[1:]), self._matching(view, label), len(self._code))
+        return _bits("".join(labels[:0:-1]), len(self._code), self._matching(view, label))
 
     def _staircase(self, shape: Shape) -> int:
         layout = self._lines[0]

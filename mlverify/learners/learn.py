@@ -16,7 +16,6 @@ from mlverify.model.pattern import (
     Pattern,
     both,
     either,
-    empty_word_counts,
     finite_state,
     name_of,
 )
@@ -91,11 +90,15 @@ def tightest(source: Pattern, settings: Learning, bound: int | None = None) -> L
             Constraint(alphabet, p.factor, p.view, p.weight) for p in grammar.penalties
         )
         return Learned(replace(settings, threshold=grammar.limit), weighted, grammar, data)
+    return replace(taught_by(data, settings), taught_up_to=taught)
+
+
+def taught_by(data: Teacher, settings: Learning) -> Learned:
     if settings.learner == "tier-strictly-local":
-        settings = replace(settings, tier=_tier(source, data, settings))
-    constraints = unattested(source, data, settings, bound)
-    pattern = assembled(alphabet, constraints, settings.exempt)
-    learned = Learned(settings, tuple(constraints), pattern, data, taught)
+        settings = replace(settings, tier=_tier(data, settings))
+    constraints = unattested(data, settings)
+    pattern = assembled(data.alphabet, constraints, settings.exempt)
+    learned = Learned(settings, tuple(constraints), pattern, data)
     if settings.minimise:
         from mlverify.learners.smallest import minimised
 
@@ -103,31 +106,29 @@ def tightest(source: Pattern, settings: Learning, bound: int | None = None) -> L
     return learned
 
 
-def unattested(source: Pattern, data: Teacher, settings: Learning, bound: int) -> list[Constraint]:
+def unattested(data: Teacher, settings: Learning) -> list[Constraint]:
     """A grammar that is to be minimised lists only its most general factors."""
-    alphabet = source.alphabet
+    alphabet = data.alphabet
     if settings.learner == "ar":
         return [Constraint(alphabet, s.ar) for s in bufia(space_of(settings, alphabet), data)]
     unseen = strings.shortest_unseen if settings.minimise else strings.unseen
     constraints = []
     for view, size in windows_of(settings):
-        exempt = view == MELODY and settings.exempt
-        shown = teacher(source, bound, settings.tolerate, exempt) if exempt else data
+        shown = data.longer_than(settings.exempt) if view == MELODY and settings.exempt else data
         constraints += [Constraint(alphabet, factor, view) for factor in unseen(shown, view, size)]
     return constraints
 
 
-def _tier(source: Pattern, data: Teacher, settings: Learning) -> Word:
-    alphabet = source.alphabet
+def _tier(data: Teacher, settings: Learning) -> Word:
+    alphabet = data.alphabet
     if settings.tier is not None:
         if unknown := [symbol for symbol in settings.tier if symbol not in alphabet]:
             raise InputError(f"the tier symbol {unknown[0]} is not in the alphabet")
         return tuple(name for name in alphabet.names if name in settings.tier)
     from mlverify.automata.compile import to_dfa
-    from mlverify.automata.projection import least_tier
 
     if isinstance(data, EveryMember):
-        return least_tier(data.dfa, empty_word_counts(source))
+        return data.least_tier()
 
     def looseness(tier: Word) -> int:
         view = View("tier", tier)

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from mlverify.automata.grammars import Dictionary
 from mlverify.learners.strings import possible
-from mlverify.learners.teachers import frequencies
+from mlverify.learners.teachers import forms
 from mlverify.model import limits
 from mlverify.model.alphabet import END, START, Alphabet, Word
 from mlverify.model.errors import InputError
@@ -119,7 +119,7 @@ def all_features(alphabet: Alphabet, windows: Windows) -> list[Feature]:
 
 
 def fit(data: Listed, windows: Windows, threshold: Fraction | None) -> Weighted:
-    features, counts = all_features(data.alphabet, windows), frequencies(data)
+    features, counts = all_features(data.alphabet, windows), Counter(forms(data))
     model = Model(data.alphabet, features)
     violations = model.violations(list(counts))
     observed = np.array(list(counts.values())) @ violations

@@ -1,17 +1,32 @@
 """Words worth eliciting: those that teach a pattern, and those that tell two apart."""
 
+from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
+from itertools import islice
 
-from mlverify.learners.learn import tightest
+from mlverify.automata.compile import to_dfa
+from mlverify.learners.learn import tightest, windows_of
 from mlverify.learners.settings import Learning
 from mlverify.learners.smallest import sized_for
 from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.constraints import conjuncts, grammar_of
 from mlverify.model.errors import InputError, require
+from mlverify.model.factors import SUBSTRING, View, Windows
 from mlverify.model.findings import Sample
 from mlverify.model.membership import accepts
-from mlverify.model.pattern import Listed, Named, Pattern, both, joint_alphabet, named
+from mlverify.model.pattern import (
+    Listed,
+    Named,
+    Pattern,
+    both,
+    empty_word_counts,
+    finite_state,
+    joint_alphabet,
+    minus,
+    named,
+)
 from mlverify.verify.compare import compare, word_only_in
 from mlverify.verify.engines import Options
 from mlverify.verify.reasons import explained
@@ -20,11 +35,13 @@ from mlverify.verify.reasons import explained
 def teaching_sample(
     pattern: Named, settings: Learning, given: set[str], known: Listed | None, options: Options
 ) -> Sample:
-    """Add the simplest member that the learner still rejects, then drop what is not needed."""
+    """Members from which the learner reaches the pattern, beside those of the known list."""
+    if empty_word_counts(pattern) and accepts(pattern, ()):
+        raise InputError("the pattern has the empty word, which no learner is shown")
     settings, placed = sized_for(pattern, settings, given, options)
     alphabet = pattern.alphabet
     best = tightest(pattern, settings, options.bound).pattern  # what all the members would teach
-    listed = sorted(known.words, key=known.alphabet.simplest) if known else []
+    listed = known.alphabet.sorted(known.words) if known else []
     base = [word for word in listed if accepts(pattern, word)]
 
     def learned(words: list[Word]) -> Pattern:
@@ -45,15 +62,11 @@ def teaching_sample(
             return word_only_in(pattern, Listed(alphabet, frozenset((*base, *words))), options)
         return None
 
-    words: list[Word] = []
-    while (word := lacking(words)) is not None:
-        if not word:
-            raise InputError("the pattern has the empty word, which no learner is shown")
-        words.append(word)
-        limits.within(len(words), limits.SAMPLE, "words in a sample")
-    for spare in list(words):
-        if lacking(rest := [word for word in words if word != spare]) is None:
-            words = rest
+    substrings = settings.learner in ("strictly-local", "melody-local") and not settings.exempt
+    if substrings and finite_state(pattern):
+        words = _covering(pattern, windows_of(settings), base, learned)
+    else:
+        words = _one_by_one(lacking)
 
     grammar = named("the learned grammar", learned(words))
     same = compare(grammar, pattern, True, options)
@@ -74,6 +87,46 @@ def teaching_sample(
         known.lexicon if known else None,
         checks=tuple(checks),
     )
+
+
+def _one_by_one(lacking: Callable[[list[Word]], Word | None]) -> list[Word]:
+    """Add the simplest member that the learner still needs, then drop what it can do without."""
+    words: list[Word] = []
+    while (word := lacking(words)) is not None:
+        words.append(word)
+        limits.within(len(words), limits.SAMPLE, "words in a sample")
+    for spare in list(words):
+        if lacking(rest := [word for word in words if word != spare]) is None:
+            words = rest
+    return words
+
+
+def _covering(
+    pattern: Pattern, windows: Windows, base: list[Word], learned: Callable[[list[Word]], Pattern]
+) -> list[Word]:
+    """The same without learning after each word: here a word teaches just its own factors."""
+    alphabet = pattern.alphabet
+
+    def factors(word: Word) -> list[tuple[View, Word]]:
+        # Each symbol counts too: a learner rejects those that it has never seen.
+        seen = [(SUBSTRING, 1), *windows]
+        return list({(v, f) for v, k in seen for f in v.factors(alphabet, word, k)})
+
+    shown = Counter(factor for word in base for factor in factors(word))
+    words: list[Word] = []
+    while rejected := list(islice(to_dfa(minus(pattern, learned(words))).words(), 500)):
+        for word in rejected:
+            if not all(map(shown.__contains__, factors(word))):
+                shown.update(factors(word))
+                words.append(word)
+        limits.within(len(words), limits.SAMPLE, "words in a sample")
+    needed = []
+    for word in words:
+        if any(shown[factor] == 1 for factor in factors(word)):
+            needed.append(word)
+        else:
+            shown.subtract(factors(word))
+    return needed
 
 
 def deciding_sample(left: Named, right: Named, options: Options) -> Sample:

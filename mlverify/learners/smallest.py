@@ -6,8 +6,10 @@ non-member that a choice lets in tells it to take one of the candidates which th
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import islice
 
+from mlverify.automata.blame import sole_violators
 from mlverify.automata.compile import to_dfa
 from mlverify.automata.dfa import DFA, fold
 from mlverify.learners.learn import Learned, assembled, tightest, unattested
@@ -15,6 +17,7 @@ from mlverify.learners.settings import Learning, spelt
 from mlverify.learners.support import supports
 from mlverify.learners.teachers import EveryMember
 from mlverify.model import limits
+from mlverify.model.alphabet import Word
 from mlverify.model.ar import AR
 from mlverify.model.constraints import Constraint
 from mlverify.model.errors import InputError, NoAnswer, require
@@ -52,27 +55,36 @@ def minimised(learned: Learned) -> Learned:
 def _ever_smaller(learned: Learned) -> Iterator[list[Constraint]]:
     target, settings = learned.pattern, replace(learned.settings, tolerate=0)
     # The grammar's own words may lack factors that its data had, which makes for more candidates.
-    candidates = sorted(unattested(target, EveryMember(target), settings, 0), key=_size)
+    candidates = sorted(unattested(EveryMember(target), settings), key=_size)
     alphabet, outside = target.alphabet, (~to_dfa(target)).with_empty_word(False)
     machines = [to_dfa(assembled(alphabet, [c], settings.exempt)) for c in candidates]
     cover = Cover([_size(candidate) for candidate in candidates])
 
+    @cache
+    def remedies_for(word: Word) -> list[int]:
+        """The candidates that reject a non-member. From now on, z3 must take one of them."""
+        remedies = [i for i, machine in enumerate(machines) if not machine.accepts(word)]
+        cover.need_one_of(remedies)
+        return remedies
+
     def gaps(chosen: Collection[int]) -> list[list[int]]:
-        """For a few non-members that the choice lets in, the candidates that reject each."""
-        let_in = fold([outside, *(machines[i] for i in chosen)], DFA.__and__)
-        words = islice(let_in.words(), 4)
-        found = [[i for i, m in enumerate(machines) if not m.accepts(word)] for word in words]
-        for remedies in found:
-            cover.need_one_of(remedies)
-        return found
+        """The remedies for a few non-members that the choice lets in."""
+        if settings.learner in ("ar", "strictly-piecewise"):
+            let_in = fold([outside, *(machines[i] for i in chosen)], DFA.__and__)
+        else:  # one pass finds all substrings at once
+            let_in = outside & to_dfa(assembled(alphabet, constraints(chosen), settings.exempt))
+        return list(map(remedies_for, islice(let_in.words(), 4 + len(candidates) // 4)))
 
     def pruned(chosen: list[int]) -> list[int]:
-        for spare in sorted(chosen, reverse=True):
-            if not gaps(rest := [i for i in chosen if i != spare]):
+        alone, _ = sole_violators([machines[i] for i in chosen], outside, 1, limits.STATES // 50)
+        for spare, words in sorted(zip(chosen, alone, strict=True), reverse=True):
+            if words:
+                remedies_for(words[0])
+            elif not gaps(rest := [i for i in chosen if i != spare]):
                 chosen = rest
         return chosen
 
-    def constraints(chosen: list[int]) -> list[Constraint]:
+    def constraints(chosen: Collection[int]) -> list[Constraint]:
         return sorted((candidates[i] for i in sorted(chosen)), key=lambda c: c.kind == "melody")
 
     best: list[int] = []

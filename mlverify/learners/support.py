@@ -11,7 +11,7 @@ from mlverify.automata.dfa import DFA
 from mlverify.learners.corpus import Corpus
 from mlverify.learners.learn import Learned, assembled, space_of
 from mlverify.learners.shapes import Shape
-from mlverify.learners.teachers import frequencies
+from mlverify.learners.teachers import forms
 from mlverify.model import limits
 from mlverify.model.alphabet import END, START, Word
 from mlverify.model.ar import AR
@@ -79,9 +79,9 @@ class _Data:
         assert isinstance(learned.teacher, Corpus)
         self._learned, self._corpus = learned, learned.teacher
         self._alphabet, self._lexicon = listed.alphabet, listed.lexicon
-        forms = list(Counter(frequencies(listed)).elements())
-        self._lengths = Counter(map(len, forms))
-        self._symbols = Counter(chain.from_iterable(forms))
+        words = forms(listed)
+        self._lengths = Counter(map(len, words))
+        self._symbols = Counter(chain.from_iterable(words))
 
     @cached_property
     def _by_word(self) -> dict[Word | None, list[Entry]]:

@@ -1,6 +1,5 @@
 """What a learner may ask of its source: whether some word of it has a factor."""
 
-from collections import Counter
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -8,7 +7,15 @@ from mlverify.learners.corpus import Corpus
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.errors import InputError
 from mlverify.model.factors import View
-from mlverify.model.pattern import Listed, Named, Pattern, Regular, finite_state, minus
+from mlverify.model.pattern import (
+    Listed,
+    Named,
+    Pattern,
+    Regular,
+    empty_word_counts,
+    finite_state,
+    minus,
+)
 from mlverify.model.regex import OneOf, Repeat
 
 if TYPE_CHECKING:
@@ -30,6 +37,14 @@ class EveryMember:
     def has(self, view: View, factor: Word) -> bool:
         return self._factors.seen_by(view).attested(factor)
 
+    def longer_than(self, length: int) -> "EveryMember":
+        return EveryMember(minus(self._pattern, short_words(self.alphabet, length)))
+
+    def least_tier(self) -> Word:
+        from mlverify.automata.projection import least_tier
+
+        return least_tier(self.dfa, empty_word_counts(self._pattern))
+
     def some_members(self) -> list[Word]:
         return list(islice(self.dfa.words(), 300))
 
@@ -46,8 +61,12 @@ class ShortMembers:
         from mlverify.smt.impostors import BoundedFactors
 
         self.alphabet = pattern.alphabet
+        self._pattern, self._bound = pattern, bound
         factors = BoundedFactors(pattern, bound)
         self.has, self.member_outside = factors.attested, factors.member_outside
+
+    def longer_than(self, length: int) -> "ShortMembers":
+        return ShortMembers(minus(self._pattern, short_words(self.alphabet, length)), self._bound)
 
     def some_members(self) -> list[Word]:
         return []
@@ -62,22 +81,17 @@ def word_list(source: Pattern) -> Listed | None:
     return source if isinstance(source, Listed) else None
 
 
-def frequencies(listed: Listed) -> dict[Word, int]:
-    """How many different forms have each word, simplest word first."""
-    if listed.lexicon is None:
-        return dict.fromkeys(sorted(listed.words, key=listed.alphabet.simplest), 1)
-    counts = Counter(tones for _, tones in {(e.text, e.tones) for e in listed.lexicon.read})
-    return {word: counts[word] for word in listed.lexicon.words}
+def forms(listed: Listed) -> list[Word]:
+    """Each word, simplest first, once for each different form that has it."""
+    return listed.lexicon.forms if listed.lexicon else listed.alphabet.sorted(listed.words)
 
 
-def teacher(source: Pattern, bound: int, tolerate: int = 0, longer_than: int = 0) -> Teacher:
+def teacher(source: Pattern, bound: int, tolerate: int = 0) -> Teacher:
     if listed := word_list(source):
-        counts = {word: n for word, n in frequencies(listed).items() if len(word) > longer_than}
-        return Corpus(source.alphabet, counts, tolerate)
+        words = forms(listed)
+        return Corpus(source.alphabet, words if tolerate else list(dict.fromkeys(words)), tolerate)
     if tolerate:
         raise InputError("exceptions can be tolerated only in a list of words")
-    if longer_than:
-        source = minus(source, short_words(source.alphabet, longer_than))
     return EveryMember(source) if finite_state(source) else ShortMembers(source, bound)
 
 

@@ -116,6 +116,11 @@ class Alphabet:
         last = len(self.names)
         return len(word), [-1 if s == START else self.rank.get(s, last) for s in word]
 
+    def sorted(self, words: Iterable[Word]) -> list[Word]:
+        """Many words of this alphabet, simplest first."""
+        code = {name: chr(i) for i, name in enumerate(self.names)}.__getitem__
+        return sorted(sorted(words, key=lambda word: "".join(map(code, word))), key=len)
+
     @cached_property
     def _longest(self) -> int:
         return max(map(len, self.names), default=1)

@@ -51,7 +51,12 @@ class Lexicon:
         return dict(Counter(entry.cause or "" for entry in self.refused).most_common())
 
     @cached_property
+    def forms(self) -> list[Word]:
+        """The tone string of each different form, simplest first."""
+        distinct = {(entry.variant or entry.form, entry.tones) for entry in self.read}
+        return self.alphabet.sorted(word for _, word in distinct if word is not None)
+
+    @cached_property
     def words(self) -> tuple[Word, ...]:
         """The distinct tone strings, simplest first."""
-        distinct = {entry.tones for entry in self.entries if entry.tones is not None}
-        return tuple(sorted(distinct, key=self.alphabet.simplest))
+        return tuple(dict.fromkeys(self.forms))

@@ -146,6 +146,8 @@ def built_in(name: str, others: list[str] | None = None) -> Pattern:
 
 
 def argument(text: str, what: str) -> Cursor:
+    if not isinstance(text, str):
+        raise InputError(f"the {what} is written as text, not as {text!r}")
     return Cursor(_plain(text), f"<{what}>")
 
 

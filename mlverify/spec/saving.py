@@ -12,7 +12,7 @@ from mlverify.learners.support import generalisations, supports
 from mlverify.learners.teachers import word_list
 from mlverify.model.errors import require
 from mlverify.model.factors import SUBSTRING
-from mlverify.model.findings import Grammar
+from mlverify.model.findings import Grammar, Support
 from mlverify.model.pattern import Listed, Named, Pattern, finite_state, walk
 from mlverify.model.verdict import Verdict
 from mlverify.spec.printer import as_spec, comment, quoted
@@ -55,6 +55,22 @@ def learned_grammar(source: Named, learned: Learned, options: Options) -> Gramma
     )
     general = _most_general(learned) if settings.learner == "ar" and not settings.minimise else ()
     return _with_spec(found, learned.pattern, "data", data, general)
+
+
+def bare_grammar(subject: str, learned: Learned) -> Grammar:
+    """The constraints and their spec, with no evidence and no checks."""
+    settings, constraints = learned.settings, tuple(map(Support, learned.constraints))
+    found = Grammar(
+        subject,
+        "learn",
+        settings.learner,
+        settings.parameters,
+        learned.pattern.alphabet,
+        constraints,
+        smallest=learned.smallest,
+        notes=learned.notes,
+    )
+    return _with_spec(found, learned.pattern, "data", learned.pattern)
 
 
 def _accepts_members(source: Pattern, learned: Learned) -> Verdict:

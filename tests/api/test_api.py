@@ -92,6 +92,7 @@ def test_results_show_themselves(make, tmp_path):
         lambda: mlverify.equiv("utp", "utp", engine="z4"),
         lambda: mlverify.closure("utp", k=True),
         lambda: mlverify.judge("utp"),
+        lambda: mlverify.contains("HL", 3),
         lambda: mlverify.judge("utp", 5),
         lambda: mlverify.judge("utp", ("HL", "LH")),
         lambda: mlverify.classify([], "ml"),
@@ -103,3 +104,20 @@ def test_results_show_themselves(make, tmp_path):
 def test_bad_calls(call):
     with pytest.raises(mlverify.InputError):
         call()
+
+
+@pytest.mark.parametrize("learner", ["sl", "ml", "sp", "tsl", "ar"])
+@pytest.mark.parametrize(
+    ("words", "alphabet"),
+    [
+        (["LHHL", "HLF", "", "LLHLL", "M", "HH", "HH"], None),
+        (["abba", "σa", "b"], "σ a b c"),
+        (["H!H", "l h"], None),
+    ],
+)
+def test_learning_without_evidence_finds_the_same_grammar(learner, words, alphabet):
+    full, bare = (
+        mlverify.learn(words, learner, evidence=e, alphabet=alphabet) for e in (True, False)
+    )
+    assert [s.constraint for s in bare.constraints] == [s.constraint for s in full.constraints]
+    assert mlverify.equiv(bare, full, engine="automata")

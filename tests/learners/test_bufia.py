@@ -101,7 +101,7 @@ def test_the_numbers_of_constraints_for_hausa(anchor, counts):
 def test_the_corpus_finds_just_the_words_that_have_a_factor(rng):
     inventory = rng.choice(INVENTORIES)
     words = some_words(rng, inventory, 12, 7)
-    corpus = Corpus(mlverify.pattern("{}", str(inventory)).tree.alphabet, dict.fromkeys(words, 1))
+    corpus = Corpus(mlverify.pattern("{}", str(inventory)).tree.alphabet, list(words))
     tier = tuple(inventory.symbols[:2])
     for kind in ["substring", "melody", "subsequence", tier] * 10:
         view = View("tier", tier) if kind == tier else View(kind)

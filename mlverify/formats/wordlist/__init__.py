@@ -1,7 +1,7 @@
 """Word lists as people keep them: file → table → column → variants → tones."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from math import ceil
 from pathlib import Path
 
@@ -12,12 +12,14 @@ from mlverify.formats.wordlist.columns import Columns
 from mlverify.formats.wordlist.entries import Cell, lexicon_of
 from mlverify.formats.wordlist.headings import part_header
 from mlverify.formats.wordlist.notations import shows_tone, spread
+from mlverify.formats.wordlist.notations.symbols import alphabet_of
 from mlverify.formats.wordlist.tables import cell, plural
+from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet
 from mlverify.model.errors import InputError, Place
 from mlverify.model.lexicon import Lexicon
 
-__all__ = ["read_forms", "read_lexicon", "require_representative"]
+__all__ = ["plain_alphabet", "read_forms", "read_lexicon", "require_representative"]
 
 
 def read_lexicon(path: Path, convention: Convention, alphabet: Alphabet | None = None) -> Lexicon:
@@ -43,6 +45,17 @@ def read_forms(
     empty = len(given) - len(cells)
     notes = [f"passed over {plural(empty, 'empty form')}"] if empty else []
     return lexicon_of("the forms given", cells, notes, convention, alphabet)
+
+
+def plain_alphabet(forms: Sequence[str], declared: Alphabet | None) -> Alphabet | None:
+    """The alphabet of forms in which each character is one symbol; None if they need reading."""
+    if not forms or (declared and declared.separator) or max(map(len, forms)) > limits.WORD:
+        return None
+    text = "".join(forms)
+    used = [name for name in (declared.names if declared else "HLMFR") if name in text]
+    if text.translate(dict.fromkeys(map(ord, used))):
+        return None
+    return declared or alphabet_of(used, None)
 
 
 def require_representative(lexicon: Lexicon) -> None:
