@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from mlverify.automata.dfa import DFA
+from mlverify.automata.graph import Graph
+from mlverify.automata.pairs import Twins
 from mlverify.automata.projection import melodies, member_with, representatives
 from mlverify.automata.search import simplest_path
 from mlverify.model.alphabet import END, START, Word
@@ -15,6 +17,12 @@ from mlverify.model.factors import MELODY
 def failed_splice(dfa: DFA, outside: DFA, k: int) -> Splice | None:
     """The simplest word of `outside` that joins two members on k − 1 shared symbols."""
     live = [state for state in range(len(dfa)) if state != dfa.sink]
+    # Mostly it is quick to see that k − 1 symbols always tell which state the automaton is in.
+    unclear = Twins(Graph(tuple(names[0] for names in dfa.letters), dfa.rows)).ambiguity(
+        tuple(live)
+    )
+    if unclear.looping is None and len(unclear.word) < k - 1:
+        return None
     # The state after the splice so far; the same in `outside`; from x on, the state after the
     # second word so far; and how much of x has been read (−1 before it, k after it).
     State = tuple[int, int, int, int]

@@ -27,6 +27,7 @@ from mlverify.model.findings import Run
 from mlverify.model.verdict import Verdict
 
 HOLDS, FAILS, BAD_INPUT, NO_ANSWER, INTERNAL = range(5)
+STATUS = {True: HOLDS, False: FAILS, None: NO_ANSWER}
 
 
 def run() -> NoReturn:
@@ -62,7 +63,8 @@ def main(arguments: Sequence[str]) -> int:
         if "--json" in arguments:
             from mlverify.formats import json
 
-            _write(json.dumps(json.failure(error)) + "\n")
+            with suppress(InputError):
+                _write(json.dumps(json.failure(error)) + "\n")
         if isinstance(error, InputError):
             print(complaint(error), file=sys.stderr)
             return BAD_INPUT
@@ -88,43 +90,48 @@ def _execute(args: Namespace, arguments: Sequence[str]) -> int:
     output: Path | None = getattr(args, "output", None)
     check_jobs(args.jobs)
     _check_outputs(output, args.report)
-    with Screen(args.command, args.verbose, args.json) as screen:
-        try:
+    screen = Screen(args.command, args.verbose, args.json)
+    try:
+        with screen:
             result = commands.call(args, screen.progress)
-        except (NoAnswer, KeyboardInterrupt, MemoryError) as stop:
-            if isinstance(stop, KeyboardInterrupt):  # a second one must not lose the verdicts
-                signal.signal(signal.SIGINT, signal.SIG_IGN)
-            reason = str(stop) or (
-                "out of memory" if isinstance(stop, MemoryError) else "interrupted"
-            )
-            subject = "what was left" if screen.verdicts else " ".join(arguments[:2])
-            last = replace(
-                Verdict.unanswered("direct", reason), subject=subject, question=args.command
-            )
-            screen.verdicts.append(last)
-            found = Run(args.command, tuple(screen.verdicts), hierarchy=HIERARCHY)
-            result = None
-    stopped = result is None
-    if result is not None and output:
+    except (NoAnswer, KeyboardInterrupt, MemoryError) as stop:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)  # a second Ctrl-C must not lose the verdicts
+        found = _so_far(screen.verdicts, stop, arguments)
+        _print(found, screen, args)
+        return STATUS[found.holds]
+    if output:
         files.write_text(output, commands.saved_text(result))
     if isinstance(result, str):
         _print_export(args, result)
         return HOLDS
-    found = replace(found if result is None else result.run, repeat=_repeat(arguments))
-    if result is not None and output:
-        found = replace(found, notes=(*found.notes, f"Saved as {output}."))
+    notes = (*result.run.notes, *[f"Saved as {output}."] * bool(output))
+    found = replace(result.run, repeat=_repeat(arguments), notes=notes)
     try:
-        for report in () if stopped else args.report:
+        for report in args.report:
             write_report(found, report)
-    finally:
-        if not args.json:
+    except InputError:
+        if not args.json:  # the answers stand, though they could not be saved
             screen.finish(found)
+        raise
+    _print(found, screen, args)
+    return HOLDS if args.command == "classify" and not args.classes else STATUS[found.holds]
+
+
+def _so_far(verdicts: list[Verdict], stop: BaseException, arguments: Sequence[str]) -> Run:
+    """The verdicts reached, and one more that says why the rest have no answer."""
+    reason = str(stop) or ("out of memory" if isinstance(stop, MemoryError) else "interrupted")
+    subject = "what was left" if verdicts else " ".join(arguments[:2])
+    rest = replace(Verdict.unanswered("direct", reason), subject=subject, question=arguments[0])
+    return Run(arguments[0], (*verdicts, rest), _repeat(arguments), hierarchy=HIERARCHY)
+
+
+def _print(found: Run, screen: Screen, args: Namespace) -> None:
     if args.json:
         from mlverify.formats import json
 
         _write(json.dumps(json.results(found.findings, found.notes)) + "\n")
-    describes = args.command == "classify" and not args.classes and not stopped
-    return HOLDS if describes else {True: HOLDS, False: FAILS, None: NO_ANSWER}[found.holds]
+    else:
+        screen.finish(found)
 
 
 def _check_outputs(output: Path | None, reports: list[Path]) -> None:
@@ -153,8 +160,13 @@ def _print_export(args: Namespace, text: str) -> None:
 
 
 def _write(text: str) -> None:
-    with suppress(BrokenPipeError):
+    try:
         sys.stdout.write(text)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        pass
+    except OSError as error:  # a full disk, say: the output must not pass for whole
+        raise InputError(f"cannot write the output: {error.strerror}") from None
 
 
 def _repeat(arguments: Sequence[str]) -> str:

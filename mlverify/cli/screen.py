@@ -75,6 +75,7 @@ class Screen:
         from mlverify.report.terminal import renderable
 
         if self._command == "check":
+            self.verdicts = list(run.verdicts())
             self._print_new()
             self._console.print(renderable(summary(run), spaced=True), crop=False)
         elif streams(self._command):

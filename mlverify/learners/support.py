@@ -16,7 +16,7 @@ from mlverify.model import limits
 from mlverify.model.alphabet import END, START, Word
 from mlverify.model.ar import AR
 from mlverify.model.constraints import Constraint, grammar_of
-from mlverify.model.errors import require
+from mlverify.model.errors import NoAnswer, require
 from mlverify.model.explanation import judge
 from mlverify.model.factors import MELODY
 from mlverify.model.findings import Support
@@ -41,13 +41,18 @@ def generalisations(learned: Learned, constraint: Constraint) -> list[Word | Sha
 
 def supports(learned: Learned, listed: Listed | None) -> tuple[list[Support], list[str]]:
     """With notes on whatever had to be left out."""
-    constraints, alphabet = learned.constraints, learned.pattern.alphabet
+    constraints = learned.constraints
     data = _Data(learned, listed) if listed else None
-    if len(constraints) > limits.EXPLAINED:
-        note = f"With over {limits.EXPLAINED} constraints, only their exceptions are looked into."
-        return [Support(c, exceptions=data.exceptions(c) if data else ()) for c in constraints], [
-            note
-        ]
+    try:
+        limits.within(len(constraints), limits.EXPLAINED, "constraints")
+        return _in_full(learned, data)
+    except NoAnswer as stop:  # the grammar is worth having without its evidence
+        bare = [Support(c, exceptions=data.exceptions(c) if data else ()) for c in constraints]
+        return bare, [f"The evidence for each constraint is left out: {stop}."]
+
+
+def _in_full(learned: Learned, data: "_Data | None") -> tuple[list[Support], list[str]]:
+    constraints, alphabet = learned.constraints, learned.pattern.alphabet
     machines = [to_dfa(assembled(alphabet, [c], learned.settings.exempt)) for c in constraints]
     words: list[list[Word]] = [[] for _ in constraints]
     complete = True

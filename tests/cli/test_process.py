@@ -84,6 +84,14 @@ def test_a_closed_pipe_is_quiet(options):
     assert (done.returncode, done.stderr) == (1, b"")
 
 
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+def test_a_full_disk_is_not_success():
+    with open("/dev/full", "w") as full:
+        arguments = [*COMMAND, "export", "utp", "--to", "att"]
+        done = subprocess.run(arguments, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, "cannot write" in done.stderr) == (2, True)
+
+
 @pytest.mark.parametrize("encoding", ["ascii", "cp1252"])
 def test_a_console_that_is_not_utf_8(encoding):
     environment = os.environ | {"PYTHONIOENCODING": encoding}
