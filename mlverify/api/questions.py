@@ -10,8 +10,8 @@ from typing import Any, Unpack
 
 from mlverify.api.jobs import check_jobs, in_processes
 from mlverify.api.patterns import Common, Context, Forms, PatternLike, read_word, take, written
-from mlverify.api.results import Result, Results, call
-from mlverify.classes.registry import CLASSES, class_name
+from mlverify.api.results import Progress, Result, Results, call
+from mlverify.classes.registry import HIERARCHY, class_name
 from mlverify.model.alphabet import DEFAULT, Word
 from mlverify.model.errors import InputError, NoAnswer
 from mlverify.model.findings import Run
@@ -23,9 +23,6 @@ from mlverify.verify.claims import Claim, Closed, Compare, Contains, Member, Sta
 from mlverify.verify.classify import Class, Classifier, default_classes
 from mlverify.verify.engines import Options
 
-# Called with each verdict as it is reached, and with how many there will be.
-Progress = Callable[[Verdict, int], None]
-HIERARCHY = tuple((kind.name, kind.above) for kind in CLASSES.values())
 USUAL = "H L M F(HL) R(LH)"  # what `contains` reads when no alphabet is given
 
 

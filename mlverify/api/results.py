@@ -1,6 +1,6 @@
 """Findings that print through rich, show in Jupyter, and save as reports."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
 from os import PathLike
 from pathlib import Path
@@ -15,6 +15,9 @@ from mlverify.model.verdict import Verdict
 if TYPE_CHECKING:
     from mlverify.report.document import Document
     from mlverify.report.terminal import Renderable
+
+# Called with each verdict as it is reached, and with how many there will be.
+Progress = Callable[[Verdict, int], None]
 
 
 class Shown:

@@ -81,6 +81,7 @@ CLASSES: dict[str, LanguageClass] = {
     c.name: replace(c, above=tuple(_BY_SHORT[short].name for short in c.above))
     for c in _BY_SHORT.values()
 }
+HIERARCHY = tuple((kind.name, kind.above) for kind in CLASSES.values())
 
 
 def _plain(text: str) -> str:

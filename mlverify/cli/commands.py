@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import mlverify
-from mlverify.api.questions import Progress
-from mlverify.api.results import Grammar, Shown
+from mlverify.api.results import Grammar, Progress, Shown
 from mlverify.model.errors import InputError
 
 # What the command line deals with itself, or hands over by position.

@@ -1,23 +1,19 @@
 """The program: arguments in, a report and an exit status out."""
 
-import gc
 import io
 import os
 import shlex
 import signal
 import sys
-from _thread import interrupt_main
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from threading import Timer
-from typing import NoReturn
 
 from mlverify.api.jobs import check_jobs
-from mlverify.api.questions import HIERARCHY
 from mlverify.api.results import write_report
+from mlverify.classes.registry import HIERARCHY
 from mlverify.cli import commands
 from mlverify.cli.arguments import parse
 from mlverify.cli.screen import Screen, complaint
@@ -28,27 +24,6 @@ from mlverify.model.verdict import Verdict
 
 HOLDS, FAILS, BAD_INPUT, NO_ANSWER, INTERNAL = range(5)
 STATUS = {True: HOLDS, False: FAILS, None: NO_ANSWER}
-
-
-def run() -> NoReturn:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
-    gc.set_threshold(100_000)  # the engines make many small objects, and few cycles
-    sys.unraisablehook = _interrupt_again
-    status = main(sys.argv[1:])
-    for stream in (sys.stdout, sys.stderr):
-        with suppress(OSError):  # a closed pipe
-            stream.flush()
-    os._exit(status)  # freeing z3 and the heap piece by piece would take longer than many a query
-
-
-def _interrupt_again(lost: "sys.UnraisableHookArgs") -> None:
-    """Python drops a Ctrl-C that strikes inside a destructor, and z3 runs a great many."""
-    if lost.exc_type is KeyboardInterrupt:
-        Timer(0.01, interrupt_main).start()
-    else:
-        sys.__unraisablehook__(lost)
 
 
 def main(arguments: Sequence[str]) -> int:

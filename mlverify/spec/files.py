@@ -5,6 +5,7 @@ import unicodedata
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from mlverify.formats.files import read_text
 from mlverify.model import limits
@@ -12,10 +13,11 @@ from mlverify.model.alphabet import Alphabet
 from mlverify.model.errors import InputError, NoAnswer, Place, did_you_mean
 from mlverify.model.pattern import Named, Pattern, children, named
 from mlverify.spec import words
-from mlverify.spec.claims import claim
 from mlverify.spec.cursor import LETTER, NAME, STATEMENTS, Cursor
 from mlverify.spec.expressions import KEYWORDS, ExpressionParser, Scope
-from mlverify.verify.claims import Claim
+
+if TYPE_CHECKING:
+    from mlverify.verify.claims import Claim
 
 _PACKAGE = Path(__file__).parent.parent
 # A wheel carries specs/ inside the package; a checkout has it beside the package.
@@ -116,8 +118,10 @@ class Spec:
             self._depths[pattern] = 1 + max(map(self._depth, children(pattern)), default=0)
         return self._depths[pattern]
 
-    def claims(self) -> list[Claim]:
+    def claims(self) -> "list[Claim]":
         """Reads the whole file, so that any slip in it is found before the first answer."""
+        from mlverify.spec.claims import claim
+
         for name in self._patterns:
             with suppress(NoAnswer):
                 self.pattern(name)

@@ -101,9 +101,8 @@ def test_a_console_that_is_not_utf_8(encoding):
 
 
 def test_importing_loads_no_heavy_library():
-    script = (
-        "import sys, mlverify; print(*{'z3', 'rich', 'numpy', 'rustworkx'} & sys.modules.keys())"
-    )
+    heavy = {"z3", "rich", "numpy", "rustworkx"}
+    script = f"import sys; from mlverify import *; print(*{heavy} & sys.modules.keys())"
     assert (
         subprocess.run(
             [sys.executable, "-c", script], capture_output=True, check=True
