@@ -21,8 +21,13 @@ def test_no_grammar_is_smaller_than_the_smallest(rng):
     target = mlverify.pattern(mlverify.learn(braced(some_words(rng, HL, 6)), learner, **sizes))
     grammar = mlverify.grammar(target, learner, **sizes)
     assert grammar.smallest and mlverify.equiv(grammar, target, engine="automata")
-    # Two such grammars that agree on the words this short agree on all.
-    words = HL.words(8)
+
+    def exact(some):
+        alphabet = target.tree.alphabet
+        constraints = (Constraint(alphabet, factor, view) for view, factor in some)
+        return to_dfa(grammar_of(alphabet, constraints)) == to_dfa(target.tree)
+
+    words = HL.words(8)  # a quick sieve: two grammars may first differ on a longer word
     outside = {word for word in words if not to_dfa(target.tree).accepts(word)}
     sound = {}
     for view, k in zip(views, sizes.values(), strict=True):
@@ -39,7 +44,7 @@ def test_no_grammar_is_smaller_than_the_smallest(rng):
             costs := [
                 (n, sum(len(factor) for _, factor in some))
                 for some in combinations(sound, n)
-                if set().union(*map(sound.get, some)) == outside
+                if set().union(*map(sound.get, some)) == outside and exact(some)
             ]
         )
     )
