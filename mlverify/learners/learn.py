@@ -7,7 +7,7 @@ from mlverify.learners.bufia import bufia
 from mlverify.learners.settings import Learning
 from mlverify.learners.shapes import Space
 from mlverify.learners.teachers import EveryMember, Teacher, short_words, teacher, word_list
-from mlverify.model.alphabet import Alphabet, Word
+from mlverify.model.alphabet import START, Alphabet, Word
 from mlverify.model.constraints import Constraint, grammar_of
 from mlverify.model.errors import InputError, NoAnswer
 from mlverify.model.factors import MELODY, SUBSEQUENCE, SUBSTRING, View, Windows
@@ -115,6 +115,8 @@ def unattested(data: Teacher, settings: Learning) -> list[Constraint]:
     constraints = []
     for view, size in windows_of(settings):
         shown = data.longer_than(settings.exempt) if view == MELODY and settings.exempt else data
+        if size == 1 and view.contiguous and not shown.has(view, (START,)):
+            size = 2  # with no words even the edge is unseen, and only ## can say so
         constraints += [Constraint(alphabet, factor, view) for factor in unseen(shown, view, size)]
     return constraints
 

@@ -165,3 +165,8 @@ def test_a_grammar_with_an_induced_tier_accepts_its_source(rng):
     if drawn.members():
         grammar = mlverify.learn(drawn.pattern, "tsl", k=rng.randint(1, 3))
         assert mlverify.subset(drawn.pattern, grammar, engine="automata")
+
+
+def test_with_every_word_exempt_no_melody_is_allowed():
+    learned = mlverify.learn(["00", "H0"], "ml", k=2, j=1, exempt=2, alphabet="H 0()")
+    assert mlverify.pattern(learned).accepts(["00", "000"]) == [True, False]
