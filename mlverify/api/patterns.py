@@ -101,13 +101,6 @@ def read_word(text: str | Word, alphabet: Alphabet) -> Word:
     return word
 
 
-def _splitter(alphabet: Alphabet, text: str) -> Callable[[str], Word]:
-    """Where every character is a symbol, there is no longest match to look for."""
-    if alphabet.separator or text.translate(dict.fromkeys(map(ord, alphabet.names))):
-        return alphabet.split
-    return tuple
-
-
 @dataclass(frozen=True, repr=False, eq=False)
 class Pattern(Shown):
     """A set of words. Combine patterns with & | - ~, and test a word with `in`."""
@@ -136,7 +129,8 @@ class Pattern(Shown):
 
         words = [words] if isinstance(words, str) else list(words)
         distinct, alphabet = dict.fromkeys(words), self.tree.alphabet
-        verdicts = acceptor(self.tree)(map(_splitter(alphabet, "".join(distinct)), distinct))
+        split = tuple if alphabet.is_plain("".join(distinct)) else alphabet.split
+        verdicts = acceptor(self.tree)(map(split, distinct))
         return list(map(dict(zip(distinct, verdicts, strict=True)).__getitem__, words))
 
     def _joined(

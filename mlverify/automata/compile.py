@@ -34,9 +34,9 @@ from mlverify.model.pattern import (
 _compiled: WeakKeyDictionary[Pattern, DFA] = WeakKeyDictionary()
 
 
-def to_dfa(pattern: Pattern, alphabet: Alphabet | None = None) -> DFA:
+def to_dfa(pattern: Pattern) -> DFA:
     """It rejects the empty word, unless the pattern is made of AT&T files that accept it."""
-    dfa = _machine(pattern).over(alphabet or pattern.alphabet)
+    dfa = _machine(pattern)
     return dfa if empty_word_counts(pattern) else dfa.with_empty_word(False)
 
 

@@ -135,6 +135,10 @@ class Alphabet:
         inner = self.separator.join(s for s in word if s not in (START, END))
         return "#" * (START in word) + inner + "#" * (END in word)
 
+    def is_plain(self, text: str) -> bool:
+        """Whether every character is a symbol, so that there is no longest match to look for."""
+        return not self.separator and not text.translate(dict.fromkeys(map(ord, self.names)))
+
     def symbol_at(self, text: str, at: int) -> str | None:
         """The longest symbol that starts here."""
         prefixes = (text[at : at + size] for size in range(self._longest, 0, -1))

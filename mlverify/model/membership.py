@@ -102,18 +102,13 @@ def offending(grammar: Forbid, word: Word) -> Iterator[Word]:
     """The forbidden factors that a word has."""
     seen = grammar.view.marked(grammar.alphabet, word)
     if not grammar.view.contiguous:
-        return (factor for factor in grammar.factors if _is_subsequence(factor, seen))
+        return (factor for factor in grammar.factors if grammar.view.occurs(factor, seen))
     return (
         seen[at : at + size]
         for size, factors in grammar.by_length.items()
         for at in range(len(seen) - size + 1)
         if seen[at : at + size] in factors
     )
-
-
-def _is_subsequence(factor: Word, word: Word) -> bool:
-    rest = iter(word)
-    return all(symbol in rest for symbol in factor)
 
 
 def score(grammar: Weighted, word: Word) -> Fraction:

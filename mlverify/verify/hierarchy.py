@@ -5,7 +5,6 @@ from functools import cache, cached_property
 from importlib import import_module
 
 from mlverify.automata.compile import to_dfa
-from mlverify.automata.dfa import DFA
 from mlverify.classes.registry import CLASSES, LanguageClass, class_name
 from mlverify.classes.subject import Effort, Forgery, Parameters, Procedure, Subject, Witness
 from mlverify.classes.tiers import minimal_pair
@@ -19,6 +18,7 @@ from mlverify.model.membership import accepts
 from mlverify.model.pattern import Not, Pattern, empty_word_counts, name_of, named
 from mlverify.model.verdict import Verdict
 from mlverify.verify.impostors import impostor_family
+from mlverify.verify.locality import Locality, with_automata
 
 _ABOUT_THE_COMPLEMENT = (
     "The evidence is about the complement, whose members are the words that the pattern rejects."
@@ -34,12 +34,8 @@ class Hierarchy:
         self._on_tier = cache(self._minimal_pair)
 
     @cached_property
-    def _dfa(self) -> DFA:
-        return to_dfa(self.pattern)
-
-    @cached_property
     def _subject(self) -> Subject:
-        return Subject.of(self._dfa, empty_word_counts(self.pattern))
+        return Subject.of(to_dfa(self.pattern), empty_word_counts(self.pattern))
 
     def place(self, name: str, k: int | None = None) -> Verdict:
         """Whether the pattern is in a class, with a grammar of size at most k if that is given."""
@@ -67,16 +63,10 @@ class Hierarchy:
         return self._yes(kind, parameters)
 
     def _melody_local(self, kind: LanguageClass) -> Verdict:
-        from mlverify.classes.melody_local import VIEWS, front_or_family
-
-        counts = self._subject.empty_word_counts
-        outside = ~self._dfa if counts else (~self._dfa).with_empty_word(False)
-        found = front_or_family(self._dfa, outside)
-        if isinstance(found, list):
+        verdict = with_automata(Locality(self.pattern, kind.name, (None, None)))
+        if verdict.holds:
             self._imply(kind)
-            return self._yes(kind, {"front": found})
-        family = impostor_family(self.pattern, found[0], VIEWS, found[1])
-        return Verdict(False, True, "automata", witness=family, question=kind.name)
+        return replace(verdict, question=kind.name)
 
     def _imply(self, kind: LanguageClass) -> None:
         for name in set(kind.above) - self._implied:

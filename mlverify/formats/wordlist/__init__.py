@@ -49,13 +49,11 @@ def read_forms(
 
 def plain_alphabet(forms: Sequence[str], declared: Alphabet | None) -> Alphabet | None:
     """The alphabet of forms in which each character is one symbol; None if they need reading."""
-    if not forms or (declared and declared.separator) or max(map(len, forms)) > limits.WORD:
+    if not forms or max(map(len, forms)) > limits.WORD:
         return None
     text = "".join(forms)
-    used = [name for name in (declared.names if declared else "HLMFR") if name in text]
-    if text.translate(dict.fromkeys(map(ord, used))):
-        return None
-    return declared or alphabet_of(used, None)
+    alphabet = declared or alphabet_of([name for name in "HLMFR" if name in text], None)
+    return alphabet if alphabet.is_plain(text) else None
 
 
 def require_representative(lexicon: Lexicon) -> None:
