@@ -36,6 +36,7 @@ class Lexicon:
     entries: tuple[Entry, ...]
     notes: tuple[str, ...] = ()  # the column chosen, the rows passed over, and the like
     max_refused: float = 0.2  # the share of refusals past which a grammar would mislead
+    spelt: bool = True  # False if the forms are tone strings, which many words share
 
     @cached_property
     def read(self) -> tuple[Entry, ...]:
@@ -51,10 +52,19 @@ class Lexicon:
         return dict(Counter(entry.cause or "" for entry in self.refused).most_common())
 
     @cached_property
+    def counted(self) -> tuple[Entry, ...]:
+        """The entries that are different words: each tone string, but a spelt form only once."""
+        if not self.spelt:
+            return self.read
+        first: dict[str, Entry] = {}
+        for entry in self.read:
+            first.setdefault(entry.variant or entry.form, entry)
+        return tuple(first.values())
+
+    @cached_property
     def forms(self) -> list[Word]:
-        """The tone string of each different form, simplest first."""
-        distinct = {(entry.variant or entry.form, entry.tones) for entry in self.read}
-        return self.alphabet.sorted(word for _, word in distinct if word is not None)
+        """The tone string of each word that is counted, simplest first."""
+        return self.alphabet.sorted(entry.tones for entry in self.counted if entry.tones)
 
     @cached_property
     def words(self) -> tuple[Word, ...]:

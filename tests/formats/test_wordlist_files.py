@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from mlverify.formats.convention import Convention
 from mlverify.formats.files import read_text
-from mlverify.formats.wordlist import read_forms, read_lexicon
+from mlverify.formats.wordlist import read_forms, read_lexicon, require_some
 from mlverify.model.alphabet import Alphabet
 from mlverify.model.errors import InputError
 
@@ -162,3 +162,18 @@ def test_a_merged_cell_holds_for_all_its_rows(tmp_path):
     book.active.merge_cells("A2:A3")
     book.save(path := tmp_path / "list.xlsx")
     assert read_lexicon(path, Convention(where="Language=A")).words == (("H",), ("L",))
+
+
+def test_each_tone_string_is_a_word_but_a_spelt_form_counts_once(read):
+    assert len(read("word,tone\nbaka,HL\ndami,HL\nkimu,LH\n").forms) == 3
+    assert len(read("55.21\n55.21\n", "list.txt").forms) == 2
+    assert len(read_forms(["ab", "ab"], Convention(), Alphabet.of("ab")).forms) == 2
+    spelt = read("bábà\nbábà\nkúkù\n", "list.txt")
+    assert [entry.line for entry in spelt.counted] == [1, 3]
+    assert spelt.forms == [("H", "L"), ("H", "L")]
+
+
+def test_a_list_of_which_nothing_was_read(read):
+    require_some(read("bá\nba$\nbu$\n"))
+    with pytest.raises(InputError, match=r"no form .* 2 failed like bá\$ on line 1 .unexpected"):
+        require_some(read("bá$\nbú$\n"))

@@ -19,7 +19,7 @@ from mlverify.model.alphabet import Alphabet
 from mlverify.model.errors import InputError, Place
 from mlverify.model.lexicon import Lexicon
 
-__all__ = ["plain_alphabet", "read_forms", "read_lexicon", "require_representative"]
+__all__ = ["plain_alphabet", "read_forms", "read_lexicon", "require_representative", "require_some"]
 
 
 def read_lexicon(path: Path, convention: Convention, alphabet: Alphabet | None = None) -> Lexicon:
@@ -56,6 +56,15 @@ def plain_alphabet(forms: Sequence[str], declared: Alphabet | None) -> Alphabet 
     return alphabet if alphabet.is_plain(text) else None
 
 
+def require_some(lexicon: Lexicon) -> None:
+    """Refuse a list of which nothing could be read."""
+    if not lexicon.entries:
+        raise InputError("there are no forms", Place(lexicon.source))
+    if not lexicon.read:
+        message = f"no form could be read, of {len(lexicon.entries):,}. {_commonest(lexicon)}"
+        raise InputError(message, Place(lexicon.source))
+
+
 def require_representative(lexicon: Lexicon) -> None:
     """Refuse to learn from what is left of a list: its gaps would be ours, not the language's."""
     place = Place(lexicon.source)
@@ -64,15 +73,19 @@ def require_representative(lexicon: Lexicon) -> None:
         raise InputError("there are no forms", place)
     if lexicon.read and refused / total <= lexicon.max_refused:
         return
-    cause, count = next(iter(lexicon.refusals.items()))
-    example = next(entry for entry in lexicon.refused if entry.cause == cause)
     message = (
         f"{refused:,} of {plural(total, 'form')} could not be read, so a grammar would mislead. "
-        f"{count:,} failed like {example.text[:40]} on line {example.line} ({example.error})"
+        f"{_commonest(lexicon)}"
     )
     if lexicon.read:
         message += f". To learn from the rest, say --max-refused {ceil(100 * refused / total)}"
     raise InputError(message, place)
+
+
+def _commonest(lexicon: Lexicon) -> str:
+    cause, count = next(iter(lexicon.refusals.items()))
+    example = next(entry for entry in lexicon.refused if entry.cause == cause)
+    return f"{count:,} failed like {example.text[:40]} on line {example.line} ({example.error})"
 
 
 def _open(

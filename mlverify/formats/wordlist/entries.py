@@ -52,7 +52,13 @@ def lexicon_of(
         notes.append(f"read {plural(len(warned), 'form')} with a warning ({first})")
     symbols_read = symbols.alphabet_of(names, alphabet)
     return Lexicon(
-        source, notation.phrase, symbols_read, entries, tuple(notes), convention.refusable
+        source,
+        notation.phrase,
+        symbols_read,
+        entries,
+        tuple(notes),
+        convention.refusable,
+        notation.spelt,
     )
 
 

@@ -51,7 +51,7 @@ def declared(alphabet: Alphabet) -> Notation:
                 problems.append(error.message.removeprefix("unknown symbol "))
         raise Refusal(f"unknown symbol: {problems[0]}" if problems else "no symbol")
 
-    return Notation(f"strings over the alphabet {' '.join(alphabet.names)}", read)
+    return Notation(f"strings over the alphabet {' '.join(alphabet.names)}", read, spelt=False)
 
 
 def letters(forms: Sequence[str]) -> Notation:
@@ -75,7 +75,7 @@ def letters(forms: Sequence[str]) -> Notation:
         return word
 
     unit = "group of letters" if contours else "letter"
-    return Notation(f"tone strings; one symbol per {unit}", read)
+    return Notation(f"tone strings; one symbol per {unit}", read, spelt=False)
 
 
 def _contour(group: str) -> str:
@@ -102,4 +102,4 @@ def numbers(forms: Sequence[str]) -> Notation:
             "dots, as in 55.21, or name the symbols, as in --alphabet '1 2'"
         )
     phrase = "strings of tone numbers (each digit is a tone); one symbol per number"
-    return Notation(phrase, _read_numbers)
+    return Notation(phrase, _read_numbers, spelt=False)

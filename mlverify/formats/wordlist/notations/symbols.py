@@ -25,6 +25,7 @@ class Notation(NamedTuple):
     phrase: str  # what the user is told was read
     read: Callable[[str], Word]  # takes one variant in NFD; raises Refusal
     doubts: tuple[str, ...] = ()  # what another language would mean otherwise
+    spelt: bool = True  # False if the forms are tones and nothing else
 
 
 def unmarked(partly: bool, example: str = "L") -> Refusal:
