@@ -16,6 +16,7 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 
 import mlverify
+from benchmarks.chance import chance
 from benchmarks.commands import commands
 from benchmarks.inputs import Bench
 from benchmarks.papers import acceptance, cold, smallest, z3
@@ -27,7 +28,7 @@ from benchmarks.render import reports
 from benchmarks.rows import print_tables
 from benchmarks.scale import automata, learning
 
-OURS = (commands, cold, z3, acceptance, automata, learning, smallest, reports)
+OURS = (commands, cold, z3, acceptance, automata, learning, chance, smallest, reports)
 GROUPS = {group.__name__: group for group in (*OURS, classification, sigmapie, mona, bufia)}
 NEEDS = {"acceptance": "shared", "classification": "corpus"} | {
     peer: peer for peer in ("sigmapie", "mona", "bufia")

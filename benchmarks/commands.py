@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 import mlverify
-from benchmarks.inputs import Bench
+from benchmarks.inputs import Bench, learn_in_full
 from benchmarks.rows import Job, Row
 
 EITHER = (0, 1)  # the answer depends on the draw
@@ -54,7 +54,7 @@ def _on_word_lists(bench: Bench, forms: int) -> Iterator[Job]:
     judge = partial(mlverify.judge, "hausa", path)
     yield Job("judge", size, ["judge", "hausa", path], judge, statuses=EITHER)
     for learner in ("ml", "tsl", "ar", "maxent"):
-        learn = partial(mlverify.learn, path, learner)
+        learn = partial(learn_in_full, path, learner)
         yield Job(f"learn --class {learner}", size, ["learn", path, "--class", learner], learn)
 
 

@@ -5,8 +5,16 @@ from collections.abc import Callable, Iterable
 from itertools import count
 from pathlib import Path
 from random import Random
+from typing import Any
+
+import mlverify
 
 ACCENTED = {"H": "áéíóú", "L": "àèìòù", "F": "âêîôû"}
+
+
+def learn_in_full(source: Any, learner: str, **options: Any) -> Any:
+    """With the evidence that the command prints, which the call alone puts off."""
+    return mlverify.learn(source, learner, **options).finished()
 
 
 class Bench:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from math import inf
 from typing import Any
 
 from benchmarks.timing import Timing, command, fresh_call, median_of
@@ -84,6 +85,32 @@ class Race:
 
 
 @dataclass(frozen=True)
+class Rate:
+    """How often something happened. Outside its bounds, the answers were wrong too often."""
+
+    HEADER = ("what", "lists", "share", "target", "outcome")
+
+    work: str
+    count: int
+    total: int
+    below: float = inf
+    at_least: float = 0
+
+    @property
+    def fault(self) -> str:
+        return "" if self.at_least <= self.count / self.total < self.below else "missed"
+
+    def cells(self) -> list[str]:
+        return [
+            self.work,
+            f"{self.count:,} of {self.total:,}",
+            f"{self.count / self.total:.1%}",
+            f"at least {self.at_least:.0%}" if self.at_least else f"under {self.below:.0%}",
+            f"**{self.fault}**" if self.fault else "met",
+        ]
+
+
+@dataclass(frozen=True)
 class Job:
     """One piece of work, as a command and as the Python call that does the same."""
 
@@ -103,7 +130,7 @@ class Job:
         return Row(self.work, self.size, whole, called, self.seconds, self.megabytes, fault)
 
 
-def print_tables(rows: Iterable[Row | Race]) -> bool:
+def print_tables(rows: Iterable[Row | Race | Rate]) -> bool:
     """Print each row as it comes. Returns whether every run gave the answer it should."""
     header: Sequence[str] = ()
     sound = True

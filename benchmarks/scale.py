@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 import mlverify
-from benchmarks.inputs import Bench
+from benchmarks.inputs import Bench, learn_in_full
 from benchmarks.rows import Job, Row
 from benchmarks.timing import call
 
@@ -46,13 +46,13 @@ def learning(bench: Bench) -> Iterator[Row]:
                 f"{n} tones, {n} syllables",
                 ["learn", path, *rows, "--class", "ar", "--tones", n, "--syllables", n],
                 partial(
-                    mlverify.learn, path, "ar", tones=n, syllables=n, column="Form", where=NATIVE
+                    learn_in_full, path, "ar", tones=n, syllables=n, column="Form", where=NATIVE
                 ),
                 seconds=1,
             ).timed(bench.runs)
     path = bench.dictionary(100_000)
     for learner in ("ar", "ml", "sl", "sp", "tsl"):
         arguments = ["learn", path, "--class", learner]
-        learn = partial(mlverify.learn, path, learner)
+        learn = partial(learn_in_full, path, learner)
         job = Job(f"learn --class {learner}", "100,000 forms", arguments, learn, 3, 300)
         yield job.timed(bench.runs)

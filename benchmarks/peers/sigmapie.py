@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import mlverify
-from benchmarks.inputs import Bench
+from benchmarks.inputs import Bench, learn_in_full
 from benchmarks.rows import Race
 from benchmarks.timing import call, median_of
 
@@ -31,7 +31,7 @@ def sigmapie(bench: Bench) -> Iterator[Race]:
             learning = [
                 median_of(bench.runs, partial(call, learn))
                 for learn in (
-                    partial(mlverify.learn, data, kind, k=k, evidence=False),
+                    partial(mlverify.learn, data, kind, k=k),
                     partial(_learn, getattr(peer, kind), data, k),
                 )
             ]
@@ -40,7 +40,7 @@ def sigmapie(bench: Bench) -> Iterator[Race]:
                 for judge, learned in zip((_accepts, _scan), learning, strict=True)
             ]
             same = sum(a == b for a, b in zip(judging[0].answer, judging[1].answer, strict=True))
-            in_full = median_of(bench.runs, partial(call, partial(mlverify.learn, data, kind, k=k)))
+            in_full = median_of(bench.runs, partial(call, partial(learn_in_full, data, kind, k=k)))
             for work, words, (ours, theirs) in (
                 ("learn", data, learning),
                 ("learn with evidence", data, (in_full, learning[1])),

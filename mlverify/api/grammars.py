@@ -2,20 +2,22 @@
 
 import os
 import re
+from functools import partial
 from os import PathLike, fspath
 from typing import TYPE_CHECKING, Any, Unpack, cast
 
+from mlverify.api.deferred import deferred_grammar
 from mlverify.api.patterns import Common, Context, Forms, Pattern, PatternLike, read_word, take
 from mlverify.api.results import Description, Grammar, Sample, WordList, call
+from mlverify.formats.plain_strings import plain_strings
 from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet
 from mlverify.model.errors import InputError
-from mlverify.model.pattern import named
+from mlverify.model.pattern import Listed, Named, named
 from mlverify.spec import sources
 
 if TYPE_CHECKING:
     from mlverify.formats.convention import Convention
-    from mlverify.learners.corpus import Corpus
     from mlverify.learners.settings import Learning
 
 EXPORTS = ("att", "dot", "smt2", "mlv")
@@ -63,45 +65,40 @@ def learn(
 ) -> Grammar:
     """Learn a grammar from a word list or a pattern. Takes the learner's and word-list options.
 
-    Without `evidence` it gives just the constraints, which from plain tone strings is much quicker.
+    The evidence, checks and spec are worked out when first asked for. Without `evidence`, the
+    grammar has just its constraints and their spec.
     """
     from mlverify.learners import learn as learners
-    from mlverify.spec.saving import bare_grammar, learned_grammar
+    from mlverify.spec.saving import learned_grammar
 
     repeat = call("learn", source, learner, evidence=None if evidence else False, **options)
     convention, given, context = _convention(options), _learning(learner, options), Context(options)
-    plain = convention == type(convention)()
-    if not evidence and plain and (corpus := _tone_strings(source, given, context)):
-        with limits.time_limit(context.options.timeout):
-            learned = learners.taught_by(corpus, _settings(given, corpus.alphabet))
-        return Grammar.of(bare_grammar("the forms given", learned), "learn", repeat)
     if _is_word_list(source):
-        lexicon = context.lexicon(cast(Forms, source), convention)
-        tree = named(lexicon.source, sources.listed(lexicon, context.declared))
-    elif not plain:
+        tree = _word_list(cast(Forms, source), convention, context)
+    elif convention != type(convention)():
         raise InputError("the word-list options apply only to a word list")
     else:
         tree = context.tree(cast(PatternLike, source))
     with limits.time_limit(context.options.timeout):
         learned = learners.learn(tree, _settings(given, tree.alphabet), context.options.bound)
-        if evidence or learned.taught_up_to:  # a bounded result must say so
-            return Grammar.of(learned_grammar(tree, learned, context.options), "learn", repeat)
-        return Grammar.of(bare_grammar(tree.name, learned), "learn", repeat)
+    finish = partial(learned_grammar, tree, learned, context.options, evidence)
+    return deferred_grammar(learned.constraints, finish, repeat)
 
 
-def _tone_strings(source: object, given: dict[str, Any], context: Context) -> "Corpus | None":
-    """A list in which every character is a symbol needs no reading, and is indexed as it is."""
-    from mlverify.formats.wordlist import plain_alphabet
-    from mlverify.learners.corpus import Corpus
-    from mlverify.learners.settings import learner_name
+def _word_list(forms: Forms, convention: "Convention", context: Context) -> Named:
+    from mlverify.learners.teachers import PlainList
 
-    if given.get("tolerate") or learner_name(given["learner"]) == "maxent":
-        return None
-    if not isinstance(source, list | tuple) or set(map(type, source)) != {str}:
-        return None
-    words = list(filter(None, dict.fromkeys(source)))
-    alphabet = plain_alphabet(words, context.declared)
-    return Corpus(alphabet, words) if alphabet else None
+    if isinstance(forms, list | tuple) and convention == type(convention)():
+        strings = tuple(forms)  # the caller may change the list before it is read
+        if plain := plain_strings(strings, context.declared):
+            alphabet, distinct = plain
+
+            def read() -> Listed:
+                return sources.listed(context.lexicon(strings, convention), context.declared)
+
+            return named("the forms given", PlainList(alphabet, strings, distinct, read))
+    lexicon = context.lexicon(forms, convention)
+    return named(lexicon.source, sources.listed(lexicon, context.declared))
 
 
 def grammar(source: PatternLike, kind: str = "melody-local", **options: Any) -> Grammar:

@@ -120,6 +120,10 @@ class Results(Checked, Sequence[Result]):
 class Grammar(Checked, findings.Grammar):
     """It can stand wherever a pattern is wanted."""
 
+    def finished(self) -> "Grammar":
+        """With all the work done now that would otherwise wait until it is asked for."""
+        return self
+
     def save(self, path: str | PathLike[str]) -> None:
         """Write it as a spec."""
         write_text(Path(path), self.spec)

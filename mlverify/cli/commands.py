@@ -42,7 +42,7 @@ def call(args: Namespace, progress: Progress) -> Shown | str:
         case "tones":
             return mlverify.tones(args.file, **given)
         case "learn":
-            return mlverify.learn(args.file, args.kind, **given)
+            return mlverify.learn(args.file, args.kind, **given).finished()
         case "grammar":
             return mlverify.grammar(args.pattern, args.kind or "melody-local", **given)
         case "sample":

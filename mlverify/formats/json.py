@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable
+from dataclasses import asdict
 from typing import Any, assert_never
 
 from mlverify.model.alphabet import Alphabet
@@ -19,7 +20,7 @@ from mlverify.model.evidence import (
     Violation,
 )
 from mlverify.model.family import Family, Pump, spell_family, word_at
-from mlverify.model.findings import Description, Finding, Grammar, Sample, Support
+from mlverify.model.findings import Description, Finding, Grammar, Sample, Support, Unborne
 from mlverify.model.lexicon import Entry, Lexicon
 from mlverify.model.verdict import Verdict
 
@@ -215,7 +216,16 @@ def _support(support: Support) -> Data:
         "nearest": list(map(_entry, support.nearest)),
         "expected": support.expected,
         "exceptions": list(map(_entry, support.exceptions)),
+        "found": support.found,
+        "p": support.p,
+        "verdict": support.verdict,
+        "placement": support.placement and asdict(support.placement),
+        "unborne": support.unborne and _unborne(support.unborne),
     }
+
+
+def _unborne(unborne: Unborne) -> Data:
+    return {"tones": list(unborne.tones), "tbu": unborne.tbu, "instead": dict(unborne.instead)}
 
 
 def _entry(entry: Entry) -> Data:

@@ -19,9 +19,14 @@ class Corpus:
     """
 
     def __init__(
-        self, alphabet: Alphabet, words: Sequence[Sequence[str]], tolerate: int = 0
+        self,
+        alphabet: Alphabet,
+        words: Sequence[Sequence[str]],
+        tolerate: int = 0,
+        in_order: bool = False,
     ) -> None:
         self.alphabet = alphabet
+        self.in_order = in_order  # whether the words are known to come simplest first
         self._tolerate = tolerate
         self._words = words
         self._seen_by = cache(self._projections)

@@ -32,6 +32,7 @@ class Learned:
     taught_up_to: int | None = None
     smallest: bool | None = None
     notes: tuple[str, ...] = ()
+    tier_induced: bool = False
 
 
 def windows_of(settings: Learning) -> Windows:
@@ -76,7 +77,8 @@ def tightest(source: Pattern, settings: Learning, bound: int | None = None) -> L
     alphabet = source.alphabet.assuming(False)  # the grammar will depend on the expansions
     source = Named(alphabet, name_of(source), source)
     bound = Options(bound).length(max(settings.k or 0, settings.j or 0))
-    data = teacher(source, bound, settings.tolerate or 0)
+    # The evidence needs the words in order, and ARs are too slow to index a second time for that.
+    data = teacher(source, bound, settings.tolerate or 0, in_order=settings.learner == "ar")
     if not finite_state(source) and _is_empty(data):
         raise NoAnswer(f"the pattern has no member up to length {bound}; try a larger bound")
     taught = inherited_bound(source) if finite_state(source) else bound
@@ -90,15 +92,16 @@ def tightest(source: Pattern, settings: Learning, bound: int | None = None) -> L
             Constraint(alphabet, p.factor, p.view, p.weight) for p in grammar.penalties
         )
         return Learned(replace(settings, threshold=grammar.limit), weighted, grammar, data)
-    return replace(taught_by(data, settings), taught_up_to=taught)
+    return replace(_taught_by(data, settings), taught_up_to=taught)
 
 
-def taught_by(data: Teacher, settings: Learning) -> Learned:
+def _taught_by(data: Teacher, settings: Learning) -> Learned:
+    induced = settings.learner == "tier-strictly-local" and settings.tier is None
     if settings.learner == "tier-strictly-local":
         settings = replace(settings, tier=_tier(data, settings))
     constraints = unattested(data, settings)
     pattern = assembled(data.alphabet, constraints, settings.exempt)
-    learned = Learned(settings, tuple(constraints), pattern, data)
+    learned = Learned(settings, tuple(constraints), pattern, data, tier_induced=induced)
     if settings.minimise:
         from mlverify.learners.smallest import minimised
 

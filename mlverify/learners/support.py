@@ -1,25 +1,27 @@
 """The evidence for each learned constraint: what it excludes, what comes near, and chance."""
 
 from collections import Counter
-from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
-from itertools import chain, islice
+from itertools import islice
 
 from mlverify.automata.blame import sole_violators
 from mlverify.automata.compile import to_dfa
 from mlverify.automata.dfa import DFA
+from mlverify.learners.chance import Chance
 from mlverify.learners.corpus import Corpus
 from mlverify.learners.learn import Learned, assembled, space_of
 from mlverify.learners.shapes import Shape
+from mlverify.learners.significance import candidates
 from mlverify.learners.teachers import forms
 from mlverify.model import limits
 from mlverify.model.alphabet import END, START, Word
-from mlverify.model.ar import AR
+from mlverify.model.ar import AR, Tier, embed, surface
 from mlverify.model.constraints import Constraint, grammar_of
 from mlverify.model.errors import NoAnswer, require
 from mlverify.model.explanation import judge
 from mlverify.model.factors import MELODY
-from mlverify.model.findings import Support
+from mlverify.model.findings import Support, Unborne
 from mlverify.model.lexicon import Entry
 from mlverify.model.pattern import Listed
 
@@ -65,18 +67,11 @@ def _in_full(learned: Learned, data: "_Data | None") -> tuple[list[Support], lis
             blamed = {v.constraint for v in judgement.violations if v.kind != "regex"}
             require(blamed == {constraint.text}, "the constraint alone excludes the word")
         redundant = complete and not excluded and constraint.weight is None
-        found.append(
-            Support(
-                constraint,
-                judgements,
-                () if redundant else None,
-                data.nearest(constraint) if data else (),
-                data.expected(machine) if data else None,
-                data.exceptions(constraint) if data else (),
-            )
-        )
-    note = "The search for words that one constraint alone excludes stopped at its limit."
-    return found, [note] * (not complete)
+        support = Support(constraint, judgements, () if redundant else None)
+        found.append(data.with_evidence(support, machine) if data else support)
+    if complete:
+        return found, []
+    return found, ["The search for words that one constraint alone excludes stopped at its limit."]
 
 
 class _Data:
@@ -84,9 +79,24 @@ class _Data:
         assert isinstance(learned.teacher, Corpus)
         self._learned, self._corpus = learned, learned.teacher
         self._alphabet, self._lexicon = listed.alphabet, listed.lexicon
-        words = forms(listed)
-        self._lengths = Counter(map(len, words))
-        self._symbols = Counter(chain.from_iterable(words))
+        self._forms_of = Counter(forms(listed))
+
+    def with_evidence(self, support: Support, machine: DFA) -> Support:
+        constraint = support.constraint
+        found: Counter[int] = Counter()
+        for word in self._violators(constraint):
+            found[len(word)] += self._forms_of[word]
+        support = self._chance.tested(support, ~machine, found)
+        if unborne := self._unborne(constraint):
+            # The alphabet implies the ban only because the alphabet was read from this very list.
+            support = replace(support, unborne=unborne, implied_by=None)
+        return replace(
+            support, nearest=self._nearest(constraint), exceptions=self.exceptions(constraint)
+        )
+
+    @cached_property
+    def _chance(self) -> Chance:
+        return Chance(self._forms_of, candidates(self._learned))
 
     @cached_property
     def _by_word(self) -> dict[Word | None, list[Entry]]:
@@ -98,24 +108,26 @@ class _Data:
     def _entries(self, word: Word) -> list[Entry]:
         return self._by_word.get(word) or [Entry(0, self._alphabet.spell(word), "", word)]
 
-    def _violators(self, constraint: Constraint) -> Iterator[Word]:
+    def _violators(self, constraint: Constraint) -> list[Word]:
+        """The distinct words of the list that violate it, simplest first."""
+        if not self._learned.settings.tolerate and constraint.weight is None:
+            return []
         factor = constraint.factor
         words = self._corpus.words_with(
             constraint.view, Shape.of(factor) if isinstance(factor, AR) else factor
         )
         exempt = constraint.view == MELODY and self._learned.settings.exempt
-        return (word for word in words if len(word) > (exempt or 0))
+        return [word for word in dict.fromkeys(words) if len(word) > (exempt or 0)]
 
     def exceptions(self, constraint: Constraint) -> tuple[Entry, ...]:
         if not self._learned.settings.tolerate:
             return ()
-        words = dict.fromkeys(self._violators(constraint))
+        words = self._violators(constraint)
         return tuple(entry for word in words for entry in self._entries(word))
 
-    def nearest(self, constraint: Constraint) -> tuple[Entry, ...]:
+    def _nearest(self, constraint: Constraint) -> tuple[Entry, ...]:
         """The simplest form that each more general version of the constraint would ban."""
-        violable = self._learned.settings.tolerate or constraint.weight is not None
-        skip = set(self._violators(constraint) if violable else ())
+        skip = set(self._violators(constraint))
         words: dict[Word, None] = {}
         for factor in generalisations(self._learned, constraint):
             holders = self._corpus.words_with(constraint.view, factor)
@@ -124,15 +136,22 @@ class _Data:
             self._entries(word)[0] for word in sorted(words, key=self._alphabet.simplest)[:3]
         )
 
-    def expected(self, machine: DFA) -> float:
-        """The violators in a list of the same lengths, its symbols drawn independently."""
-        total = self._symbols.total()
-        odds = [sum(self._symbols[s] for s in names) / total for names in machine.letters]
-        risk = [float(not final) for final in machine.final]
-        expected = 0.0
-        for length in range(1, max(self._lengths) + 1):
-            risk = [
-                sum(p * risk[s] for p, s in zip(odds, row, strict=True)) for row in machine.rows
-            ]
-            expected += self._lengths[length] * risk[0]
-        return round(expected, 2)
+    def _unborne(self, constraint: Constraint) -> Unborne | None:
+        """The tones that an AR factor puts on one TBU, if no symbol of the list has them."""
+        factor, counts = constraint.factor, self._chance.symbols
+        if not isinstance(factor, AR):
+            return None
+        symbols = [symbol for symbol in self._alphabet if symbol.name in counts]
+        for at, tbu in enumerate(factor.tbus.labels):
+            tones = tuple(factor.tones.labels[tone] for tone, to in factor.lines if to == at)
+            lines = tuple((tone, 0) for tone in range(len(tones)))
+            bearer = AR(Tier.unbroken(tones), Tier.unbroken([tbu]), lines)
+            if tones and not any(embed(bearer, self._ar_of[s.name]) for s in symbols):
+                contour = len(tones) > 1
+                like = [s for s in symbols if (len(s.tones) > 1 if contour else s.tones == tones)]
+                return Unborne(tones, tbu, tuple((s.name, counts[s.name]) for s in like))
+        return None
+
+    @cached_property
+    def _ar_of(self) -> dict[str, AR]:
+        return {name: surface(self._alphabet, (name,)) for name in self._chance.symbols}

@@ -1,12 +1,16 @@
 """What a learner may ask of its source: whether some word of it has a factor."""
 
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING
 
 from mlverify.learners.corpus import Corpus
 from mlverify.model.alphabet import Alphabet, Word
-from mlverify.model.errors import InputError
+from mlverify.model.errors import InputError, require
 from mlverify.model.factors import View
+from mlverify.model.lexicon import Lexicon
 from mlverify.model.pattern import (
     Listed,
     Named,
@@ -75,6 +79,38 @@ class ShortMembers:
 Teacher = Corpus | EveryMember | ShortMembers
 
 
+class PlainList(Listed):
+    """A list whose forms are its words as they stand, one character for each symbol.
+
+    A learner needs no more than that, so the list is read only if its entries are asked for.
+    """
+
+    def __init__(
+        self,
+        alphabet: Alphabet,
+        strings: Sequence[str],
+        distinct: Sequence[str],
+        read: Callable[[], Listed],
+    ) -> None:
+        object.__setattr__(self, "alphabet", alphabet)
+        self.strings, self.distinct, self._read = strings, distinct, read
+
+    @cached_property
+    def as_read(self) -> Listed:
+        listed = self._read()
+        same = listed.alphabet == self.alphabet and len(listed.words) == len(self.distinct)
+        require(same, "plain strings are read as they stand")
+        return listed
+
+    @property
+    def words(self) -> frozenset[Word]:
+        return self.as_read.words
+
+    @property
+    def lexicon(self) -> Lexicon | None:
+        return self.as_read.lexicon
+
+
 def word_list(source: Pattern) -> Listed | None:
     while isinstance(source, Named):
         source = source.body
@@ -82,14 +118,34 @@ def word_list(source: Pattern) -> Listed | None:
 
 
 def forms(listed: Listed) -> list[Word]:
-    """Each word, simplest first, once for each different form that has it."""
+    """Each word, simplest first, once for each form that has it."""
     return listed.lexicon.forms if listed.lexicon else listed.alphabet.sorted(listed.words)
 
 
-def teacher(source: Pattern, bound: int, tolerate: int = 0) -> Teacher:
+def _counts(listed: Listed) -> Mapping[Word, int]:
+    if isinstance(listed, PlainList):
+        return {tuple(string): count for string, count in Counter(listed.strings).items()}
+    return Counter(forms(listed))
+
+
+def corpus(alphabet: Alphabet, listed: Listed, tolerate: int, in_order: bool = True) -> Corpus:
+    """Sorting a plain list can take longer than learning from it, so it is done only if asked."""
+    words: Sequence[Sequence[str]]
+    if isinstance(listed, PlainList):
+        words = alphabet.sorted(map(tuple, listed.distinct)) if in_order else listed.distinct
+    else:
+        words = listed.lexicon.words if listed.lexicon else forms(listed)
+        in_order = True
+    if tolerate:
+        # One form more than are tolerated attests a factor, so further ones need no indexing.
+        counts = _counts(listed)
+        words = [word for word in words for _ in range(min(counts[tuple(word)], tolerate + 1))]
+    return Corpus(alphabet, words, tolerate, in_order)
+
+
+def teacher(source: Pattern, bound: int, tolerate: int = 0, in_order: bool = True) -> Teacher:
     if listed := word_list(source):
-        words = forms(listed)
-        return Corpus(source.alphabet, words if tolerate else list(dict.fromkeys(words)), tolerate)
+        return corpus(source.alphabet, listed, tolerate, in_order)
     if tolerate:
         raise InputError("exceptions can be tolerated only in a list of words")
     return EveryMember(source) if finite_state(source) else ShortMembers(source, bound)

@@ -2,13 +2,37 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.constraints import Constraint
 from mlverify.model.evidence import Judgement
 from mlverify.model.lexicon import Entry, Lexicon
 from mlverify.model.verdict import Verdict
+
+LEVEL = 0.05  # a gap looks like a rule if chance would leave any such gap less often than this
+
+Place = Literal["alone", "initial", "medial", "final"]  # in a word; alone, it is the whole word
+
+
+@dataclass(frozen=True)
+class Placement:
+    """A fact about a list: a symbol occurs only, or never, in one place."""
+
+    symbol: str
+    only: bool  # if not, never
+    place: Place
+    exceptions: int
+    total: int  # the symbol's occurrences
+
+
+@dataclass(frozen=True)
+class Unborne:
+    """A fact about a list: no TBU bears these tones, such as the L and H of a rise."""
+
+    tones: Word
+    tbu: str  # σ, or just those of one weight
+    instead: tuple[tuple[str, int], ...]  # the comparable symbols that it has, and how often
 
 
 @dataclass(frozen=True)
@@ -21,6 +45,11 @@ class Support:
     nearest: tuple[Entry, ...] = ()  # attested forms that come closest to violating it
     expected: float | None = None  # how many forms would violate it by chance
     exceptions: tuple[Entry, ...] = ()  # attested forms that do violate it
+    found: int | None = None  # how many forms violate it
+    p: float | None = None  # of so few by chance, corrected for all that could have been reported
+    verdict: Literal["rule", "positional", "gap"] | None = None
+    placement: Placement | None = None  # if positional, and this one fact explains it
+    unborne: Unborne | None = None  # if it bans what no symbol of the list stands for
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,8 @@ from mlverify.learners.learn import Learned, assembled
 from mlverify.learners.settings import spelt
 from mlverify.learners.shapes import Shape
 from mlverify.learners.support import generalisations, supports
-from mlverify.learners.teachers import word_list
+from mlverify.learners.teachers import PlainList, corpus, word_list
+from mlverify.model import limits
 from mlverify.model.errors import require
 from mlverify.model.factors import SUBSTRING
 from mlverify.model.findings import Grammar, Support
@@ -23,9 +24,32 @@ MOST_DATA = 100_000  # symbols; a larger list is left out, so that the spec stay
 _RELATIONS = {"inclusion": "<=", "equivalence": "=="}
 
 
-def learned_grammar(source: Named, learned: Learned, options: Options) -> Grammar:
-    """What `learn` reports: the constraints with their evidence, the checks, and the spec."""
-    settings, alphabet, listed = learned.settings, learned.pattern.alphabet, word_list(source)
+def learned_grammar(source: Named, learned: Learned, options: Options, evidence: bool) -> Grammar:
+    """What `learn` reports: the constraints, their evidence and checks if wanted, and the spec."""
+    settings = learned.settings
+    found = Grammar(
+        source.name,
+        "learn",
+        settings.learner,
+        settings.parameters,
+        learned.pattern.alphabet,
+        tuple(map(Support, learned.constraints)),
+        smallest=learned.smallest,
+        notes=learned.notes,
+    )
+    if not evidence and not learned.taught_up_to:  # a bounded result must say so
+        return _with_spec(found, learned.pattern, "data", source)
+    with limits.time_limit(options.timeout):
+        return _with_evidence(found, source, learned, options)
+
+
+def _with_evidence(found: Grammar, source: Named, learned: Learned, options: Options) -> Grammar:
+    settings, alphabet, listed = learned.settings, found.alphabet, word_list(source)
+    if isinstance(listed, PlainList):
+        listed = listed.as_read
+    if listed and isinstance(learned.teacher, Corpus) and not learned.teacher.in_order:
+        # The evidence cites the simplest words that have a factor.
+        learned = replace(learned, teacher=corpus(alphabet, listed, settings.tolerate or 0))
     evidence, notes = supports(learned, listed)
     data: Pattern = source
     if listed:
@@ -41,36 +65,15 @@ def learned_grammar(source: Named, learned: Learned, options: Options) -> Gramma
         check = answer(partial(_accepts_members, source, learned), options, source)
     if learned.taught_up_to and not check.notes:
         notes.append(f"It was learned from the members up to length {learned.taught_up_to} only.")
-    found = Grammar(
-        source.name,
-        "learn",
-        settings.learner,
-        settings.parameters,
-        alphabet,
-        tuple(evidence),
+    found = replace(
+        found,
+        constraints=tuple(evidence),
         lexicon=listed.lexicon if listed else None,
         checks=(replace(check, subject=about, question="inclusion"),),
-        smallest=learned.smallest,
         notes=(*learned.notes, *notes),
     )
     general = _most_general(learned) if settings.learner == "ar" and not settings.minimise else ()
     return _with_spec(found, learned.pattern, "data", data, general)
-
-
-def bare_grammar(subject: str, learned: Learned) -> Grammar:
-    """The constraints and their spec, with no evidence and no checks."""
-    settings, constraints = learned.settings, tuple(map(Support, learned.constraints))
-    found = Grammar(
-        subject,
-        "learn",
-        settings.learner,
-        settings.parameters,
-        learned.pattern.alphabet,
-        constraints,
-        smallest=learned.smallest,
-        notes=learned.notes,
-    )
-    return _with_spec(found, learned.pattern, "data", learned.pattern)
 
 
 def _accepts_members(source: Pattern, learned: Learned) -> Verdict:
@@ -100,7 +103,7 @@ def _with_spec(
         if check.holds and check.question in _RELATIONS
     ]
     lists = (part for part in walk(source) if isinstance(part, Listed))
-    if sum(len(word) for part in lists for word in part.words) > MOST_DATA:
+    if claims and sum(len(word) for part in lists for word in part.words) > MOST_DATA:
         claims = []
     patterns = ({name: source} if claims else {}) | {"grammar": grammar}
     heading = [
@@ -115,12 +118,12 @@ def _with_spec(
 
 def _most_general(learned: Learned) -> Iterator[str]:
     """Whichever way a constraint is made more general, it bans a word of the data."""
-    corpus = learned.teacher
-    if not isinstance(corpus, Corpus):
+    data = learned.teacher
+    if not isinstance(data, Corpus):
         return
     for number, constraint in enumerate(learned.constraints, 1):
         label = quoted(f"constraint {number} cannot be more general")
         for shape in generalisations(learned, constraint):
             assert isinstance(shape, Shape)
-            word = corpus.alphabet.spell(next(corpus.words_with(SUBSTRING, shape)))
+            word = data.alphabet.spell(next(data.words_with(SUBSTRING, shape)))
             yield f"claim {label}: {word} contains {shape.ar}"

@@ -114,11 +114,15 @@ def test_the_saved_grammar_and_its_evidence(tmp_path_factory, rng):
     )
     alone = [to_dfa(grammar_of(grammar.alphabet, [s.constraint])) for s in grammar.constraints]
     broken = {w: [dfa for dfa in alone if not dfa.accepts(w)] for w in inventory.words(4)}
-    symbols = [symbol for word in words for symbol in word]
+
+    def frequency(symbol, at, length):
+        column = [word[at] for word in set(words) if len(word) == length]
+        return column.count(symbol) / len(column)
+
     for support, dfa in zip(grammar.constraints, alone, strict=True):
         chance = sum(
-            prod(symbols.count(s) / len(symbols) for s in other)
-            for word in words
+            prod(frequency(s, at, len(word)) for at, s in enumerate(other))
+            for word in set(words)
             for other in product(inventory.symbols, repeat=len(word))
             if not dfa.accepts(other)
         )

@@ -134,14 +134,18 @@ def lexicon(glosses=("land", "water", "dog")):
     return Lexicon("hausa.csv", "tone diacritics", CONTOURS, tuple(entries), ("Read Form.",))
 
 
+RULE = {"found": 0, "p": 1e-15, "verdict": "rule"}
+GAP = {"found": 1, "p": 1.0, "verdict": "gap"}
+
+
 def learn_run(words=None, copies=1):
     words = words or lexicon()
     rising = Constraint(CONTOURS, factor("LH", 1, [(0, 0), (1, 0)]))
     floating = Constraint(CONTOURS, factor("HLH", 2, [(0, 0), (1, 0)]))
     only = (judge(ForbidAR(CONTOURS, (rising.factor,)), ("R",)),)
     supports = (
-        Support(rising, only, nearest=words.read, expected=41.3),
-        Support(floating, expected=0.8, exceptions=words.read[:1]),
+        Support(rising, only, nearest=words.read, expected=41.3, **RULE),
+        Support(floating, expected=0.8, exceptions=words.read[:1], **GAP),
         Support(Constraint(CONTOURS, tuple("HLH"), MELODY, Fraction(3, 2)), implied_by=(rising,)),
     )
     checks = (Verdict(True, True, "smt", subject="The grammar accepts every form that was read."),)

@@ -10,7 +10,6 @@ from mlverify.model.constraints import Constraint
 from mlverify.model.findings import Run, Support
 from mlverify.model.verdict import Verdict
 from mlverify.report.compose import blocks, document, heading, summary
-from mlverify.report.compose.grammars import _is_rule
 from mlverify.report.outputs import FORMATS, render
 from mlverify.report.text import as_text
 from mlverify.verify.closure import ssc
@@ -136,24 +135,18 @@ def test_rejected_entries_are_named():
 
 def test_a_long_grammar_is_a_table_with_the_rest_in_files():
     short, long = samples.learn_run(), samples.learn_run(copies=67)
-    assert "41.3 expected, none found: looks like a rule" in screen(short)
+    assert "41.3 expected, none found, p < 0.001: looks like a rule" in screen(short)
     assert "nearest forms" not in screen(long)
     assert render(document(long), ".txt").count("nearest forms") == 67
 
 
-def test_the_forms_that_violate_a_weighted_constraint_are_counted():
+def test_a_weighted_constraint_is_never_called_a_rule():
     grammar = samples.learn_run().findings[0]
     soft = Constraint(samples.CONTOURS, ("H", "H"), weight=Fraction(1))
-    supports = (Support(soft, nearest=grammar.lexicon.read, expected=3.5),)
-    grammar = replace(grammar, constraints=supports)
-    assert "3.5 expected, 3 found: not clearly rarer" in text(blocks(grammar, "learn"))
-    assert "found" not in text(blocks(replace(grammar, lexicon=None), "learn"))
-
-
-@pytest.mark.parametrize(
-    ("expected", "seen", "rule"),
-    # From Poisson tables: P(0; 3) = 0.0498, P(≤1; 4.7) = 0.0518, P(≤1; 4.8) = 0.0477.
-    [(2.9, 0, False), (3.0, 0, True), (4.7, 1, False), (4.8, 1, True), (900, 890, False)],
-)
-def test_a_gap_is_a_rule_when_chance_seldom_leaves_it(expected, seen, rule):
-    assert _is_rule(expected, seen) == rule
+    supports = (
+        Support(soft, nearest=grammar.lexicon.read, expected=3.5, found=3, p=1.0, verdict="gap"),
+        Support(soft, expected=19.0, found=3, p=0.02, verdict="rule"),
+    )
+    report = " ".join(text(blocks(replace(grammar, constraints=supports), "learn")).split())
+    assert "3.5 expected, 3 found, p = 1: not clearly rarer" in report
+    assert "19.0 expected, 3 found, p = 0.02: rarer than chance" in report
