@@ -1,22 +1,31 @@
 """A verifier for tone grammars. docs/python.md describes these names."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING
-
-from mlverify.model.errors import InputError, InternalError, NoAnswer
+# Nothing is imported here, not even typing: the program must reach its Ctrl-C handler at once.
+TYPE_CHECKING = False
 
 if TYPE_CHECKING:
-    from mlverify.api.grammars import export, grammar, learn, sample, show, tones
+    from mlverify.api.exports import export
+    from mlverify.api.grammars import grammar, learn, sample, show, tones
     from mlverify.api.patterns import Pattern, pattern
     from mlverify.api.questions import check, classify, closure, contains, equiv, judge, subset
     from mlverify.api.results import Result, Results
+    from mlverify.model.errors import InputError, InternalError, NoAnswer
 else:
 
     def __getattr__(name):
         """Start-up is most of a typical command, so a name is imported when it is first used."""
         if name in __all__:
-            for module in ("results", "patterns", "grammars", "questions"):
-                if found := getattr(import_module(f"mlverify.api.{module}"), name, None):
+            from importlib import import_module
+
+            for module in (
+                "model.errors",
+                "api.results",
+                "api.patterns",
+                "api.grammars",
+                "api.questions",
+                "api.exports",
+            ):
+                if found := getattr(import_module(f"mlverify.{module}"), name, None):
                     return found
         raise AttributeError(f"module 'mlverify' has no attribute {name!r}")
 

@@ -1,11 +1,18 @@
 import gc
+import os
 
 
 def run() -> None:
-    gc.set_threshold(100_000)  # imports and engines make many small objects, and few cycles
-    from mlverify.cli.process import run_and_exit
+    try:
+        gc.set_threshold(100_000)  # imports and engines make many small objects, and few cycles
+        from mlverify.cli.process import run_and_exit
 
-    run_and_exit()
+        run_and_exit()
+    except BaseException as error:
+        # Python wraps a Ctrl-C that strikes while a class is being made.
+        if isinstance(error, KeyboardInterrupt) or isinstance(error.__cause__, KeyboardInterrupt):
+            os._exit(3)
+        raise
 
 
 if __name__ == "__main__":

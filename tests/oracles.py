@@ -60,6 +60,11 @@ class Inventory:
         sizes = range(shortest, (longest or self.reach) + 1)
         return [word for size in sizes for word in product(self.symbols, repeat=size)]
 
+    def knows(self, item):
+        if isinstance(item, Graph):
+            return set(item.tones) <= set(self.tones)
+        return set(item) <= self.expansions.keys()
+
     def order(self, word):
         return len(word), [self.symbols.index(symbol) for symbol in word]
 

@@ -70,7 +70,7 @@ class Case:
         return self.pattern.tree
 
     def accepts(self, word):
-        return set(word) <= self.inventory.expansions.keys() and bool(self.test(word))
+        return bool(self.test(word))
 
     def members(self, longest=None):
         return list(filter(self.test, self.inventory.words(longest)))
@@ -142,6 +142,8 @@ def counted(rng, inventory):
     rng.shuffle(parts)
     ours, theirs = zip(*parts, strict=True)
     condition = _condition(rng, 2)
+    if "^m" not in "".join(ours):  # m would be a multiple, which a negation binds
+        condition = condition.replace("not ", "").replace("!=", "==")
     holds = eval(f"lambda n, m: {condition}")
 
     @cache
@@ -300,7 +302,8 @@ OPERATORS = {"&": operator.and_, "|": operator.or_, "-": operator.gt}
 
 def _expression(rng, inventory, kinds, depth):
     if not depth or rng.random() < 0.5:
-        return rng.choice(kinds)(rng, inventory)
+        text, test = rng.choice(kinds)(rng, inventory)
+        return text, lambda item: inventory.knows(item) and test(item)
     (a, left), (b, right) = (_expression(rng, inventory, kinds, depth - 1) for _ in range(2))
     sign = rng.choice([*OPERATORS, "~"])
     if sign == "~":

@@ -20,8 +20,6 @@ if TYPE_CHECKING:
     from mlverify.formats.convention import Convention
     from mlverify.learners.settings import Learning
 
-EXPORTS = ("att", "dot", "smt2", "mlv")
-
 
 def _convention(options: dict[str, Any]) -> "Convention":
     from mlverify.formats.convention import Convention
@@ -156,30 +154,3 @@ def show(source: PatternLike, **common: Unpack[Common]) -> Description:
     with limits.time_limit(context.options.timeout):
         found = describe(tree, expression(tree), context.options)
     return Description.of(found, "show", call("show", source, **common))
-
-
-def export(
-    source: PatternLike, to: str, *, over_ars: bool = False, **common: Unpack[Common]
-) -> str:
-    """The pattern as an AT&T acceptor, a DOT graph, an SMT-LIB query or a spec."""
-    context = Context(common)
-    if to not in EXPORTS:
-        raise InputError(f"the format is one of {', '.join(EXPORTS)}, not {to!r}")
-    tree = context.tree(source)
-    with limits.time_limit(context.options.timeout):
-        if to == "mlv":
-            from mlverify.spec.printer import as_spec, usable_name
-
-            return as_spec({usable_name(tree.name): tree}, tree.alphabet)
-        if to == "smt2":
-            from mlverify.smt.compare import membership_query
-
-            bound = context.options.length()
-            if over_ars:
-                bound = limits.whole_number("the bound over ARs", bound, 1, limits.AR_BOUND)
-            return membership_query(tree, bound, over_ars)
-        from mlverify.automata.compile import to_dfa
-        from mlverify.formats.att import write_att
-        from mlverify.formats.dot import write_dot
-
-        return (write_att if to == "att" else write_dot)(to_dfa(tree).acceptor(tree.name))

@@ -1,6 +1,7 @@
 """Patterns as Python sees them, and the options that every function takes."""
 
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, fields
 from functools import cached_property
 from os import PathLike, fspath
@@ -10,13 +11,14 @@ from typing import TYPE_CHECKING, Any, TypedDict
 from mlverify.api.results import Grammar, Shown
 from mlverify.model import limits
 from mlverify.model import pattern as trees
-from mlverify.model.alphabet import DEFAULT, Alphabet, Symbol, Word
+from mlverify.model.alphabet import DEFAULT, Alphabet, Symbol, UnknownSymbol, Word
 from mlverify.model.errors import InputError
 from mlverify.model.findings import Run
 from mlverify.model.lexicon import Lexicon
 from mlverify.model.membership import accepts
 from mlverify.model.pattern import Named, named
 from mlverify.spec import words
+from mlverify.spec.cursor import NAME
 from mlverify.spec.files import Spec, argument, declared_alphabet, find_pattern
 from mlverify.verify.engines import Choice, Options
 
@@ -64,11 +66,12 @@ class Context:
         from mlverify.formats.wordlist import read_forms, read_lexicon
 
         alphabet = self.declared if tree is None else _unless_usual(self.alphabet_for(tree))
-        if isinstance(forms, str | PathLike):
-            return read_lexicon(Path(forms), convention, alphabet)
-        if not isinstance(forms, Iterable):
+        if not isinstance(forms, PathLike | Iterable):
             raise InputError(f"a word list is a path or a list of forms, not {forms!r}")
-        return read_forms(map(written, forms), convention, alphabet)
+        with limits.time_limit(self.options.timeout):
+            if isinstance(forms, str | PathLike):
+                return read_lexicon(Path(forms), convention, alphabet)
+            return read_forms(map(written, forms), convention, alphabet)
 
     def alphabet_for(self, tree: Named) -> Alphabet:
         """What words are read in when this pattern judges them."""
@@ -93,8 +96,14 @@ def written(word: str | Word) -> str:
 
 
 def read_word(text: str | Word, alphabet: Alphabet) -> Word:
-    if isinstance(text, tuple) and (unknown := [s for s in text if s not in alphabet]):
-        raise InputError(f"a tuple is one word, and {unknown[0]!r} is not a symbol")
+    if isinstance(text, tuple) and text:
+        if unknown := [symbol for symbol in text if symbol not in alphabet]:
+            raise InputError(f"a tuple is one word, and {unknown[0]!r} is not a symbol")
+        limits.whole_number("the length of a word", len(text), 1, limits.WORD)
+        return text
+    if isinstance(text, str) and not all(map(NAME.fullmatch, alphabet.names)):
+        with suppress(UnknownSymbol):  # a word that stands alone needs no quotes
+            return read_word(alphabet.split(text), alphabet)
     cursor = argument(written(text), "word")
     word = words.word(cursor, alphabet)
     cursor.finish()

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from os import PathLike
 from pathlib import Path
 from typing import Any, Unpack
@@ -15,6 +15,7 @@ from mlverify.classes.registry import HIERARCHY, class_name
 from mlverify.model.alphabet import DEFAULT, Word
 from mlverify.model.errors import InputError, NoAnswer
 from mlverify.model.findings import Run
+from mlverify.model.reading import Reading
 from mlverify.model.verdict import Verdict
 from mlverify.spec import words as syntax
 from mlverify.spec.files import Spec, argument, spec_files
@@ -107,15 +108,16 @@ def _compare(
     context, both_ways = Context(common), command == "equiv"
     if over_ars and context.options.bound is None:
         raise InputError("a comparison over ARs needs a bound")
+    trees = cache(lambda: (context.tree(left), context.tree(right)))  # a file is read once
     verdict = _ask(
-        lambda: Compare(context.tree(left), context.tree(right), both_ways, over_ars),
+        lambda: Compare(*trees(), both_ways, over_ars),
         context,
         f"{_name(left)} {'==' if both_ways else '<='} {_name(right)}",
     )
     if verdict.holds and not both_ways and not over_ars:
         from mlverify.verify.redundancy import with_needs
 
-        verdict = with_needs(verdict, context.tree(left), context.tree(right), context.options)
+        verdict = with_needs(verdict, *trees(), context.options)
     return Result.of(
         verdict, command, call(command, left, right, over_ars=over_ars or None, **common)
     )
@@ -195,7 +197,7 @@ def judge(source: PatternLike, *words: Word | Forms, **options: Any) -> Results:
 
             lexicon = context.lexicon(word, convention, tree)
             verdicts += judged(lexicon, tree, context.options)
-            notes += [f"{lexicon.source} was read as {lexicon.notation}.", *lexicon.notes]
+            notes += Reading.of(lexicon).notes
     if not verdicts:
         raise InputError("there are no words to judge")
     return Results(Run("judge", tuple(verdicts), repeat, tuple(notes)))

@@ -59,10 +59,10 @@ def failed_splice(dfa: DFA, outside: DFA, k: int) -> Splice | None:
     return Splice(dfa.alphabet, False, word[:cut], word[cut:end], u2, w1, word[end:])
 
 
-def failed_clause_1(dfa: DFA, j: int, empty_word: bool) -> Splice | None:
+def failed_clause_1(dfa: DFA, j: int) -> Splice | None:
     """Clause 1 of MSSC: the melodies are strictly j-local."""
     tunes = melodies(dfa)
-    splice = failed_splice(tunes, ~tunes if empty_word else (~tunes).with_empty_word(False), j)
+    splice = failed_splice(tunes, (~tunes).with_empty_word(False), j)
     if splice is None:
         return None
     sources = _with_melody(dfa, splice.first), _with_melody(dfa, splice.second)

@@ -12,7 +12,7 @@ from mlverify.automata.projection import representatives
 from mlverify.automata.regular import listed_dfa, regex_dfa
 from mlverify.automata.search import simplest_path
 from mlverify.automata.table import Table, explore
-from mlverify.model.alphabet import Alphabet, Word
+from mlverify.model.alphabet import Alphabet, Symbol, Word
 from mlverify.model.errors import InputError
 from mlverify.model.pattern import (
     Acceptor,
@@ -28,29 +28,25 @@ from mlverify.model.pattern import (
     Pattern,
     Regular,
     Weighted,
-    empty_word_counts,
+    knows_every_symbol,
 )
 
-_compiled: WeakKeyDictionary[Pattern, DFA] = WeakKeyDictionary()
+_compiled: WeakKeyDictionary[Pattern, dict[Alphabet, DFA]] = WeakKeyDictionary()
 
 
-def to_dfa(pattern: Pattern) -> DFA:
-    """It rejects the empty word, unless the pattern is made of AT&T files that accept it."""
-    dfa = _machine(pattern)
-    return dfa if empty_word_counts(pattern) else dfa.with_empty_word(False)
+def to_dfa(pattern: Pattern, alphabet: Alphabet | None = None) -> DFA:
+    """The members over this alphabet, which by default is the pattern's own."""
+    return as_written(pattern, alphabet or pattern.alphabet).with_empty_word(False)
 
 
 def rejected_by(pattern: Pattern) -> DFA:
     """The words that can be counterexamples to a claim about this pattern alone."""
-    outside = ~_machine(pattern)
-    return outside if empty_word_counts(pattern) else outside.with_empty_word(False)
+    return (~as_written(pattern, pattern.alphabet)).with_empty_word(False)
 
 
 def only_in(inside: Pattern, outside: Pattern, alphabet: Alphabet) -> Word | None:
     """The simplest word that is in the one pattern and not in the other."""
-    left, right = (_machine(pattern).over(alphabet) for pattern in (inside, outside))
-    if not empty_word_counts(inside, outside):
-        left, right = left.with_empty_word(False), right.with_empty_word(False)
+    left, right = to_dfa(inside, alphabet), to_dfa(outside, alphabet)
     if left == right:
         return None
     found = simplest_path(
@@ -62,21 +58,25 @@ def only_in(inside: Pattern, outside: Pattern, alphabet: Alphabet) -> Word | Non
     return None if found is None else found[0]
 
 
-def _machine(pattern: Pattern) -> DFA:
-    if pattern not in _compiled:
-        _compiled[pattern] = _build(pattern)
-    return _compiled[pattern]
+def as_written(pattern: Pattern, alphabet: Alphabet) -> DFA:
+    """With the empty word, if the pattern's text happens to have it."""
+    known = _compiled.setdefault(pattern, {})
+    if alphabet not in known:
+        if knows_every_symbol(pattern) or alphabet == pattern.alphabet:
+            known[alphabet] = _build(pattern, alphabet)
+        else:
+            known[alphabet] = as_written(pattern, pattern.alphabet).over(alphabet)
+    return known[alphabet]
 
 
-def _build(pattern: Pattern) -> DFA:
-    alphabet = pattern.alphabet
+def _build(pattern: Pattern, alphabet: Alphabet) -> DFA:
     match pattern:
         case Named():
-            return _machine(pattern.body).over(alphabet)
+            return as_written(pattern.body, alphabet)
         case Not():
-            return ~_machine(pattern.body).over(alphabet)
+            return ~as_written(pattern.body, alphabet)
         case And() | Or():
-            parts = [_machine(part).over(alphabet) for part in pattern.parts]
+            parts = [as_written(part, alphabet) for part in pattern.parts]
             return fold(parts, and_ if isinstance(pattern, And) else or_)
         case Regular():
             return regex_dfa(alphabet, pattern.regex)
@@ -91,15 +91,20 @@ def _build(pattern: Pattern) -> DFA:
         case Logic():
             return sentence_dfa(alphabet, pattern.sentence)
         case Acceptor():
-            return _acceptor_dfa(pattern)
+            return _acceptor_dfa(pattern, alphabet)
         case Counted():
             raise InputError(f"{pattern.source} counts, so it has no automaton")
     assert_never(pattern)
 
 
-def _acceptor_dfa(nfa: Acceptor) -> DFA:
-    letters = letters_by(nfa.alphabet, lambda s: tuple([arcs.get(s.name) for arcs in nfa.arcs]))
-    moves = [[arcs.get(names[0], ()) for names in letters] for arcs in nfa.arcs]
+def _acceptor_dfa(nfa: Acceptor, alphabet: Alphabet) -> DFA:
+    def column(symbol: Symbol) -> tuple[tuple[int, ...] | None, ...]:
+        label = nfa.label(symbol.name)
+        return tuple([arcs.get(label) for arcs in nfa.arcs])
+
+    letters = letters_by(alphabet, column)
+    labels = [nfa.label(names[0]) for names in letters]
+    moves = [[arcs.get(label, ()) for label in labels] for arcs in nfa.arcs]
 
     def successors(states: tuple[int, ...]) -> Iterable[tuple[int, ...]]:
         if len(states) == 1:  # most files are deterministic
@@ -110,4 +115,4 @@ def _acceptor_dfa(nfa: Acceptor) -> DFA:
 
     start: tuple[int, ...] = (nfa.start,)
     table: Table = explore(start, successors, lambda states: not nfa.finals.isdisjoint(states))
-    return DFA.of(nfa.alphabet, letters, table)
+    return DFA.of(alphabet, letters, table)

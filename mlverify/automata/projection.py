@@ -155,9 +155,9 @@ def member_with(dfa: DFA, view: View, factor: Word) -> Word | None:
     return None if found is None else found[0]
 
 
-def least_tier(dfa: DFA, empty_word: bool) -> Word:
-    """The symbols that do something. Unless the empty word counts, it may go either way."""
-    variants = [dfa] if empty_word else [dfa.with_empty_word(b) for b in (False, True)]
+def least_tier(dfa: DFA) -> Word:
+    """The symbols that do something. The empty word may go either way."""
+    variants = [dfa.with_empty_word(b) for b in (False, True)]
     tiers = (
         tuple(s for s in v.alphabet.names if any(r[v.column[s]] != q for q, r in enumerate(v.rows)))
         for v in variants

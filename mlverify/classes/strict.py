@@ -11,8 +11,7 @@ def forgery_at(subject: Subject, view: View, k: int) -> Forgery | None:
     dfa, outside = subject.whole, ~subject.whole
     if subject.dfa.alphabet != dfa.alphabet:
         view = View("tier", subject.dfa.alphabet.names)
-    if not subject.empty_word_counts:
-        dfa, outside = dfa.with_empty_word(False), outside.with_empty_word(False)
+    dfa, outside = dfa.with_empty_word(False), outside.with_empty_word(False)
     if (word := Factors(dfa).impostor(outside, ((view, k),))) is None:
         return None
     factors = view.factors(dfa.alphabet, word, k)

@@ -15,7 +15,7 @@ from mlverify.model.factors import SUBSEQUENCE
 
 
 def _automaton(subject: Subject) -> DFA:
-    return subject.dfa if subject.empty_word_counts else subject.dfa.with_empty_word(True)
+    return subject.dfa.with_empty_word(True)
 
 
 def _refute(subject: Subject) -> Forgery | None:

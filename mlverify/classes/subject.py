@@ -51,11 +51,8 @@ class Procedure:
 
 
 class Subject:
-    def __init__(
-        self, dfa: DFA, empty_word_counts: bool, whole: DFA, complemented: bool = False
-    ) -> None:
+    def __init__(self, dfa: DFA, whole: DFA, complemented: bool = False) -> None:
         self.dfa = dfa
-        self.empty_word_counts = empty_word_counts
         self.whole = whole  # with the symbols that are off the tier, if this is a tier
         self.alphabet = whole.alphabet
         self.complemented = complemented
@@ -65,18 +62,17 @@ class Subject:
         self._parameters: dict[Procedure, Parameters] = {}
 
     @staticmethod
-    def of(dfa: DFA, empty_word_counts: bool) -> "Subject":
-        """Where we may choose whether the empty word is in, the smaller automaton is the better.
+    def of(dfa: DFA) -> "Subject":
+        """As we may choose whether the empty word is in, the smaller automaton is the better.
 
         The other only adds a copy of the start state, which can spoil a tier or a size of 1.
         """
-        if not empty_word_counts:
-            dfa = min(dfa, dfa.with_empty_word(not dfa.final[0]), key=len)
-        return Subject(dfa, empty_word_counts, dfa)
+        dfa = min(dfa, dfa.with_empty_word(not dfa.final[0]), key=len)
+        return Subject(dfa, dfa)
 
     @cached_property
     def complement(self) -> "Subject":
-        other = Subject(~self.dfa, self.empty_word_counts, ~self.whole, not self.complemented)
+        other = Subject(~self.dfa, ~self.whole, not self.complemented)
         other.graph, other.twins = self.graph, self.twins
         return other
 
@@ -90,7 +86,7 @@ class Subject:
         alphabet = Alphabet(tuple(s for s in dfa.alphabet if dfa.column[s.name] in kept))
         rows = tuple(tuple(row[i] for i in kept) for row in dfa.rows)
         projected = DFA(alphabet, tuple(dfa.letters[i] for i in kept), rows, dfa.final)
-        return Subject(projected, self.empty_word_counts, self.whole, self.complemented)
+        return Subject(projected, self.whole, self.complemented)
 
     def witness(self, procedure: Procedure) -> Witness | None:
         if procedure not in self._witnesses:

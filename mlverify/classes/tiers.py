@@ -26,6 +26,6 @@ def minimal_pair(subject: Subject, symbol: str) -> tuple[Word, Word]:
         if dfa.run(short) != dfa.run(long):
             ending = subject.separator(dfa.run(short), dfa.run(long))
             short, long = short + ending, long + ending
-            if short or subject.empty_word_counts:
+            if short:
                 return (short, long) if dfa.accepts(short) else (long, short)
     raise InternalError("self-check failed: a symbol on the tier changes nothing")

@@ -16,7 +16,7 @@ from mlverify.api.results import write_report
 from mlverify.classes.registry import HIERARCHY
 from mlverify.cli import commands
 from mlverify.cli.arguments import parse
-from mlverify.cli.screen import Screen, complaint
+from mlverify.cli.screen import Screen, complaint, printable
 from mlverify.formats import files
 from mlverify.model.errors import InputError, NoAnswer
 from mlverify.model.findings import Run
@@ -35,6 +35,8 @@ def main(arguments: Sequence[str]) -> int:
     except KeyboardInterrupt:
         return NO_ANSWER
     except Exception as error:
+        if isinstance(error.__cause__, KeyboardInterrupt):  # it struck inside an import
+            return NO_ANSWER
         if "--json" in arguments:
             from mlverify.formats import json
 
@@ -73,11 +75,11 @@ def _execute(args: Namespace, arguments: Sequence[str]) -> int:
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # a second Ctrl-C must not lose the verdicts
         found = _so_far(screen.verdicts, stop, arguments)
         _print(found, screen, args)
-        return STATUS[found.holds]
+        return NO_ANSWER if args.command == "classify" else STATUS[found.holds]
     if output:
         files.write_text(output, commands.saved_text(result))
     if isinstance(result, str):
-        _print_export(args, result)
+        _print_export(args, result, result.notes)
         return HOLDS
     notes = (*result.run.notes, *[f"Saved as {output}."] * bool(output))
     found = replace(result.run, repeat=_repeat(arguments), notes=notes)
@@ -122,13 +124,16 @@ def _check_outputs(output: Path | None, reports: list[Path]) -> None:
             raise InputError(f"a report's name ends in {', '.join(FORMATS)}, and {path} does not")
 
 
-def _print_export(args: Namespace, text: str) -> None:
+def _print_export(args: Namespace, text: str, notes: tuple[str, ...]) -> None:
     if args.json:
         from mlverify.formats import json
 
         result = {"subject": args.pattern, "question": "export", "to": args.to, "text": text}
-        _write(json.dumps({"results": [result]}) + "\n")
-    elif not args.output:
+        _write(json.dumps(json.results((), notes) | {"results": [result]}) + "\n")
+        return
+    for note in notes:
+        print(printable(f"note: {note}"), file=sys.stderr)
+    if not args.output:
         if isinstance(sys.stdout, io.TextIOWrapper):  # it is a file's content, not a message
             sys.stdout.reconfigure(encoding="utf-8", newline="\n")
         _write(text)

@@ -85,17 +85,18 @@ class Screen:
             self._console.print(renderable(document(run, self._verbose)), crop=False)
 
 
+def printable(text: str) -> str:
+    return "".join(c if c.isprintable() else " " if c.isspace() else "?" for c in text)
+
+
 def complaint(error: InputError) -> str:
     """The place, the message, and the line with a caret under the spot."""
     from rich.cells import cell_len
 
-    def shown(text: str) -> str:
-        return "".join(c if c.isprintable() else " " if c.isspace() else "?" for c in text)
-
-    lines = [shown(f"error: {error}")]
+    lines = [printable(f"error: {error}")]
     if (place := error.place) and place.text and place.column:
         start = max(0, place.column - 1 - CONTEXT)
-        before = "…" * (start > 0) + shown(place.text[start : place.column - 1])
-        after = shown(place.text[place.column - 1 :][:CONTEXT])
+        before = "…" * (start > 0) + printable(place.text[start : place.column - 1])
+        after = printable(place.text[place.column - 1 :][:CONTEXT])
         lines += [f"    {before}{after}", "    " + " " * cell_len(before) + "^"]
     return "\n".join(lines)

@@ -15,10 +15,10 @@ def write_dot(acceptor: Acceptor) -> str:
     for state in range(len(acceptor.arcs)):
         lines.append(f"{state}" + " [shape=doublecircle]" * (state in acceptor.finals))
     lines.append(f"start -> {acceptor.start}")
-    for state, arcs in enumerate(acceptor.arcs):
+    for state in range(len(acceptor.arcs)):
         labels: dict[int, list[str]] = {}
         for name in acceptor.alphabet.names:
-            for target in arcs.get(name, ()):
+            for target in acceptor.step(state, name):
                 labels.setdefault(target, []).append(name)
         for target, names in labels.items():
             lines.append(f"{state} -> {target} [label={_quoted(', '.join(names))}]")

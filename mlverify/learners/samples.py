@@ -12,7 +12,7 @@ from mlverify.learners.smallest import sized_for
 from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.constraints import conjuncts, grammar_of
-from mlverify.model.errors import InputError, require
+from mlverify.model.errors import require
 from mlverify.model.factors import SUBSTRING, View, Windows
 from mlverify.model.findings import Sample
 from mlverify.model.membership import accepts
@@ -21,12 +21,12 @@ from mlverify.model.pattern import (
     Named,
     Pattern,
     both,
-    empty_word_counts,
     finite_state,
     joint_alphabet,
     minus,
     named,
 )
+from mlverify.model.unread import notes_on_lists
 from mlverify.verify.compare import compare, word_only_in
 from mlverify.verify.engines import Options
 from mlverify.verify.reasons import explained
@@ -36,8 +36,6 @@ def teaching_sample(
     pattern: Named, settings: Learning, given: set[str], known: Listed | None, options: Options
 ) -> Sample:
     """Members from which the learner reaches the pattern, beside those of the known list."""
-    if empty_word_counts(pattern) and accepts(pattern, ()):
-        raise InputError("the pattern has the empty word, which no learner is shown")
     settings, placed = sized_for(pattern, settings, given, options)
     alphabet = pattern.alphabet
     best = tightest(pattern, settings, options.bound).pattern  # what all the members would teach
@@ -86,6 +84,7 @@ def teaching_sample(
         tuple(sorted(words, key=alphabet.simplest)),
         known.lexicon if known else None,
         checks=tuple(checks),
+        notes=tuple(notes_on_lists(pattern)),
     )
 
 
@@ -158,7 +157,8 @@ def deciding_sample(left: Named, right: Named, options: Options) -> Sample:
         require(accepts(accepting, word) and not accepts(rejecting, word), "the rivals disagree")
     subject = f"{left.name} and {right.name}"
     if judgements:
-        return Sample(subject, alphabet, disagreements=judgements)
+        notes = tuple(notes_on_lists(left, right))
+        return Sample(subject, alphabet, disagreements=judgements, notes=notes)
     same = compare(left, right, True, options)
     return Sample(
         subject,

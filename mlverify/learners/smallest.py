@@ -22,7 +22,8 @@ from mlverify.model.ar import AR
 from mlverify.model.constraints import Constraint
 from mlverify.model.errors import InputError, NoAnswer, require
 from mlverify.model.findings import Grammar
-from mlverify.model.pattern import Named
+from mlverify.model.pattern import Lesson, Named
+from mlverify.model.unread import notes_on_lists
 from mlverify.model.verdict import Verdict
 from mlverify.smt.cover import Cover
 from mlverify.verify.classify import Class, Classifier
@@ -140,7 +141,8 @@ def smallest_grammar(
             }
             settings = replace(settings, **wider)  # type: ignore[arg-type]
         learned = tightest(pattern, replace(settings, minimise=True), options.bound)
-    grammar = Named(pattern.alphabet, "the grammar", learned.pattern, learned.taught_up_to)
+    lesson = Lesson(pattern, False, learned.taught_up_to)
+    grammar = Named(pattern.alphabet, "the grammar", learned.pattern, lesson)
     same = compare(grammar, pattern, True, options)
     checks = [
         replace(
@@ -172,5 +174,5 @@ def smallest_grammar(
         tuple(evidence),
         checks=tuple(checks),
         smallest=learned.smallest,
-        notes=(*learned.notes, *notes),
+        notes=(*learned.notes, *notes, *notes_on_lists(pattern)),
     )

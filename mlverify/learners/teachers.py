@@ -16,7 +16,6 @@ from mlverify.model.pattern import (
     Named,
     Pattern,
     Regular,
-    empty_word_counts,
     finite_state,
     minus,
 )
@@ -47,7 +46,7 @@ class EveryMember:
     def least_tier(self) -> Word:
         from mlverify.automata.projection import least_tier
 
-        return least_tier(self.dfa, empty_word_counts(self._pattern))
+        return least_tier(self.dfa)
 
     def some_members(self) -> list[Word]:
         return list(islice(self.dfa.words(), 300))

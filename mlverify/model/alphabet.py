@@ -33,6 +33,14 @@ class Symbol:
         tones = tuple(tone for tone, before in pairs if tone not in ("|", before))
         return Symbol(name, tones, bool(tones) and expansion[0] == "|", heavy)
 
+    @property
+    def expansion(self) -> Word:
+        """The tones and "|" marks from which `expanding` makes this symbol."""
+        parts = ["|"] if self.apart else []
+        for before, tone in zip((None, *self.tones), self.tones, strict=False):
+            parts += ["|", tone] if tone == before else [tone]
+        return tuple(parts)
+
     def joins(self, tone_before: str | None) -> bool:
         """The OCP: whether this TBU shares the tone that ended the TBU before it."""
         return not self.apart and self.tones[:1] == (tone_before,)
@@ -78,6 +86,13 @@ class Alphabet:
         """The alphabet of this one's melodies."""
         return Alphabet.of(dict.fromkeys(t for symbol in self.symbols for t in symbol.tones))
 
+    @cached_property
+    def _hash(self) -> int:
+        return hash(self.symbols)
+
+    def __hash__(self) -> int:
+        return self._hash  # alphabets key the tables of compiled patterns
+
     def __getitem__(self, name: str) -> Symbol:
         return self._by_name[name]
 
@@ -122,13 +137,13 @@ class Alphabet:
         return sorted(sorted(words, key=lambda word: "".join(map(code, word))), key=len)
 
     @cached_property
-    def _longest(self) -> int:
+    def longest(self) -> int:
         return max(map(len, self.names), default=1)
 
     @property
     def separator(self) -> str:
         """What stands between the symbols of a written word."""
-        return "." if self._longest > 1 else ""
+        return "." if self.longest > 1 else ""
 
     def spell(self, word: Word) -> str:
         """A word or a factor as users write it."""
@@ -141,7 +156,7 @@ class Alphabet:
 
     def symbol_at(self, text: str, at: int) -> str | None:
         """The longest symbol that starts here."""
-        prefixes = (text[at : at + size] for size in range(self._longest, 0, -1))
+        prefixes = (text[at : at + size] for size in range(self.longest, 0, -1))
         return next((prefix for prefix in prefixes if prefix in self._by_name), None)
 
     def split(self, text: str) -> Word:
@@ -155,17 +170,17 @@ class Alphabet:
             elif text[at] == "." or text[at].isspace():
                 at += 1
             else:
-                raise UnknownSymbol(text, at, self)
+                raise UnknownSymbol(text[at], text, self, at)
         return tuple(word)
 
 
 class UnknownSymbol(InputError):
     """A written word strays from the alphabet at offset `at`."""
 
-    def __init__(self, text: str, at: int, alphabet: Alphabet) -> None:
+    def __init__(self, symbol: str, text: str, alphabet: Alphabet, at: int = 0) -> None:
         known = " ".join(alphabet.names[:20]) + " …" * (len(alphabet.names) > 20)
-        where = f" in {text[:60]}" if len(text) > 1 else ""
-        super().__init__(f"unknown symbol {text[at]!r}{where}; the alphabet is {known}")
+        where = f" in {text[:60]}" if text != symbol else ""
+        super().__init__(f"unknown symbol {symbol[:60]!r}{where}; the alphabet is {known}")
         self.at = at
 
 

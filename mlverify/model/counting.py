@@ -1,8 +1,9 @@
 """The linear conditions of counted patterns, and the counter values worth trying."""
 
 import operator
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
+from itertools import product
 
 from mlverify.model import limits
 from mlverify.model.errors import InputError
@@ -46,22 +47,72 @@ class Connective:
         return decisive if decisive in values else None if None in values else not decisive
 
 
-Condition = Comparison | Connective
+@dataclass(frozen=True)
+class NoMultiple:
+    """`n != 2k`: no values of these letters, which count nothing themselves, make the part true."""
+
+    multiples: tuple[str, ...]
+    part: "Condition"
+
+    def holds(self, counts: Counts) -> bool | None:
+        others = {name: count for name, count in counts.items() if name not in self.multiples}
+        if not _free(self).keys() <= others.keys():
+            return None
+        tries = product(*(self._turning_points(name, others) for name in self.multiples))
+        return not any(
+            self.part.holds(others | dict(zip(self.multiples, values, strict=True)))
+            for values in tries
+        )
+
+    def _turning_points(self, multiple: str, others: Counts) -> set[int]:
+        """Between these values of the multiple, no comparison changes."""
+        points = {0}
+        for comparison in comparisons(self.part):
+            if factor := dict(comparison.terms).get(multiple):
+                rest = sum(others.get(name, 0) * times for name, times in comparison.terms)
+                root = -(rest + comparison.constant) // factor
+                points |= {value for value in (root, root + 1) if value >= 0}
+        return points
+
+
+Condition = Comparison | Connective | NoMultiple
 ALWAYS = Connective("and", ())
 
 
 def comparisons(condition: Condition) -> Iterator[Comparison]:
     if isinstance(condition, Comparison):
         yield condition
+    elif isinstance(condition, NoMultiple):
+        yield from comparisons(condition.part)
     else:
         for part in condition.parts:
             yield from comparisons(part)
 
 
+def _free(condition: Condition) -> dict[str, None]:
+    """The letters whose values a condition needs, in order."""
+    if isinstance(condition, Comparison):
+        return dict.fromkeys(name for name, _ in condition.terms)
+    if isinstance(condition, NoMultiple):
+        return {name: None for name in _free(condition.part) if name not in condition.multiples}
+    return {name: None for part in condition.parts for name in _free(part)}
+
+
+def negation(condition: Condition, counting: Collection[str]) -> Condition:
+    """`n = 2k` says that n is even, so its negation must say that n is odd, for every k."""
+    multiples = {
+        name: None
+        for comparison in comparisons(condition)
+        if comparison.relation == "=" and any(name in counting for name, _ in comparison.terms)
+        for name, factor in comparison.terms
+        if name not in counting and name in _free(condition) and abs(factor) > 1
+    }
+    return NoMultiple(tuple(multiples), condition) if multiples else Connective("not", (condition,))
+
+
 def counters(regex: Regex, condition: Condition) -> list[str]:
     names = [node.counter for node in nodes(regex) if isinstance(node, Power)]
-    names += [name for c in comparisons(condition) for name, _ in c.terms]
-    return list(dict.fromkeys(names))
+    return list(dict.fromkeys([*names, *_free(condition)]))
 
 
 def ceilings(regex: Regex, condition: Condition, length: int) -> dict[str, int]:
@@ -72,7 +123,8 @@ def ceilings(regex: Regex, condition: Condition, length: int) -> dict[str, int]:
     """
     names = counters(regex, condition)
     huge = 10**30  # the shortest match grows this long only if it cannot do without the counter
-    loose = {name for name in names if shortest(regex, {name: huge}) < huge}
+    letters = {*names, *(name for c in comparisons(condition) for name, _ in c.terms)}
+    loose = {name for name in letters if shortest(regex, {name: huge}) < huge}
     found = {name: length + (name in loose) for name in names}
     for comparison in comparisons(condition):
         unspelt = [name for name, _ in comparison.terms if name in loose]
@@ -82,7 +134,7 @@ def ceilings(regex: Regex, condition: Condition, length: int) -> dict[str, int]:
                 "either; write each alternative as a pattern of its own, joined by |"
             )
         reach = sum(abs(factor) * length for name, factor in comparison.terms if name not in loose)
-        for name in unspelt:
+        for name in found.keys() & unspelt:
             found[name] = max(found[name], reach + abs(comparison.constant) + 1)
     return found
 

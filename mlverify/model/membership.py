@@ -25,6 +25,7 @@ from mlverify.model.pattern import (
     Regular,
     Weighted,
     children,
+    knows_every_symbol,
 )
 from mlverify.model.regex import Matcher
 
@@ -41,6 +42,8 @@ class Candidate:
         return set(self.item.tones.labels if isinstance(self.item, AR) else self.item)
 
     def unknown_to(self, pattern: Pattern) -> set[str]:
+        if knows_every_symbol(pattern):
+            return set()
         alphabet = pattern.alphabet.tones if isinstance(self.item, AR) else pattern.alphabet
         return self._labels - alphabet.rank.keys()
 
@@ -89,7 +92,7 @@ class Candidate:
             case Acceptor():
                 states = {pattern.start}
                 for symbol in word:
-                    states = {to for at in states for to in pattern.arcs[at].get(symbol, ())}
+                    states = {to for at in states for to in pattern.step(at, symbol)}
                 return not states.isdisjoint(pattern.finals)
         assert_never(pattern)
 

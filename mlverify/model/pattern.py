@@ -1,4 +1,8 @@
-"""Patterns: sets of words, as frozen trees. Each rejects the symbols that it does not know."""
+"""Patterns: sets of words, as frozen trees.
+
+A leaf rejects the symbols that it does not know, so its complement accepts them. Thus a pattern
+has an answer for every word, whichever alphabet it meets. The empty word is outside every question.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,7 +17,10 @@ from mlverify.model.counting import Condition
 from mlverify.model.factors import View
 from mlverify.model.lexicon import Lexicon
 from mlverify.model.logic import Formula
+from mlverify.model.reading import Reading
 from mlverify.model.regex import Regex
+
+IDENTITY = "@_IDENTITY_SYMBOL_@"  # the label for every symbol that an acceptor does not mention
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +43,7 @@ class Listed:
     alphabet: Alphabet
     words: frozenset[Word]
     lexicon: Lexicon | None = None  # the word list that they were read from
+    reading: Reading | None = None  # what results say of that list, even once it is saved in a spec
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,13 +96,22 @@ class Logic:
 
 @dataclass(frozen=True, eq=False)
 class Acceptor:
-    """An NFA from an AT&T file, without ε-arcs: `arcs[state][symbol]` are the next states."""
+    """An NFA from an AT&T file, without ε-arcs: `arcs[state][label]` are the next states."""
 
     alphabet: Alphabet
     arcs: tuple[dict[str, tuple[int, ...]], ...]
     start: int
     finals: frozenset[int]
     source: str
+    mentioned: frozenset[str] | None = None  # with identity arcs, the symbols that they leave out
+    settings: tuple[tuple[str, str], ...] = ()  # how the file was read, as att() takes them
+
+    def label(self, symbol: str) -> str:
+        """The label of the arcs that a symbol takes."""
+        return symbol if self.mentioned is None or symbol in self.mentioned else IDENTITY
+
+    def step(self, state: int, symbol: str) -> tuple[int, ...]:
+        return self.arcs[state].get(self.label(symbol), ())
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,12 +132,21 @@ class Or:
     parts: tuple["Pattern", ...]
 
 
+@dataclass(frozen=True)
+class Lesson:
+    """What a learned grammar rests on."""
+
+    data: "Pattern"
+    monotone: bool  # more data can only make it accept more
+    up_to: int | None = None  # it saw just the short members of its data
+
+
 @dataclass(frozen=True, eq=False)
 class Named:
     alphabet: Alphabet
     name: str
     body: "Pattern"
-    taught_up_to: int | None = None  # learned from just the short members of a pattern
+    lesson: Lesson | None = None
 
 
 Pattern = (
@@ -145,6 +171,11 @@ def minus(left: Pattern, right: Pattern) -> Pattern:
     return both(left, Not(joint_alphabet(left, right), right))
 
 
+def complement(body: Pattern, alphabet: Alphabet) -> Pattern:
+    """Asked about alone, it ranges over these symbols and its body's."""
+    return body.body if isinstance(body, Not) else Not(alphabet | body.alphabet, body)
+
+
 def named(name: str, body: Pattern) -> Named:
     return Named(body.alphabet, name, body)
 
@@ -153,6 +184,13 @@ def children(pattern: Pattern) -> tuple[Pattern, ...]:
     if isinstance(pattern, And | Or):
         return pattern.parts
     return (pattern.body,) if isinstance(pattern, Not | Named) else ()
+
+
+def knows_every_symbol(pattern: Pattern) -> bool:
+    """Whether this node has its own answer for a symbol outside its alphabet."""
+    if isinstance(pattern, Acceptor):
+        return pattern.mentioned is not None
+    return bool(children(pattern))
 
 
 def walk(*patterns: Pattern) -> Iterator[Pattern]:
@@ -170,15 +208,14 @@ def finite_state(*patterns: Pattern) -> bool:
     return not any(isinstance(node, Counted) for node in walk(*patterns))
 
 
-def empty_word_counts(*patterns: Pattern) -> bool:
-    """The empty word is outside every question, unless it is about AT&T files alone."""
-    return all(children(node) or isinstance(node, Acceptor) for node in walk(*patterns))
+def leaves(*patterns: Pattern) -> list[Pattern]:
+    return [node for node in walk(*patterns) if not children(node)]
 
 
 def taught_up_to(*patterns: Pattern) -> int | None:
     """The bound that answers inherit from grammars learned on a cut-off sample."""
-    bounds = [n.taught_up_to for n in walk(*patterns) if isinstance(n, Named) and n.taught_up_to]
-    return min(bounds, default=None)
+    lessons = [node.lesson for node in walk(*patterns) if isinstance(node, Named) and node.lesson]
+    return min((lesson.up_to for lesson in lessons if lesson.up_to), default=None)
 
 
 def name_of(pattern: Pattern) -> str:

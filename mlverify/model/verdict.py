@@ -7,6 +7,7 @@ from mlverify.model.constraints import Constraint
 from mlverify.model.errors import NoAnswer
 from mlverify.model.evidence import Evidence
 from mlverify.model.lexicon import Entry
+from mlverify.model.reading import for_the_forms_read
 
 Engine = Literal["smt", "automata", "direct"]
 
@@ -44,15 +45,23 @@ class Verdict:
         return replace(self, notes=(*self.notes, *notes))
 
     @property
+    def caveat(self) -> str:
+        """How far an inexact answer goes: "up to length 40", "for the 4 forms read; 1 was not"."""
+        parts = [f"up to {self.within}"] if self.within else []
+        if self.bound and "forms" in self.bound:
+            parts.append(for_the_forms_read(self.bound["forms"], self.bound["unread"]))
+        return " and ".join(parts)
+
+    @property
     def within(self) -> str:
         """The bound in words: "length 40", "k = 8, j = 8"."""
         forms = {"length": "length {}", "nodes": "{0} tones and {0} TBUs"}
-        sizes = (self.bound or {}).items()
+        sizes = [size for size in (self.bound or {}).items() if size[0] not in ("forms", "unread")]
         return ", ".join(forms.get(name, name + " = {}").format(size) for name, size in sizes)
 
     def __bool__(self) -> bool:
         if self.holds is None:
             raise NoAnswer(f"there is no answer: {self.reason}")
         if not self.exact:
-            raise NoAnswer(f"the answer is known only up to {self.within}; read .holds to use it")
+            raise NoAnswer(f"the answer is known only {self.caveat}; read .holds to use it")
         return self.holds

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from math import lcm
 
-from mlverify.model.counting import Comparison, Condition, counters
+from mlverify.model.counting import Comparison, Condition, NoMultiple, counters
 from mlverify.model.errors import NoAnswer
 from mlverify.model.family import Family, Pump, length_at, word_at
 from mlverify.model.pattern import Counted, Not, Or, Pattern, children, finite_state
@@ -23,12 +23,11 @@ def for_every_n(
     word = _Word(family)
 
     def member(part: Pattern) -> str:
-        if not all(symbol in part.alphabet for symbol in word_at(family, 1)):
-            return "false"
         if finite_state(part):
             return str(finite(part)).lower()
         if isinstance(part, Counted):
-            return word.matches(part)
+            known = all(symbol in part.alphabet for symbol in word_at(family, 1))
+            return word.matches(part) if known else "false"
         name = "not" if isinstance(part, Not) else "or" if isinstance(part, Or) else "and"
         return _joined(name, map(member, children(part)))
 
@@ -81,6 +80,14 @@ class _Word:
         return f"(exists ({bound}) {_joined('and', facts)})"
 
     def _holds(self, condition: Condition) -> str:
+        if isinstance(condition, NoMultiple):
+            outer = self._counters
+            bound = {name: f"m{ord(name)}" for name in condition.multiples}
+            self._counters = outer | bound
+            facts = [self._holds(condition.part), *(f"(>= {name} 0)" for name in bound.values())]
+            self._counters = outer
+            sorts = " ".join(f"({name} Int)" for name in bound.values())
+            return f"(not (exists ({sorts}) {_joined('and', facts)}))"
         if not isinstance(condition, Comparison):
             return _joined(condition.name, map(self._holds, condition.parts))
         terms = [

@@ -91,7 +91,9 @@ class Circuit:
         lines = [f"(declare-const {name(gate)} Bool)" for gate in gates]
         for gate in gates:
             if inputs := self.inputs[gate]:
-                lines.append(f"(assert (= {name(gate)} (and {' '.join(map(name, inputs))})))")
+                parts = " ".join(map(name, inputs))
+                meaning = f"(and {parts})" if len(inputs) > 1 else parts  # `and` takes two or more
+                lines.append(f"(assert (= {name(gate)} {meaning}))")
         lines += [f"; {title}\n(assert {name(lit)})" for title, lit in assertions]
         return "\n".join(lines)
 

@@ -10,7 +10,7 @@ from mlverify.model import limits
 from mlverify.model.alphabet import END, START, Alphabet, Symbol, Word
 from mlverify.model.evidence import Splice
 from mlverify.model.factors import MELODY
-from mlverify.model.pattern import Pattern, empty_word_counts
+from mlverify.model.pattern import Pattern
 from mlverify.smt.ars import obligatory_contour_principle
 from mlverify.smt.circuit import FALSE, TRUE, Lit
 from mlverify.smt.encode import Encoder
@@ -23,13 +23,9 @@ from mlverify.smt.witness import Check, read, simplest, watch
 def _member(session: Session, name: str, pattern: Pattern, tape: Tape, bound: int) -> String:
     word = String(pattern.alphabet, tape, bound)
     inside = session.both(Encoder(word).member(pattern), tape.no_longer_than(bound))
-    session.require(f"{name} is a member", session.both(inside, _counts(pattern, tape)))
+    session.require(f"{name} is a member", session.both(inside, tape.before[-1]))
     watch(session, tape)
     return word
-
-
-def _counts(pattern: Pattern, tape: Tape) -> Lit:
-    return TRUE if empty_word_counts(pattern) else tape.before[-1]
 
 
 def _joined(left: Tape, right: Tape, cut: int) -> Tape:
@@ -60,7 +56,7 @@ def failed_splice(
     first, second = tapes
     splice = String(alphabet, _joined(first, second, pivot), bound)
     fixed = [-Encoder(splice).member(pattern), splice.tbus.no_longer_than(bound)]
-    fixed.append(_counts(pattern, splice.tbus))
+    fixed.append(splice.tbus.before[-1])
     if not session.check(fixed):
         return None
     members = BoundedFactors(pattern, bound, budget) if tuneful else None
@@ -126,7 +122,7 @@ def failed_clause_1(
         shared = [side.left_aligned(j - 1) for side in (u_right, w_right)]
         session.require("x is shared", session.both(shared[0].has(j - 2), _same(session, *shared)))
     splice = Tape(session, u_left.cells + w_right.cells, False).left_aligned(bound + 1)
-    fixed = [-splice.has(bound), TRUE if empty_word_counts(pattern) else splice.has(0)]
+    fixed = [-splice.has(bound), splice.has(0)]
 
     # Two words that would have the splice as their melody. Ruling them out here spares us most of
     # the melodies, which would otherwise be tried one by one.

@@ -88,4 +88,5 @@ def membership_query(pattern: Pattern, bound: int, over_ars: bool = False) -> st
         for name, _, labels in tapes
         for i, label in enumerate(labels)
     ]
-    return "\n".join(["(set-logic QF_FD)", *legend, c.text(shown), "(check-sat)", ""])
+    options = ["(set-option :produce-models true)", "(set-logic QF_UF)"]
+    return "\n".join([*options, *legend, c.text(shown), "(check-sat)", ""])

@@ -22,6 +22,7 @@ from mlverify.model.pattern import (
     Regular,
     Weighted,
     children,
+    knows_every_symbol,
 )
 from mlverify.model.scanner import Progress, advance, complete
 from mlverify.smt.ars import FreeAR, containment
@@ -45,6 +46,8 @@ class Encoder:
         return self._known[pattern]
 
     def _member(self, pattern: Pattern) -> Lit:
+        if knows_every_symbol(pattern):
+            return self._meaning(pattern)
         it = self._structure
         tape, known = it.tbus, pattern.alphabet
         if isinstance(it, FreeAR):
@@ -82,11 +85,8 @@ class Encoder:
             case Listed():
                 return _listed(it, pattern.words)
             case Acceptor():
-                arcs, final = pattern.arcs, pattern.finals.__contains__
-                some = runs(
-                    it, it.tbus.cells, pattern.start, lambda q, s: arcs[q].get(s, ()), final
-                )
-                return c.either(some, -it.tbus.before[-1]) if final(pattern.start) else some
+                final = pattern.finals.__contains__
+                return runs(it, it.tbus.cells, pattern.start, pattern.step, final)
         assert_never(pattern)
 
 

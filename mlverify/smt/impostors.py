@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from mlverify.model import limits
 from mlverify.model.alphabet import Word
 from mlverify.model.factors import View, Windows
-from mlverify.model.membership import accepts
-from mlverify.model.pattern import Pattern, empty_word_counts
+from mlverify.model.pattern import Pattern
 from mlverify.smt.circuit import Lit
 from mlverify.smt.encode import Encoder
 from mlverify.smt.session import UNLIMITED, Budget, Session
@@ -24,8 +23,7 @@ class BoundedFactors:
         self._encoder = Encoder(self._word)
         self._member = self._encoder.member(pattern)
         watch(session, self._word.tbus)
-        self._empty = empty_word_counts(pattern)
-        self._members: list[Word] = [()] if self._empty and accepts(pattern, ()) else []
+        self._members: list[Word] = []
         self._known: dict[tuple[View, Word], bool] = {}
         self._guards: dict[tuple[View, int], Lit] = {}  # switch on the bans of one length
 
@@ -39,9 +37,7 @@ class BoundedFactors:
             if not found and self._session.check([self._member, self._word.has(view, factor)]):
                 found = True
                 self._members.append(read(self._session, self._word.tbus))
-            self._known[view, factor] = found or (
-                () in self._members and self._has((), view, factor)
-            )
+            self._known[view, factor] = found
         return self._known[view, factor]
 
     def member_outside(self, grammar: Pattern) -> Word | None:
@@ -49,8 +45,6 @@ class BoundedFactors:
         return read(self._session, self._word.tbus) if found else None
 
     def member_with(self, view: View, factor: Word) -> Word | None:
-        if () in self._members and self._has((), view, factor):
-            return ()
         wanted = [self._member, self._word.has(view, factor)]
         return simplest(self._session, self._word.tbus, self._pattern.alphabet.names, wanted)
 
@@ -82,10 +76,6 @@ class BoundedFactors:
         """A non-member all of whose factors are attested: the simplest, unless any will do."""
         session, sizes = self._session, dict(windows)
         alphabet = self._pattern.alphabet
-        if self._empty and () not in self._members:
-            factors = [(view, f) for view, k in windows for f in view.factors(alphabet, (), k)]
-            if all(self.attested(view, factor) for view, factor in factors):
-                return ()
 
         def check(assumptions: Sequence[Lit]) -> bool:
             while True:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Sequence
 from ctypes import ArgumentError
 from functools import wraps
 from itertools import compress
-from math import isinf
 from typing import NamedTuple, ParamSpec, TypeVar
 
 import z3
@@ -16,6 +15,7 @@ from mlverify.smt.circuit import FALSE, TRUE, Circuit, Lit
 P = ParamSpec("P")
 T = TypeVar("T")
 CHUNK = 5_000  # lines
+NEVER = 2**32 - 1  # as a time-out, z3's default
 
 
 class Budget(NamedTuple):
@@ -55,7 +55,9 @@ class Z3:
         self._context = z3.Context()
         self._solver = z3.SolverFor(logic, ctx=self._context)
         self._solver.set("max_memory", limits.Z3_MEGABYTES, "model.compact", False)
+        self._solver.set("rlimit", steps)
         self._steps = steps
+        self._milliseconds = NEVER
         self._constants: dict[str, z3.BoolRef] = {}
         self._declarations: dict[str, z3.FuncDeclRef] = {}
         self._model: z3.ModelRef | None = None
@@ -80,10 +82,11 @@ class Z3:
 
     @_translated
     def satisfiable(self, assumptions: Sequence[str] = ()) -> bool:
-        if not isinf(left := limits.tick()):
-            self._solver.set("timeout", min(int(left * 1000) + 20, 2**31))
-        if self._steps:
-            self._solver.set("rlimit", self._steps)
+        milliseconds = int(min(limits.tick() * 1000 + 20, NEVER))
+        if milliseconds != self._milliseconds:  # a solver keeps the last one that it was given
+            self._solver.set("timeout", milliseconds)
+            self._milliseconds = milliseconds
+        spent = self._spent()
         # The wrapper's own check() spends longer inspecting assumptions than z3 does solving.
         terms = (z3.Ast * len(assumptions))(*(self._constant(a).as_ast() for a in assumptions))
         context, solver = self._context.ref(), self._solver.solver
@@ -91,13 +94,21 @@ class Z3:
         if answer == z3.Z3_L_TRUE:
             self._model = self._solver.model()
         elif answer != z3.Z3_L_FALSE:
-            raise self._why_unknown()
+            raise self._why_unknown(self._spent() - spent)
         return bool(answer == z3.Z3_L_TRUE)
 
-    def _why_unknown(self) -> BaseException:
+    def _spent(self) -> int:
+        """The steps of all its checks so far, while the budget is for each one."""
+        if not self._steps:
+            return 0
+        statistics = self._solver.statistics()
+        started = "rlimit count" in statistics.keys()  # noqa: SIM118
+        return statistics.get_key_value("rlimit count") if started else 0
+
+    def _why_unknown(self, steps: int) -> BaseException:
         limits.tick()
         reason = self._solver.reason_unknown()
-        if self._steps and self._solver.statistics().get_key_value("rlimit count") >= self._steps:
+        if self._steps and steps >= self._steps:
             return NoAnswer("z3 used up its budget")
         if "cancel" in reason or "interrupt" in reason:
             return KeyboardInterrupt()  # z3 catches Ctrl-C itself

@@ -9,7 +9,7 @@ from mlverify.model.ar import surface
 from mlverify.model.errors import NoAnswer
 from mlverify.model.pattern import Named, Pattern, joint_alphabet, named
 from mlverify.spec import words
-from mlverify.spec.cursor import HYPHENATED, LETTER, Cursor
+from mlverify.spec.cursor import HYPHENATED, LETTER, QUOTED, Cursor
 from mlverify.spec.expressions import ExpressionParser, Scope
 from mlverify.verify.claims import (
     Belongs,
@@ -24,14 +24,16 @@ from mlverify.verify.claims import (
 from mlverify.verify.classify import Class
 
 _SUBJECT_WORD = re.compile(
-    rf"(?:{LETTER}|[#.]|[^\S\n])+?(?=\s+(?:not\s+in|in|contains|avoids)(?!{LETTER}))", re.I
+    rf"(?:{LETTER}|[#.]|{QUOTED}|[^\S\n])+?(?=\s+(?:not\s+in|in|contains|avoids)(?!{LETTER}))", re.I
 )
 _BOUND = re.compile(r"\bup\s+to\s+([0-9]{1,4})(?:\s+over\s+ars)?$", re.I)
 
 
 def claim(cursor: Cursor, scope: Scope) -> Claim:
     """The cursor stands after the keyword."""
-    if (label := cursor.string()) is not None:
+    # A word may begin with a quoted symbol, and then has no colon before its verb.
+    label = None if cursor.peek(_SUBJECT_WORD) else cursor.string()
+    if label is not None:
         cursor.expect(":")
     start = cursor.at
     whole = Cursor(cursor.text, cursor.file, cursor.end, cursor.end).since(start)

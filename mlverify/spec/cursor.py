@@ -18,12 +18,22 @@ T = TypeVar("T")
 LETTER = r"""(?:[^\s{}()\[\]<>,|&~=:;/"“”#.…*+?^!\-–—−⋊⋉]|!(?!=|<=))"""
 NAME = re.compile(LETTER + "+")
 HYPHENATED = re.compile(rf"{LETTER}+(?:[-–]{LETTER}+)*")
+QUOTED = r'(?:"(?:[^"\\\n]|\\.)+"|“[^“”"\n]+”)'  # a symbol of any characters
 _STRING = re.compile(r'"((?:\\"|[^"\n])*)"|[“„]([^“”"\n]*)[“”"]')
+REGEX = rf"/(?:{QUOTED}|[^/])*+/"
+_PIECES = re.compile(rf'{QUOTED}|"[^"\n]*"|//[^\n]*|{REGEX}|[^"/]+|.')
 _BLANK = re.compile(r"(?:\s|//[^\n]*)*")
 _NUMBER = re.compile(r"[0-9]+")
 _PLAIN = str.maketrans("–—−", "---")  # as a word processor leaves a hyphen
 _TYPESET = {"->": "→", "<->": "↔", "<=": "≤", ">=": "≥", "!=": "≠"}
 STATEMENTS = ("alphabet", "pattern", "claim")
+
+
+def unquoted(text: str) -> str:
+    """A symbol, from its bare or its quoted spelling."""
+    if text.startswith('"'):
+        return re.sub(r'\\(["\\])', r"\1", text[1:-1])
+    return text[1:-1] if text.startswith("“") else text
 
 
 class Cursor:
@@ -104,7 +114,7 @@ class Cursor:
 
     def since(self, start: int) -> str:
         """The text taken from there on, on one line and without comments."""
-        pieces = re.findall(r'"[^"\n]*"|//[^\n]*|/[^/]*/|[^"/]+|.', self.text[start : self.last])
+        pieces = _PIECES.findall(self.text, start, self.last)
         return " ".join("".join(p for p in pieces if not p.startswith("//")).split())
 
     def finish(self) -> None:

@@ -7,6 +7,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
+from mlverify.model import limits
 from mlverify.model.alphabet import DEFAULT, Alphabet, Word
 from mlverify.model.errors import did_you_mean
 from mlverify.model.factors import MELODY, SUBSEQUENCE, SUBSTRING, View
@@ -15,22 +16,25 @@ from mlverify.model.pattern import (
     ForbidAR,
     Listed,
     Logic,
-    Not,
     Pattern,
     Penalty,
     Weighted,
     both,
+    complement,
     either,
     minus,
 )
+from mlverify.model.reading import Reading
 from mlverify.spec import sources, words
-from mlverify.spec.cursor import HYPHENATED, NAME, Cursor
+from mlverify.spec.cursor import HYPHENATED, NAME, QUOTED, Cursor, unquoted
 from mlverify.spec.logic import SentenceParser
 from mlverify.spec.regex import regular
 
 KEYWORDS = ("forbid", "weighted", "logic", "words", "att", "learn")
 _WEIGHT = re.compile(r"[0-9]{1,30}/0*[1-9][0-9]{0,29}|[0-9]{0,30}\.?[0-9]{1,30}(?![0-9])")
 _BARE = re.compile(r"[^\s,(){}\"“”]+")
+_PARTIAL = re.compile(r"partial\s*\(", re.I)  # without the bracket, it is a name like any other
+_FORM = re.compile(QUOTED)
 _OPENS_REGEX = re.compile("(?=/)")
 
 
@@ -79,22 +83,23 @@ class ExpressionParser:
                 return self._atom()
         with self._cursor.nested():
             body = self._complement()
-        self._alphabet | body.alphabet  # the two must agree on their expansions
-        return Not(self._alphabet, body)
+        tonal = any(name in body.alphabet for name in DEFAULT.names)
+        # The default alphabet has no place beside a file of other symbols altogether.
+        return complement(body, self._alphabet if tonal or self._scope.declared else body.alphabet)
 
     def _atom(self) -> Pattern:
         cursor, alphabet, start = self._cursor, self._alphabet, self._cursor.at
         if cursor.take(_OPENS_REGEX, "a regular expression"):
             return regular(cursor, alphabet)
+        if cursor.peek(_PARTIAL):
+            return self._partial()
         match cursor.accept("(", "{", *KEYWORDS):
             case "(":
                 pattern = self.expression()
                 cursor.expect(")")
                 return pattern
             case "{":
-                return Listed(
-                    alphabet, frozenset(cursor.listed(lambda: words.word(cursor, alphabet), "}"))
-                )
+                return Listed(alphabet, self._words())
             case "forbid":
                 return self._forbid()
             case "weighted":
@@ -110,14 +115,34 @@ class ExpressionParser:
                 path, settings = self._file([field.name for field in fields(Convention)])
                 return sources.word_list(path, Convention(**settings), self._scope.declared)
             case "att":
-                from mlverify.formats.att import read_att
+                from mlverify.formats.att.reading import Dialect, read_att
 
-                path, settings = self._file(["symbols"])
-                table = self._scope.folder / str(settings["symbols"]) if settings else None
-                return read_att(path, self._scope.declared, table)
+                path, settings = self._file([field.name for field in fields(Dialect)])
+                texts: dict[str, Any] = {name: str(value) for name, value in settings.items()}
+                if "symbols" in texts:
+                    texts["symbols"] = self._scope.folder / texts["symbols"]
+                return read_att(path, self._scope.declared, Dialect(**texts))
             case "learn":
                 return self._learn(start)
         return self._scope.lookup(cursor.need(NAME, "a name")[0])
+
+    def _words(self) -> frozenset[Word]:
+        return frozenset(self._cursor.listed(lambda: words.word(self._cursor, self._alphabet), "}"))
+
+    def _partial(self) -> Listed:
+        """A list that was saved with the forms which could not be read."""
+        cursor = self._cursor
+        for token in ("partial", "(", "{"):
+            cursor.expect(token)
+        listed = self._words()
+        for token in (",", "read", "="):
+            cursor.expect(token)
+        read = cursor.number("the number of forms read", 0, limits.FILE_BYTES)
+        for token in (",", "unread", "=", "{"):
+            cursor.expect(token)
+        unread = cursor.listed(lambda: unquoted(cursor.need(_FORM, "a quoted form")[0]), "}")
+        cursor.expect(")")
+        return Listed(self._alphabet, listed, reading=Reading(cursor.file, read, tuple(unread)))
 
     def _view(self) -> View:
         cursor = self._cursor

@@ -176,7 +176,7 @@ def find_pattern(text: str, declared: Alphabet | None = None, bound: int | None 
             raise InputError(f"it has no pattern {name}{hint}", Place(found[1]))
         return named(text, spec.pattern(name))
     if text.casefold().endswith(".att"):
-        from mlverify.formats.att import read_att
+        from mlverify.formats.att.reading import read_att
 
         return named(text, read_att(Path(text), declared))
     if re.fullmatch(r"[^\"{}()]+\.[A-Za-z]{2,4}", text):

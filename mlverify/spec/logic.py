@@ -7,9 +7,10 @@ from mlverify.model import logic
 from mlverify.model.alphabet import Alphabet
 from mlverify.model.errors import did_you_mean
 from mlverify.model.logic import Formula, Relation, Variable
-from mlverify.spec.cursor import LETTER, NAME, Cursor
+from mlverify.spec.cursor import LETTER, NAME, Cursor, unquoted
+from mlverify.spec.words import SYMBOL
 
-_PREDICATE = re.compile(rf"({LETTER}+)\s*\(")
+_PREDICATE = re.compile(rf"({SYMBOL.pattern})\s*\(")
 _TONE = re.compile(rf"tone\s+(?={LETTER})")
 # For each relation, the sorts that it takes: True for a tone, None for "the same as the first".
 _RELATIONS: dict[str, tuple[bool | None, ...]] = {
@@ -113,6 +114,7 @@ class SentenceParser:
             raise cursor.error(f"{name} takes {wanted}", found.start())
         if name in _RELATIONS:
             return Formula(cast(Relation, name), (), variables)
+        name = unquoted(name)
         labels = self._alphabet.tones if tonal else self._alphabet
         if name not in labels:
             hint = did_you_mean(name, [*labels.names, *_RELATIONS])

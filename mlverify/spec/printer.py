@@ -3,14 +3,15 @@
 import re
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 from typing import assert_never
 
 from mlverify.model import limits
-from mlverify.model.alphabet import Alphabet, Symbol
-from mlverify.model.counting import Comparison, Condition
-from mlverify.model.errors import InputError, NoAnswer
+from mlverify.model.alphabet import Alphabet
+from mlverify.model.counting import Comparison, Condition, NoMultiple
+from mlverify.model.errors import NoAnswer
 from mlverify.model.factors import View
 from mlverify.model.pattern import (
     Acceptor,
@@ -24,14 +25,15 @@ from mlverify.model.pattern import (
     Not,
     Or,
     Pattern,
+    Penalty,
     Regular,
     Weighted,
     joint_alphabet,
-    walk,
 )
 from mlverify.model.regex import Concat, Either, OneOf, Power, Regex, Repeat
 from mlverify.spec.cursor import NAME
 from mlverify.spec.expressions import KEYWORDS
+from mlverify.spec.spelling import alphabet_text, ar_text, in_quotes, symbol_text, word_text
 
 
 def comment(text: str) -> str:
@@ -42,31 +44,12 @@ def quoted(text: str) -> str:
     return '"' + " ".join(text.splitlines()).replace('"', '\\"') + '"'
 
 
-def alphabet_line(alphabet: Alphabet) -> str:
-    if odd := [
-        name for name in (*alphabet.names, *alphabet.tones.names) if not NAME.fullmatch(name)
-    ]:
-        raise InputError(f"the symbol {odd[0]!r} cannot be written in a spec")
-    return "alphabet " + " ".join(_declaration(symbol, alphabet) for symbol in alphabet)
-
-
-def _declaration(symbol: Symbol, alphabet: Alphabet) -> str:
-    if symbol == Symbol.level(symbol.name):
-        return symbol.name
-    befores = (symbol.tones[0] if symbol.apart else "", *symbol.tones)
-    tones = ["|" * (t == before) + t for t, before in zip(symbol.tones, befores, strict=False)]
-    text = "".join(tones)
-    if alphabet.tones.separator:  # a dot marks that the tones are given one by one
-        text = ".".join(tones) + "." * (len(tones) == 1 and len(symbol.tones[0]) > 1)
-    return f"{symbol.name}({text}{', heavy' * symbol.heavy})"
-
-
 def as_spec(patterns: dict[str, Pattern], alphabet: Alphabet) -> str:
     """The alphabet, the named patterns that these use, and these under their new names."""
-    alphabet |= joint_alphabet(*walk(*patterns.values()))  # a complement can hide symbols
+    alphabet |= joint_alphabet(*patterns.values())
     printer = Printer(alphabet, set(patterns))
     lines = [f"pattern {name} = {printer.expression(_bare(p))}" for name, p in patterns.items()]
-    return "\n\n".join([alphabet_line(alphabet), *printer.definitions, *lines]) + "\n"
+    return "\n\n".join([f"alphabet {alphabet_text(alphabet)}", *printer.definitions, *lines]) + "\n"
 
 
 def _bare(pattern: Pattern) -> Pattern:
@@ -99,9 +82,9 @@ class Printer:
         if isinstance(pattern, Or):
             return " | ".join(map(self._operand, pattern.parts))
         # It is about to be read over a larger alphabet than its own.
-        unknown = [name for name in self._alphabet.names if name not in pattern.alphabet]
+        unknown = [symbol_text(s) for s in self._alphabet.names if s not in pattern.alphabet]
         text = self._leaf(pattern)
-        closed = isinstance(pattern, Regular | Counted | Listed | Acceptor)
+        closed = isinstance(pattern, Regular | Counted | Listed | Acceptor | Not)
         return f"({text} & forbid {_braced(unknown)})" if unknown and not closed else text
 
     def _operand(self, pattern: Pattern) -> str:
@@ -119,7 +102,11 @@ class Printer:
         return self._names[pattern]
 
     def _factor(self, view: View, factor: tuple[str, ...]) -> str:
-        return view.alphabet(self._alphabet).spell(factor)
+        return word_text(view.alphabet(self._alphabet), factor)
+
+    def _penalty(self, penalty: Penalty) -> str:
+        factor = self._factor(penalty.view, penalty.factor)
+        return f"{_view(penalty.view)} {factor}: {_exactly(penalty.weight)}".strip()
 
     def _leaf(
         self,
@@ -135,17 +122,18 @@ class Printer:
                 condition = _condition(pattern.condition)
                 return f"/{self._regex(pattern.regex)}/" + f" where ({condition})" * bool(condition)
             case Listed():
-                return _braced(map(alphabet.spell, sorted(pattern.words, key=alphabet.simplest)))
+                words = _braced(word_text(alphabet, w) for w in alphabet.sorted(pattern.words))
+                if not (reading := pattern.reading) or not reading.unread:
+                    return words
+                unread = _braced(map(in_quotes, reading.unread))
+                return f"partial({words}, read={reading.read}, unread={unread})"
             case Forbid():
                 factors = _braced(self._factor(pattern.view, f) for f in pattern.factors)
-                return " ".join(filter(None, ["forbid", str(pattern.view), factors]))
+                return " ".join(filter(None, ["forbid", _view(pattern.view), factors]))
             case ForbidAR():
-                return "forbid ar " + _braced(map(str, pattern.factors), 0)
+                return "forbid ar " + _braced(map(ar_text, pattern.factors), 0)
             case Weighted():
-                terms = (
-                    f"{p.view} {self._factor(p.view, p.factor)}: {_exactly(p.weight)}".strip()
-                    for p in pattern.penalties
-                )
+                terms = map(self._penalty, pattern.penalties)
                 return f"weighted({_exactly(pattern.limit)}) {_braced(terms)}"
             case Logic():
                 return pattern.source
@@ -154,20 +142,24 @@ class Printer:
                 from mlverify.automata.elimination import to_regex
 
                 with suppress(NoAnswer), limits.modest():
-                    if regex := to_regex(to_dfa(pattern)):
+                    # An expression could not say what an identity arc does.
+                    if pattern.mentioned is None and (regex := to_regex(to_dfa(pattern))):
                         return f"/{self._regex(regex)}/"
-                return f"att({quoted(Path(pattern.source).resolve().as_posix())})"
+                path = quoted(Path(pattern.source).resolve().as_posix())
+                settings = [f"{name}={quoted(value)}" for name, value in pattern.settings]
+                return f"att({', '.join([path, *settings])})"
         assert_never(pattern)
 
     def _regex(self, regex: Regex, tight: bool = False) -> str:
         match regex:
             case OneOf(symbols):
-                names = [name for name in self._alphabet.names if name in symbols]
+                names = [symbol_text(name) for name in self._alphabet.names if name in symbols]
                 if len(names) == 1:
                     return names[0]
                 if len(names) == len(self._alphabet.names):
                     return "."
-                return f"[{' '.join(names)}]" if names else f"[^{' '.join(self._alphabet.names)}]"
+                every = " ".join(map(symbol_text, self._alphabet.names))
+                return f"[{' '.join(names)}]" if names else f"[^{every}]"
             case Either(parts):
                 text = " | ".join(map(self._regex, parts))
             case Concat(parts):
@@ -179,6 +171,10 @@ class Printer:
                 sign = {(0, None): "*", (1, None): "+", (0, 1): "?"}.get((least, most), span)
                 text = self._regex(body, True) + sign
         return f"({text})" if tight else text
+
+
+def _view(view: View) -> str:
+    return str(replace(view, tier=tuple(map(symbol_text, view.tier))))
 
 
 def _braced(items: Iterable[str], width: int = 76) -> str:
@@ -208,6 +204,8 @@ def _condition(condition: Condition) -> str:
             return " + ".join(name if n == 1 and name else f"{n}{name}" for name, n in parts) or "0"
 
         return f"{side(1)} {condition.relation} {side(-1)}"
+    if isinstance(condition, NoMultiple):
+        return f"not ({_condition(condition.part)})"
     parts = [
         _condition(p) if isinstance(p, Comparison) else f"({_condition(p)})"
         for p in condition.parts

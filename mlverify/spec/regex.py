@@ -13,12 +13,15 @@ from mlverify.model.counting import (
     ceilings,
     comparisons,
     counters,
+    negation,
 )
 from mlverify.model.pattern import Counted, Regular
 from mlverify.model.regex import Concat, Either, OneOf, Power, Regex, Repeat, shortest
-from mlverify.spec.cursor import NAME, Cursor
+from mlverify.spec.cursor import NAME, QUOTED, REGEX, Cursor
+from mlverify.spec.words import known_symbol
 
-_REGEX = re.compile(r"/([^/]*)/")
+_REGEX = re.compile(REGEX)
+_QUOTED = re.compile(QUOTED)
 _SIGN = re.compile(r"[*+?{^]")
 _COUNTER = re.compile(r"[a-z]")
 _TERM = re.compile(r"(?=[0-9a-z])([0-9]{1,9})?(?:\s*\*?\s*([a-z])(?![a-z]))?(?![0-9])(?<=[0-9a-z])")
@@ -29,18 +32,18 @@ def regular(cursor: Cursor, alphabet: Alphabet) -> Regular | Counted:
     start = cursor.at
     if not (found := cursor.take(_REGEX, "a regular expression")):
         raise cursor.error("this regular expression has no closing /")
-    inside = Cursor(cursor.text, cursor.file, found.start(1), found.end(1))
+    inside = Cursor(cursor.text, cursor.file, found.start() + 1, found.end() - 1)
     regex = _either(inside, alphabet)
     inside.finish()
     if _size(regex) > limits.REGEX:
         message = f"written out, the expression is past the limit of {limits.REGEX:,} symbols"
         raise cursor.error(message, start)
-    if not counters(regex, ALWAYS):
+    if not (counting := counters(regex, ALWAYS)):
         return Regular(alphabet, regex, cursor.since(start))
-    condition = _condition(cursor) if cursor.accept("where") else ALWAYS
+    condition = _condition(cursor, counting) if cursor.accept("where") else ALWAYS
     # A counter of the condition alone is of use only as a multiple; otherwise it is a slip.
     terms = [term for comparison in comparisons(condition) for term in comparison.terms]
-    known = {*counters(regex, ALWAYS), *(name for name, factor in terms if abs(factor) > 1)}
+    known = {*counting, *(name for name, factor in terms if abs(factor) > 1)}
     if stray := [name for name, _ in terms if name not in known]:
         raise cursor.error(
             f"{stray[0]} is in the condition, but counts nothing in the expression", start
@@ -126,44 +129,50 @@ def _atom(cursor: Cursor, alphabet: Alphabet) -> Regex:
 
 def _symbol(cursor: Cursor, alphabet: Alphabet) -> str:
     at = cursor.at
-    if not cursor.done and (symbol := alphabet.symbol_at(cursor.text, at)):
+    if quoted := cursor.peek(_QUOTED):
+        cursor.move(quoted.end())
+        return known_symbol(cursor, quoted[0], at, alphabet)
+    letters = NAME.match(cursor.text, at, min(cursor.end, at + alphabet.longest))
+    if letters and (symbol := alphabet.symbol_at(letters[0], 0)):
         cursor.move(at + len(symbol))
         return symbol
     if cursor.text[at] in "#^$":
         raise cursor.error("a regular expression matches the whole word, and takes no edge marks")
     found = cursor.need(NAME, "a symbol")
-    raise cursor.error(UnknownSymbol(found[0], 0, alphabet).message, at)
+    raise cursor.error(UnknownSymbol(found[0][0], found[0], alphabet).message, at)
 
 
-def _condition(cursor: Cursor) -> Condition:
+def _condition(cursor: Cursor, counting: list[str]) -> Condition:
     cursor.expect("(")
     with cursor.nested():
-        condition = _joined(cursor, "or")
+        condition = _joined(cursor, counting, "or")
     cursor.expect(")")
     return condition
 
 
-def _joined(cursor: Cursor, name: str) -> Condition:
+def _joined(cursor: Cursor, counting: list[str], name: str) -> Condition:
     parts = []
     while True:
-        parts.append(_joined(cursor, "and") if name == "or" else _negation(cursor))
+        parts.append(
+            _joined(cursor, counting, "and") if name == "or" else _negation(cursor, counting)
+        )
         if not cursor.accept(*{"or": ["or"], "and": ["and", ","]}[name]):
             return parts[0] if len(parts) == 1 else Connective(name, tuple(parts))
 
 
-def _negation(cursor: Cursor) -> Condition:
+def _negation(cursor: Cursor, counting: list[str]) -> Condition:
     if cursor.accept("not"):
         with cursor.nested():
-            return Connective("not", (_negation(cursor),))
+            return negation(_negation(cursor, counting), counting)
     if cursor.text.startswith("(", cursor.at):
-        return _condition(cursor)
+        return _condition(cursor, counting)
     left, parts = _sum(cursor), list[Condition]()
     while sign := (cursor.accept if parts else cursor.expect)(*_RELATIONS):
         relation, right = sign.replace("==", "="), _sum(cursor)
         left.subtract(right)
         terms = tuple((name, factor) for name, factor in left.items() if name and factor)
         comparison = Comparison(terms, left[""], relation.removeprefix("!"))
-        parts.append(Connective("not", (comparison,)) if relation == "!=" else comparison)
+        parts.append(negation(comparison, counting) if relation == "!=" else comparison)
         left = right
     return parts[0] if len(parts) == 1 else Connective("and", tuple(parts))
 

@@ -14,9 +14,11 @@ from mlverify.model import limits
 from mlverify.model.errors import require
 from mlverify.model.factors import SUBSTRING
 from mlverify.model.findings import Grammar, Support
-from mlverify.model.pattern import Listed, Named, Pattern, finite_state, walk
+from mlverify.model.pattern import Listed, Named, Pattern, finite_state, taught_up_to, walk
+from mlverify.model.unread import notes_on_lists
 from mlverify.model.verdict import Verdict
 from mlverify.spec.printer import as_spec, comment, quoted
+from mlverify.spec.spelling import ar_text, word_text
 from mlverify.verify.engines import Options, answer
 from mlverify.verify.membership import acceptor
 
@@ -38,6 +40,7 @@ def learned_grammar(source: Named, learned: Learned, options: Options, evidence:
         notes=learned.notes,
     )
     if not evidence and not learned.taught_up_to:  # a bounded result must say so
+        found = replace(found, notes=(*found.notes, *notes_on_lists(source)))
         return _with_spec(found, learned.pattern, "data", source)
     with limits.time_limit(options.timeout):
         return _with_evidence(found, source, learned, options)
@@ -58,12 +61,13 @@ def _with_evidence(found: Grammar, source: Named, learned: Learned, options: Opt
         accepted = all(acceptor(learned.pattern)(words))
         require(accepted or settings.learner == "maxent", "a learned grammar accepts its data")
         about = "the grammar accepts its data" + ", but for the exceptions" * bool(exceptions)
-        check = Verdict(accepted, True, "direct")
-        data = Listed(alphabet, frozenset(words))
+        data = Listed(alphabet, frozenset(words), reading=listed.reading)
+        check = replace(answer(lambda: Verdict(accepted, True, "direct"), options, data), notes=())
     else:
         about = "the grammar accepts its data"
         check = answer(partial(_accepts_members, source, learned), options, source)
-    if learned.taught_up_to and not check.notes:
+    notes += notes_on_lists(source) if not (listed and listed.lexicon) else []
+    if learned.taught_up_to and not taught_up_to(source):
         notes.append(f"It was learned from the members up to length {learned.taught_up_to} only.")
     found = replace(
         found,
@@ -98,7 +102,7 @@ def _with_spec(
     """The checks that held become claims. The grammar comes last, so the file can stand for it."""
     claims = [
         f"claim {quoted(check.subject)}: {name} {_RELATIONS[check.question]} grammar"
-        + (f" up to {check.bound['length']}" if check.bound else "")
+        + (f" up to {check.bound['length']}" if check.bound and "length" in check.bound else "")
         for check in found.checks
         if check.holds and check.question in _RELATIONS
     ]
@@ -106,12 +110,8 @@ def _with_spec(
     if claims and sum(len(word) for part in lists for word in part.words) > MOST_DATA:
         claims = []
     patterns = ({name: source} if claims else {}) | {"grammar": grammar}
-    heading = [
-        f"A grammar for {found.subject}: {found.kind}, {spelt(found.parameters)}.",
-        *found.notes,
-    ]
-    if found.lexicon:
-        heading.insert(1, f"The forms were read as {found.lexicon.notation}.")
+    title = f"A grammar for {found.subject}: {found.kind}, {spelt(found.parameters)}."
+    heading = dict.fromkeys([title, *notes_on_lists(source), *found.notes])
     parts = [comment("\n".join(heading)), as_spec(patterns, found.alphabet), *claims, *more]
     return replace(found, spec="\n".join(parts).rstrip() + "\n")
 
@@ -125,5 +125,5 @@ def _most_general(learned: Learned) -> Iterator[str]:
         label = quoted(f"constraint {number} cannot be more general")
         for shape in generalisations(learned, constraint):
             assert isinstance(shape, Shape)
-            word = data.alphabet.spell(next(data.words_with(SUBSTRING, shape)))
-            yield f"claim {label}: {word} contains {shape.ar}"
+            word = word_text(data.alphabet, next(data.words_with(SUBSTRING, shape)))
+            yield f"claim {label}: {word} contains {ar_text(shape.ar)}"

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 from mlverify.model.alphabet import Alphabet
 from mlverify.model.lexicon import Lexicon
-from mlverify.model.pattern import Listed, Named, Pattern
+from mlverify.model.pattern import Lesson, Listed, Named, Pattern
+from mlverify.model.reading import Reading
 
 if TYPE_CHECKING:
     from mlverify.formats.convention import Convention
@@ -23,11 +24,15 @@ def listed(lexicon: Lexicon, declared: Alphabet | None) -> Listed:
 
     require_representative(lexicon)
     alphabet = declared | lexicon.alphabet if declared else lexicon.alphabet
-    return Listed(alphabet, frozenset(lexicon.words), lexicon)
+    return Listed(alphabet, frozenset(lexicon.words), lexicon, Reading.of(lexicon))
 
 
 def learned(name: str, source: Pattern, settings: "Learning", bound: int | None) -> Named:
     from mlverify.learners.learn import learn
 
     found = learn(source, settings, bound)
-    return Named(found.pattern.alphabet, name, found.pattern, found.taught_up_to)
+    # Weights and an induced tier can change either way when there are more data.
+    induces_tier = settings.learner == "tier-strictly-local" and settings.tier is None
+    monotone = settings.learner != "maxent" and not induces_tier
+    lesson = Lesson(source, monotone, found.taught_up_to)
+    return Named(found.pattern.alphabet, name, found.pattern, lesson)

@@ -6,11 +6,15 @@ from mlverify.model import limits
 from mlverify.model.alphabet import END, START, Alphabet, Symbol, UnknownSymbol, Word
 from mlverify.model.ar import AR, HEAVY, LIGHT, TBU, Line, Tier, surface, weights
 from mlverify.model.errors import InputError
-from mlverify.spec.cursor import LETTER, NAME, Cursor
+from mlverify.spec.cursor import LETTER, QUOTED, Cursor, unquoted
 
-_PIECE = rf"(?:{LETTER}|#)(?:{LETTER}|[#.])*"
+_PIECE = rf"(?:{LETTER}|#|{QUOTED})(?:{LETTER}|[#.]|{QUOTED})*"
 WORD = re.compile(rf"{_PIECE}(?:[^\S\n]+(?:\.[^\S\n]+)?{_PIECE})*")  # it never spans lines
-_DECLARED = re.compile(rf"({LETTER}+)(?:\(([^()\n]*)\))?")
+SYMBOL = re.compile(rf"{LETTER}+|{QUOTED}")
+_RUN = re.compile(rf"(?:{LETTER}|{QUOTED})+")
+_SYMBOLS = re.compile(rf'({QUOTED})|[^\s."“]+|["“]')
+_DECLARED = re.compile(rf"({SYMBOL.pattern})(?:\(((?:{QUOTED}|[^()\n])*+)\))?")
+_EXPANSION = re.compile(rf'{QUOTED}|[|,]|[^\s.|,"“]+|["“]')
 _LI = re.compile(r"\(\s*([^()\[\],]*?)\s*,\s*\[")
 _TBUS = {
     **dict.fromkeys(("σ", "s", "μ", "µ"), TBU),
@@ -26,7 +30,9 @@ def alphabet(cursor: Cursor) -> Alphabet:
         raise cursor.error("expected the symbols on this line", cursor.last)
     while not declared or not (cursor.done or cursor.on_new_line):
         found = cursor.need(_DECLARED, "a symbol")
-        if declared.setdefault(found[1], found) is not found:
+        if unquoted(found[1]) in (START, END):
+            raise cursor.error(f"{found[1]} is kept for the word edge", found.start())
+        if declared.setdefault(unquoted(found[1]), found) is not found:
             raise cursor.error(f"the symbol {found[1]} is declared twice", found.start())
         if not cursor.on_new_line:
             cursor.accept(",")
@@ -41,27 +47,45 @@ def alphabet(cursor: Cursor) -> Alphabet:
 
 
 def _expanding(name: str, text: str, levels: Alphabet) -> Symbol:
-    tones, comma, weight = text.partition(",")
-    if comma and weight.strip() not in ("heavy", "light"):
+    parts, weight = _EXPANSION.findall(text), "light"
+    if "," in parts:
+        parts, weight = parts[: parts.index(",")], " ".join(parts[parts.index(",") + 1 :])
+    if weight not in ("heavy", "light"):
         raise InputError(f"expected `heavy` or `light` after the comma in {name}({text})")
-    parts = re.findall(r"\||[^\s.|]+", tones)
-    if not all(part == "|" or NAME.fullmatch(part) for part in parts) or parts[-1:] == ["|"]:
+    if not all(part == "|" or SYMBOL.fullmatch(part) for part in parts) or parts[-1:] == ["|"]:
         raise InputError(f"expected tones in {name}({text}), each perhaps with | before it")
-    if not re.search(r"[\s.]", tones.strip()):  # written solid: declared tones, or else letters
+    tones = text.partition(",")[0].strip()
+    if not re.search(r'[\s."“]', tones):  # written solid: declared tones, or else letters
         known = [re.escape(level) for level in sorted(levels.names, key=len, reverse=True)]
-        parts = re.findall("|".join([*known, r".[\u0300-\u036f]*"]), tones.strip())
+        parts = re.findall("|".join([r"\|", *known, r".[\u0300-\u036f]*"]), tones)
     limits.whole_number("the number of tones in a symbol", len(parts), 0, limits.NESTING)
-    return Symbol.expanding(name, parts, weight.strip() == "heavy")
+    expansion = list(map(unquoted, parts))
+    if '"|"' in parts or {START, END} & set(expansion):
+        raise InputError(f"| and the edge marks cannot be tones of {name}")
+    return Symbol.expanding(name, expansion, weight == "heavy")
 
 
 def split(cursor: Cursor, text: str, at: int, symbols: Alphabet) -> Word:
-    try:
-        word = symbols.split(text)
-    except UnknownSymbol as error:
-        raise cursor.error(error.message, at + error.at) from None
+    word: list[str] = []
+    for found in _SYMBOLS.finditer(text):
+        if found[1]:
+            word.append(known_symbol(cursor, found[1], at + found.start(), symbols))
+            continue
+        try:
+            word += symbols.split(found[0])
+        except UnknownSymbol as error:
+            offset = found.start() + error.at
+            message = UnknownSymbol(text[offset], text, symbols).message
+            raise cursor.error(message, at + offset) from None
     if len(word) > limits.WORD:
         raise cursor.error(f"the word is past the limit of {limits.WORD:,} symbols", at)
-    return word
+    return tuple(word)
+
+
+def known_symbol(cursor: Cursor, quoted: str, at: int, symbols: Alphabet) -> str:
+    if (symbol := unquoted(quoted)) not in symbols:
+        raise cursor.error(UnknownSymbol(symbol, symbol, symbols).message, at)
+    return symbol
 
 
 def word_in(cursor: Cursor, found: re.Match[str], symbols: Alphabet) -> Word:
@@ -83,10 +107,9 @@ def factor(cursor: Cursor, symbols: Alphabet) -> Word:
     found = cursor.need(WORD, "a factor")
     start, inner = found[0].startswith("#"), found[0].removeprefix("#")
     end, inner = inner.endswith("#"), inner.removesuffix("#")
-    if "#" in inner:
-        raise cursor.error(
-            "# stands only at an end of a factor", found.start() + start + inner.index("#")
-        )
+    if mark := next((m for m in re.finditer(f"{QUOTED}|#", inner) if m[0] == "#"), None):
+        message = "# stands only at an end of a factor"
+        raise cursor.error(message, found.start() + start + mark.start())
     word = split(cursor, inner, found.start() + start, symbols)
     if not word and not (start and end):
         raise cursor.error("# alone would forbid every word", found.start())
@@ -147,7 +170,7 @@ def _tier(cursor: Cursor, symbols: Alphabet, tonal: bool) -> Tier:
         elif cursor.accept("#"):
             end = True
         else:
-            found = cursor.need(NAME, "a tone" if tonal else "σ")
+            found = cursor.need(_RUN, "a tone" if tonal else "σ")
             read = split(cursor, found[0], found.start(), symbols.tones) if tonal else None
             labels += read or _tbus(cursor, found, symbols)
     if len(labels) > limits.WORD:

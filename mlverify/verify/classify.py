@@ -1,5 +1,6 @@
 """Class questions: which test answers which."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -7,14 +8,20 @@ from typing import TYPE_CHECKING
 from mlverify.classes.registry import CLASSES
 from mlverify.model import limits
 from mlverify.model.alphabet import Word
-from mlverify.model.errors import InputError
-from mlverify.model.pattern import Pattern, finite_state
+from mlverify.model.errors import InputError, NoAnswer
+from mlverify.model.pattern import Acceptor, Pattern, finite_state, leaves
 from mlverify.model.verdict import Verdict
 from mlverify.verify import locality
 from mlverify.verify.engines import COUNTED, Options, answer, by_engines
 
 if TYPE_CHECKING:
     from mlverify.verify.hierarchy import Hierarchy
+
+
+_EMPTY_WORD = (
+    "The empty word is outside every question. If it counted as the file has it, "
+    "the answer would be no."
+)
 
 
 @dataclass(frozen=True)
@@ -51,10 +58,19 @@ class Classifier:
         return Hierarchy(self._pattern)
 
     def place(self, wanted: Class) -> Verdict:
-        verdict = answer(lambda: self._place(wanted), self._options, self._pattern)
+        verdict = answer(lambda: self._with_note(wanted), self._options, self._pattern)
         sizes = {"k": wanted.k, "j": wanted.j, "tier": wanted.tier and list(wanted.tier)}
         asked = {name: size for name, size in sizes.items() if size is not None}
         return replace(verdict, question=wanted.name, asked=asked or None)
+
+    def _with_note(self, wanted: Class) -> Verdict:
+        verdict = self._place(wanted)
+        from_files = all(isinstance(leaf, Acceptor) for leaf in leaves(self._pattern))
+        if from_files and verdict.holds and verdict.exact:
+            with suppress(NoAnswer):  # the answer stands without its note
+                if self._hierarchy.hangs_on_the_empty_word(wanted.name):
+                    return verdict.noting(_EMPTY_WORD)
+        return verdict
 
     def _place(self, wanted: Class) -> Verdict:
         pattern, options = self._pattern, self._options

@@ -8,7 +8,7 @@ from mlverify.model.errors import require
 from mlverify.model.evidence import Splice
 from mlverify.model.explanation import judge
 from mlverify.model.membership import accepts
-from mlverify.model.pattern import Pattern, empty_word_counts
+from mlverify.model.pattern import Pattern
 from mlverify.model.verdict import Engine, Verdict
 from mlverify.verify.engines import Options, answer, bounded, by_engines
 
@@ -72,7 +72,7 @@ def _closed(pattern: Pattern, what: Property, size: int, window: int, options: O
 
         dfa = to_dfa(pattern)
         if what == "clause 1":
-            splice = closure.failed_clause_1(dfa, size, empty_word_counts(pattern))
+            splice = closure.failed_clause_1(dfa, size)
         else:
             search = closure.failed_splice if what == "ssc" else closure.failed_clause_2
             splice = search(dfa, rejected_by(pattern), size)

@@ -1,6 +1,8 @@
 """Equivalence and inclusion."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 
 from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet, Word
@@ -9,16 +11,20 @@ from mlverify.model.errors import InputError, require
 from mlverify.model.evidence import Difference, Judgement
 from mlverify.model.membership import accepts
 from mlverify.model.pattern import (
+    Acceptor,
     ForbidAR,
     Logic,
+    Not,
     Pattern,
+    Regular,
     children,
-    empty_word_counts,
     finite_state,
     joint_alphabet,
+    leaves,
     name_of,
     walk,
 )
+from mlverify.model.unread import Readings, doubt
 from mlverify.model.verdict import Engine, Verdict
 from mlverify.verify.engines import Options, answer, bounded, by_engines
 from mlverify.verify.reasons import explained
@@ -30,16 +36,12 @@ def compare(left: Pattern, right: Pattern, both_ways: bool, options: Options) ->
     """Whether every word of `left` is in `right` and, if `both_ways`, the reverse too."""
     alphabet = joint_alphabet(left, right)
     pairs = [(left, right), (right, left)][: 1 + both_ways]
-    empty = empty_word_counts(left, right)
 
     def smt(bound: int, glance: bool) -> Verdict:
         from mlverify.smt.compare import words_only_in
         from mlverify.smt.session import GLANCE, UNLIMITED
 
         words = words_only_in(pairs, alphabet, bound, GLANCE if glance else UNLIMITED)
-        for i, (inside, outside) in enumerate(pairs):
-            if empty and accepts(inside, ()) and not accepts(outside, ()):
-                words[i] = ()
         return _verdict(pairs, alphabet, words, "smt", bounded(bound))
 
     def automata() -> Verdict:
@@ -48,10 +50,33 @@ def compare(left: Pattern, right: Pattern, both_ways: bool, options: Options) ->
         words = [only_in(inside, outside, alphabet) for inside, outside in pairs]
         return _verdict(pairs, alphabet, words, "automata", Verdict(True, True, "automata"))
 
-    verdict = answer(
-        lambda: by_engines(options, (left, right), 0, smt, automata), options, left, right
-    )
+    def question() -> Verdict:
+        verdict = by_engines(options, (left, right), 0, smt, automata)
+        if isinstance(found := verdict.witness, Difference) and both_ways and None in found.sides:
+            # Unread forms may hold a word that differs the other way round.
+            unread = any(doubt(pattern).either for pattern in (left, right))
+            return replace(
+                verdict, witness=replace(found, one_way_open=found.one_way_open or unread)
+            )
+        return verdict
+
+    verdict = answer(question, options, left, right, upset_by=partial(_upset_by, pairs))
+    if verdict.holds:
+        verdict = verdict.noting(*_empty_word_notes(pairs))
     return verdict.noting(*_alphabet_notes(left, right))
+
+
+def _upset_by(pairs: Pairs, verdict: Verdict) -> Readings:
+    """A yes falls to any new counterexample, and a no only if each of its witnesses can fall."""
+    doubts = [(doubt(inside), doubt(outside)) for inside, outside in pairs]
+    if not isinstance(verdict.witness, Difference):
+        return sum((inside.gains + outside.losses for inside, outside in doubts), ())
+    threats = [
+        inside.losses + outside.gains
+        for (inside, outside), witness in zip(doubts, verdict.witness.sides, strict=False)
+        if witness
+    ]
+    return sum(threats, ()) if all(threats) else ()
 
 
 def word_only_in(inside: Pattern, outside: Pattern, options: Options) -> Word | None:
@@ -116,12 +141,31 @@ def _verdict(
     return verdict
 
 
+def _empty_word_notes(pairs: Pairs) -> list[str]:
+    """A grammar accepts the empty word only by the way, so it is not said to differ on it."""
+    parts = leaves(*pairs[0])
+    from_file = any(isinstance(part, Acceptor) for part in parts)
+    if not from_file and not all(isinstance(part, Regular) for part in parts):
+        return []
+    return [
+        f"The empty word is outside every question. If it counted, the answer would be no: "
+        f"only {name_of(inside)} has it."
+        for inside, outside in pairs
+        if accepts(inside, ()) and not accepts(outside, ())
+    ]
+
+
 def _alphabet_notes(left: Pattern, right: Pattern) -> list[str]:
     names = joint_alphabet(left, right).names
     if len({frozenset(part.alphabet.names) for part in walk(left, right)}) == 1:
         return []
     shown = " ".join(names[:12]) + " …" * (len(names) > 12)
-    return [
+    note = (
         f"The alphabets differ, so the comparison is over their union ({shown}), "
         "and each pattern rejects the symbols that it does not know."
-    ]
+    )
+    if any(isinstance(part, Not) for part in walk(left, right)):
+        note += " So its complement accepts them."
+    if any(isinstance(part, Acceptor) and part.mentioned is not None for part in walk(left, right)):
+        note += " An identity arc covers them."
+    return [note]

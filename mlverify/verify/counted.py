@@ -64,7 +64,7 @@ def _guesses(sample: Callable[[int], Word | None]) -> Iterator[Family]:
 
 def _always(pattern: Pattern, family: Family, inside: bool) -> bool:
     def finite(part: Pattern) -> bool:
-        dfa = to_dfa(part)
+        dfa = to_dfa(part, pattern.alphabet)
         if not always(dfa, family) and not always(~dfa, family):
             raise NoAnswer("a finite-state part has some of the family's words, but not all")
         return dfa.accepts(word_at(family, 1))

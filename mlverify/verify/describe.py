@@ -11,6 +11,8 @@ from mlverify.model.errors import require
 from mlverify.model.findings import Description
 from mlverify.model.membership import accepts
 from mlverify.model.pattern import Listed, Named, Not, Pattern, finite_state, taught_up_to
+from mlverify.model.reading import for_the_forms_read
+from mlverify.model.unread import doubt, notes_on_lists
 from mlverify.verify.compare import word_only_in
 from mlverify.verify.engines import Options
 from mlverify.verify.redundancy import Anatomy
@@ -24,6 +26,10 @@ def describe(pattern: Named, definition: str, options: Options) -> Description:
         found = _finite_state(pattern, definition)
     else:
         found = _counted(pattern, definition, options)
+    found = replace(found, notes=(*found.notes, *notes_on_lists(pattern)))
+    if lists := set(doubt(pattern).either):
+        caveat = for_the_forms_read(sum(r.read for r in lists), sum(len(r.unread) for r in lists))
+        found = replace(found, notes=(*found.notes, f"All this holds {caveat}."))
     if taught := taught_up_to(pattern):
         note = f"A grammar here was learned from the members up to length {taught} only."
         return replace(found, notes=(*found.notes, note))

@@ -8,6 +8,8 @@ from mlverify.model import limits
 from mlverify.model.errors import InputError, InternalError, NoAnswer
 from mlverify.model.evidence import Difference, Evidence, Impostor, Splice
 from mlverify.model.pattern import Pattern, finite_state, taught_up_to
+from mlverify.model.reading import Reading
+from mlverify.model.unread import Readings, doubt, notes_on_lists
 from mlverify.model.verdict import Engine, Verdict
 
 Choice = Literal["smt", "automata", "both"]
@@ -42,23 +44,45 @@ class Options:
         return chosen or not finite_state(*patterns)
 
 
-def answer(question: Callable[[], Verdict], options: Options, *patterns: Pattern) -> Verdict:
-    """Ask one question against the clock, and see that a bounded answer is marked as one."""
+def answer(
+    question: Callable[[], Verdict],
+    options: Options,
+    *patterns: Pattern,
+    upset_by: Callable[[Verdict], Readings] | None = None,
+) -> Verdict:
+    """Ask one question against the clock, and see that an inexact answer is marked as one.
+
+    `upset_by` gives the lists whose unread forms could change the answer; by default, all could.
+    """
     try:
         with limits.time_limit(options.timeout):
             verdict = question()
     except (NoAnswer, MemoryError) as stop:
         engine: Engine = "smt" if options.z3_alone(*patterns) else "automata"
-        return Verdict.unanswered(engine, str(stop) or "out of memory")
+        verdict = Verdict.unanswered(engine, str(stop) or "out of memory")
     if verdict.holds is not None and (taught := taught_up_to(*patterns)):
         bound = {"length": taught} | (verdict.bound or {})
         bound["length"] = min(bound["length"], taught)
         note = f"A grammar here was learned from the members up to length {taught} only."
         verdict = replace(verdict, exact=False, bound=bound).noting(note)
+    verdict = verdict.noting(*notes_on_lists(*patterns))
+    unread = tuple(reading for pattern in patterns for reading in doubt(pattern).either)
+    if verdict.holds is not None and unread:
+        verdict = _short_of(verdict, set(upset_by(verdict) if upset_by else unread))
     if options.require_exact and verdict.holds is not None and not verdict.exact:
-        reason = f"an exact answer was required, and this one holds only up to {verdict.within}"
+        reason = f"an exact answer was required, and this one holds only {verdict.caveat}"
         return replace(verdict, holds=None, reason=reason)
     return verdict
+
+
+def _short_of(verdict: Verdict, lists: set[Reading]) -> Verdict:
+    if not lists:
+        return verdict.noting("The forms that were not read could not change this answer.")
+    forms = {
+        "forms": sum(reading.read for reading in lists),
+        "unread": sum(len(reading.unread) for reading in lists),
+    }
+    return replace(verdict, exact=False, bound=(verdict.bound or {}) | forms)
 
 
 def bounded(bound: int, window: int = 0) -> Verdict:

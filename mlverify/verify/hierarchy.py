@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cache, cached_property
 from importlib import import_module
 
-from mlverify.automata.compile import to_dfa
+from mlverify.automata.compile import as_written, to_dfa
 from mlverify.classes.registry import CLASSES, LanguageClass, class_name
 from mlverify.classes.subject import Effort, Forgery, Parameters, Procedure, Subject, Witness
 from mlverify.classes.tiers import minimal_pair
@@ -15,7 +15,7 @@ from mlverify.model.explanation import judge
 from mlverify.model.factors import View
 from mlverify.model.family import Family, Pump, word_at
 from mlverify.model.membership import accepts
-from mlverify.model.pattern import Not, Pattern, empty_word_counts, name_of, named
+from mlverify.model.pattern import Not, Pattern, name_of, named
 from mlverify.model.verdict import Verdict
 from mlverify.verify.impostors import impostor_family
 from mlverify.verify.locality import Locality, with_automata
@@ -23,6 +23,18 @@ from mlverify.verify.locality import Locality, with_automata
 _ABOUT_THE_COMPLEMENT = (
     "The evidence is about the complement, whose members are the words that the pattern rejects."
 )
+
+
+def _procedure(kind: LanguageClass) -> Procedure:
+    module, attribute = kind.procedure.split(".")
+    procedure: Procedure = getattr(import_module(f"mlverify.classes.{module}"), attribute)
+    return procedure
+
+
+def _side(subject: Subject, kind: LanguageClass) -> Subject:
+    """What the class's procedure is asked about."""
+    subject = subject.tier if kind.on_tier else subject
+    return subject.complement if kind.complemented else subject
 
 
 class Hierarchy:
@@ -35,7 +47,7 @@ class Hierarchy:
 
     @cached_property
     def _subject(self) -> Subject:
-        return Subject.of(to_dfa(self.pattern), empty_word_counts(self.pattern))
+        return Subject.of(to_dfa(self.pattern))
 
     def place(self, name: str, k: int | None = None) -> Verdict:
         """Whether the pattern is in a class, with a grammar of size at most k if that is given."""
@@ -46,10 +58,7 @@ class Hierarchy:
             raise InputError(f"k must be from 1 to {limits.WINDOW:,} for {kind.name}, not {k}")
         if not kind.procedure:
             return self._melody_local(kind)
-        module, attribute = kind.procedure.split(".")
-        procedure: Procedure = getattr(import_module(f"mlverify.classes.{module}"), attribute)
-        subject = self._subject.tier if kind.on_tier else self._subject
-        subject = subject.complement if kind.complemented else subject
+        procedure, subject = _procedure(kind), _side(self._subject, kind)
         if kind.name in self._implied:
             subject.grant(procedure)
         if witness := subject.witness(procedure):
@@ -61,6 +70,17 @@ class Hierarchy:
                 return self._no(kind, witness)
             parameters = {"k": k, "least": False}
         return self._yes(kind, parameters)
+
+    def hangs_on_the_empty_word(self, name: str) -> bool:
+        """Of a class that has the pattern: whether it lacks the automaton as that is written."""
+        kind, written = CLASSES[name], as_written(self.pattern, self.pattern.alphabet)
+        if not kind.procedure or to_dfa(self.pattern).sink == 0:
+            return False
+        if name.endswith("strictly-piecewise"):  # every word has the empty one as a subsequence
+            return written.accepts(()) == kind.complemented
+        if written == self._subject.dfa:
+            return False
+        return not _side(Subject(written, written), kind).is_in(_procedure(kind))
 
     def _melody_local(self, kind: LanguageClass) -> Verdict:
         verdict = with_automata(Locality(self.pattern, kind.name, (None, None)))
@@ -115,7 +135,7 @@ class Hierarchy:
 
     def _replay(self, family: Family | None, least: int, inside: bool) -> None:
         for word in {word_at(family, least + i) for i in range(3)} if family is not None else ():
-            require(word or self._subject.empty_word_counts, "a witness is not the empty word")
+            require(word, "a witness is not the empty word")
             require(accepts(self.pattern, word) == inside, "a witness is on the side it claims")
 
     def _tier_argument(self, *family: str | Pump) -> str:
@@ -137,4 +157,4 @@ class Hierarchy:
         self._replay(inside, 1, True)
         self._replay(outside, 1, False)
         spell = self.pattern.alphabet.spell
-        return " is in, ".join(spell(w) or "the empty word" for w in (inside, outside)) + " is out"
+        return f"{spell(inside)} is in, {spell(outside)} is out"

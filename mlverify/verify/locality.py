@@ -10,7 +10,7 @@ from mlverify.model.errors import NoAnswer
 from mlverify.model.evidence import Evidence
 from mlverify.model.factors import MELODY, SUBSEQUENCE, SUBSTRING, View, Windows
 from mlverify.model.front import least, pareto_front
-from mlverify.model.pattern import Pattern, empty_word_counts
+from mlverify.model.pattern import Pattern
 from mlverify.model.verdict import Verdict
 from mlverify.verify.engines import bounded
 from mlverify.verify.impostors import impostor, impostor_family
@@ -99,7 +99,7 @@ def with_automata(question: Locality) -> Verdict:
     pattern = question.pattern
     dfa, outside = to_dfa(pattern), rejected_by(pattern)
     if question.seeks_tier:
-        question = replace(question, tier=least_tier(dfa, empty_word_counts(pattern)))
+        question = replace(question, tier=least_tier(dfa))
     windows = question.windows(*question.filled(0))
     free = tuple(v for (v, _), size in zip(windows, question.sizes, strict=True) if size is None)
 

@@ -14,6 +14,7 @@ from mlverify.model.explanation import embedded
 from mlverify.model.lexicon import Lexicon
 from mlverify.model.membership import accepts
 from mlverify.model.pattern import Pattern, Weighted, finite_state, walk
+from mlverify.model.unread import Readings, doubt
 from mlverify.model.verdict import Verdict
 from mlverify.verify.engines import Options, answer
 from mlverify.verify.reasons import explained
@@ -24,17 +25,23 @@ def member(word: Word, alphabet: Alphabet, pattern: Pattern, options: Options) -
         judgement = explained(pattern, word, alphabet)
         return Verdict(judgement.accepted, True, "direct", witness=judgement)
 
-    return answer(question, options, pattern)
+    return answer(question, options, pattern, upset_by=partial(_upset_by, pattern))
 
 
-def acceptor(pattern: Pattern) -> Callable[[Iterable[Word]], list[bool]]:
+def _upset_by(pattern: Pattern, verdict: Verdict) -> Readings:
+    return doubt(pattern).losses if verdict.holds else doubt(pattern).gains
+
+
+def acceptor(
+    pattern: Pattern, alphabet: Alphabet | None = None
+) -> Callable[[Iterable[Word]], list[bool]]:
     """For judging many words: through the DFA, if a small effort builds one."""
     from mlverify.automata.compile import to_dfa
 
     test: Callable[[Word], bool] = partial(accepts, pattern)
     if finite_state(pattern):
         with suppress(NoAnswer), limits.modest():
-            test = to_dfa(pattern).accepts
+            test = to_dfa(pattern, alphabet).accepts
     return lambda words: list(map(test, words))
 
 
@@ -42,9 +49,10 @@ def judged(lexicon: Lexicon, pattern: Pattern, options: Options) -> list[Verdict
     """A verdict for each entry. Only a rejection, or a score, comes with its reasons."""
     alphabet = pattern.alphabet | lexicon.alphabet
     scored = any(isinstance(part, Weighted) for part in walk(pattern))
-    accepted = answer(lambda: Verdict(True, True, "direct"), options, pattern)
+    yes = Verdict(True, True, "direct")
+    accepted = answer(lambda: yes, options, pattern, upset_by=partial(_upset_by, pattern))
     verdicts: dict[Word | None, Verdict] = {}
-    for word, inside in zip(lexicon.words, acceptor(pattern)(lexicon.words), strict=True):
+    for word, inside in zip(lexicon.words, acceptor(pattern, alphabet)(lexicon.words), strict=True):
         verdicts[word] = (
             accepted if inside and not scored else member(word, alphabet, pattern, options)
         )

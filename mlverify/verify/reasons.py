@@ -28,6 +28,8 @@ def explained(pattern: Pattern, item: Word | AR, alphabet: Alphabet) -> Judgemen
     kinds = {violation.kind for violation in judgement.violations}
     if isinstance(item, AR) or not kinds or not kinds <= VAGUE or not finite_state(pattern):
         return judgement
+    if not all(symbol in pattern.alphabet for symbol in item):
+        return judgement
     try:
         with limits.modest():
             found = _unattested(pattern, item)

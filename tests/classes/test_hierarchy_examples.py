@@ -5,7 +5,7 @@ import csv
 import pytest
 
 from mlverify.classes.registry import CLASSES, class_name
-from mlverify.formats.att import read_att
+from mlverify.formats.att.reading import read_att
 from mlverify.model.errors import InputError, NoAnswer
 from mlverify.model.family import spell_family
 from mlverify.model.limits import time_limit
@@ -85,12 +85,12 @@ def test_a_cycle_that_only_a_long_word_goes_round():
     assert "modulo 2" in witness.why
 
 
-def test_the_empty_word_counts_in_an_att_file(tmp_path):
+def test_the_empty_word_of_an_att_file_is_outside_the_question(tmp_path):
     file = tmp_path / "plus.att"
     file.write_text("0 1 H\n1 1 H\n1\n")
     plus = Hierarchy(read_att(file))
-    assert plus.place("strictly-local").parameters == {"k": 2}
-    assert plus.place("strictly-piecewise").witness.rejection.word == ()
+    assert plus.place("strictly-local").parameters == {"k": 1}
+    assert plus.place("strictly-piecewise").holds
 
 
 def test_a_size_past_a_modest_effort_is_a_marked_bound():

@@ -16,19 +16,12 @@ from mlverify.model.alphabet import END, START, Alphabet
 from mlverify.model.evidence import Confusion
 from mlverify.model.factors import SUBSEQUENCE, SUBSTRING, View
 from mlverify.model.family import word_at
-from mlverify.model.pattern import Forbid, Listed, Not, either
+from mlverify.model.pattern import Forbid, Not
 from mlverify.verify.hierarchy import Hierarchy
 
 NAMES = [name for name in CLASSES if name != "melody-local"]
 SIZED = [name for name in NAMES if "k" in CLASSES[name].parameters]
 randoms = st.randoms(use_true_random=True)
-
-
-def as_pattern(dfa, empty_word_counts):
-    acceptor = dfa.acceptor("random")
-    if empty_word_counts:
-        return acceptor
-    return either(acceptor, Listed(dfa.alphabet, frozenset()))
 
 
 def base_of(name):
@@ -38,7 +31,7 @@ def base_of(name):
 @given(randoms)
 def test_each_class_agrees_with_its_equations(rng):
     dfa = random_dfa(rng)
-    subject = Subject.of(dfa, True)
+    subject = Subject.of(dfa)
     for name, equations in EQUATIONS.items():
         for asked, side in ((name, subject), (f"tier-{name}", subject.tier)):
             size = len(Semigroup(side.graph).words)
@@ -47,13 +40,13 @@ def test_each_class_agrees_with_its_equations(rng):
                 witness = side.witness(variety(*equations, why=""))
                 assert Hierarchy(dfa.acceptor("")).place(asked).holds == (witness is None), asked
                 for n in range(witness.least, witness.least + 2) if witness else ():
-                    assert dfa.accepts(word_at(witness.inside, n))
-                    assert not dfa.accepts(word_at(witness.outside, n))
+                    assert subject.dfa.accepts(word_at(witness.inside, n))
+                    assert not subject.dfa.accepts(word_at(witness.outside, n))
 
 
-@given(randoms, st.booleans())
-def test_inclusions_hold_and_sharing_work_changes_no_answer(rng, counts):
-    pattern = as_pattern(random_dfa(rng), counts)
+@given(randoms)
+def test_inclusions_hold_and_sharing_work_changes_no_answer(rng):
+    pattern = random_dfa(rng).acceptor("random")
     alone = {name: Hierarchy(pattern).place(name) for name in NAMES}
     together = Hierarchy(pattern)
     for name in NAMES:
@@ -63,13 +56,13 @@ def test_inclusions_hold_and_sharing_work_changes_no_answer(rng, counts):
             assert set(CLASSES[name].parameters) - {"threshold"} <= set(alone[name].parameters)
 
 
-def check_witness(name, witness, k, symbols, counts):
+def check_witness(name, witness, k, symbols):
     """No grammar of the class tells the words apart: at k, or with a pump at each n for k = n."""
     base = base_of(name)
     if isinstance(witness, Confusion):
         for n in range(witness.least, witness.least + 3):
             inside, outside = word_at(witness.inside, n), word_at(witness.outside, n)
-            assert counts or (inside and outside)
+            assert inside and outside
             size = k or (n - 1 if base == "multitier-finite" else n)
             threshold = 99 if k else n
             assert sight(base, inside, size, symbols, threshold) == sight(
@@ -79,7 +72,7 @@ def check_witness(name, witness, k, symbols, counts):
     for n in (2, 3, 4):
         word = word_at(witness.family, n) if hasattr(witness, "family") else witness.rejection.word
         members = [word_at(attestation.member, n) for attestation in witness.attestations]
-        assert counts or (word and all(members))
+        assert word and all(members)
         size = k or n
         if (view := witness.attestations[0].view).kind == "tier":
             word, *members = (project(w, view.tier) for w in (word, *members))
@@ -88,23 +81,23 @@ def check_witness(name, witness, k, symbols, counts):
         )
 
 
-@given(randoms, st.booleans())
-def test_a_witness_is_invisible_to_its_class(rng, counts):
+@given(randoms)
+def test_a_witness_is_invisible_to_its_class(rng):
     dfa = random_dfa(rng)
-    hierarchy = Hierarchy(as_pattern(dfa, counts))
+    hierarchy = Hierarchy(dfa.acceptor("random"))
     for name in SIZED:
         if not (verdict := hierarchy.place(name)).holds:
-            check_witness(name, verdict.witness, None, dfa.alphabet.names, counts)
+            check_witness(name, verdict.witness, None, dfa.alphabet.names)
 
 
-def fits(name, dfa, k, tier, threshold, counts):
+def fits(name, dfa, k, tier, threshold):
     """Whether the tightest grammar of this size is right about every short word."""
     symbols, base = dfa.alphabet.names, base_of(name)
-    sample = words(symbols, 8 if len(symbols) == 2 else 5, 0 if counts else 1)
+    sample = words(symbols, 8 if len(symbols) == 2 else 5)
     if base.startswith("strictly"):
         dfa = ~dfa if name.startswith("co-") else dfa
         view = SUBSEQUENCE if base == "strictly-piecewise" else View("tier", tuple(tier))
-        members, others = (d if counts else d.with_empty_word(False) for d in (dfa, ~dfa))
+        members, others = (d.with_empty_word(False) for d in (dfa, ~dfa))
         return Factors(members).impostor(others, ((view, k),)) is None
     seen = {}
     return all(
@@ -114,33 +107,33 @@ def fits(name, dfa, k, tier, threshold, counts):
     )
 
 
-@given(randoms, st.booleans())
-def test_parameters_suffice_and_one_less_is_refuted(rng, counts):
+@given(randoms)
+def test_parameters_suffice_and_one_less_is_refuted(rng):
     dfa = random_dfa(rng)
     symbols = dfa.alphabet.names
-    hierarchy = Hierarchy(as_pattern(dfa, counts))
+    hierarchy = Hierarchy(dfa.acceptor("random"))
     held = [name for name in SIZED if hierarchy.place(name).holds]
     for name in rng.sample(held, min(len(held), 4)):
         found = hierarchy.place(name).parameters
         k, tier = found["k"], found.get("tier", symbols)
         if k < 12:
-            assert fits(name, dfa, k, tier, found.get("threshold", 99), counts), name
+            assert fits(name, dfa, k, tier, found.get("threshold", 99)), name
         if k > 1 and found.get("least", True):
             smaller = hierarchy.place(name, k - 1)
             assert smaller.holds is False, name
-            check_witness(name, smaller.witness, k - 1, symbols, counts)
+            check_witness(name, smaller.witness, k - 1, symbols)
 
 
-@given(randoms, st.booleans())
-def test_a_no_for_a_strict_class_has_an_impostor_on_every_tier(rng, counts):
+@given(randoms)
+def test_a_no_for_a_strict_class_has_an_impostor_on_every_tier(rng):
     dfa = random_dfa(rng)
     symbols = dfa.alphabet.names
-    hierarchy = Hierarchy(as_pattern(dfa, counts))
+    hierarchy = Hierarchy(dfa.acceptor("random"))
     tiers = [tier for n in range(len(symbols) + 1) for tier in combinations(symbols, n)]
     for name in SIZED:
         if "strictly" in name and not hierarchy.place(name).holds:
             for tier in tiers if "tier" in name else [symbols]:
-                assert not fits(name, dfa, 4, tier, 1, counts), (name, tier)
+                assert not fits(name, dfa, 4, tier, 1), (name, tier)
 
 
 @pytest.mark.parametrize("name", ["strictly-local", "tier-strictly-local", "strictly-piecewise"])

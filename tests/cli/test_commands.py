@@ -220,7 +220,7 @@ def test_every_command_writes_every_report_the_same_each_time(cli, arguments):
 
 
 def test_a_grammar_learned_from_a_file_keeps_the_expansions_that_it_assumed(cli):
-    cli("export", "hausa", "--to", "att", "-o", "h.att")
+    Path("h.att").write_text("0 0 F\n0 0 x\n0\n")  # beside x, F is taken for a level tone
     done = cli("equiv", 'learn(att("h.att"), ml)', "hausa")
     assert (done.status, "two different expansions" in done.err) == (2, True)
 

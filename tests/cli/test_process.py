@@ -109,3 +109,44 @@ def test_importing_loads_no_heavy_library():
         ).stdout.strip()
         == b""
     )
+
+
+@posix
+@pytest.mark.parametrize("module", ["mlverify.cli.process", "mlverify.model.errors", "z3", "rich"])
+def test_ctrl_c_during_start_up_is_quiet(module):
+    script = f"""
+import signal, sys
+def hook(event, arguments):
+    if event == "import" and arguments[0] == {module!r} and not sent:
+        sent.append(True)
+        signal.raise_signal(signal.SIGINT)
+sent = []
+sys.addaudithook(hook)
+sys.argv[1:] = ["equiv", "bemba", "utp"]
+from mlverify.__main__ import run
+run()
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True)
+    assert (done.returncode, done.stderr) == (3, b"")
+
+
+@pytest.mark.parametrize("classes", [[], ["--class", "sl", "--class", "sp"]])
+def test_ctrl_c_exits_3_from_classify(cli, monkeypatch, classes):
+    from mlverify.cli.screen import Screen
+
+    def progress(screen, verdict, total, real=Screen.progress):
+        real(screen, verdict, total)
+        assert verdict.holds is False
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Screen, "progress", progress)
+    assert cli("classify", "utp", *classes).status == 3
+
+
+@pytest.mark.parametrize("command", [["tones"], ["learn", "--class", "sl"], ["judge", "utp"]])
+def test_the_time_out_holds_while_a_list_is_read(cli, tmp_path, command):
+    (tmp_path / "long.txt").write_text(
+        "".join(f"bá{'tà' * (n % 9)} (x{n})\n" for n in range(20_000)), "utf-8"
+    )
+    done = cli(*command, "long.txt", "--timeout", "0.001", "--json")
+    assert (done.status, done.first["reason"]) == (3, "timed out after 0.001 s")

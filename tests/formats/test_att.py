@@ -5,27 +5,28 @@ import subprocess
 from html import unescape
 
 import pytest
-from class_oracles import machine, random_dfa, words
-from hypothesis import given
-from hypothesis import strategies as st
+from class_oracles import machine, words
 
+import mlverify
 from mlverify.automata.compile import to_dfa
-from mlverify.formats.att import read_att, write_att
+from mlverify.formats.att.reading import Dialect, read_att
+from mlverify.formats.att.writing import write_att
 from mlverify.formats.dot import write_dot
 from mlverify.model.alphabet import DEFAULT, Alphabet
 from mlverify.model.errors import InputError
 from mlverify.model.membership import accepts
+from mlverify.model.pattern import named
 
 PLATEAU = machine("HL", [[1, 0], [1, 2], [3, 2], [3, 3]], [True, True, True, False])
 
 
 @pytest.fixture
 def read(tmp_path):
-    def read(text, alphabet=None, table=None):
+    def read(text, alphabet=None, table=None, **given):
         (tmp_path / "a.att").write_bytes(text.encode())
         if table:
             (tmp_path / "a.syms").write_text(table)
-        return read_att(tmp_path / "a.att", alphabet)
+        return read_att(tmp_path / "a.att", alphabet, Dialect(**given))
 
     return read
 
@@ -48,6 +49,13 @@ def members(acceptor):
         "0 1 <eps>\n1 0 <EPS>\n1 2 H\n2 3 <epsilon>\n3 4 L\n4 5 ε\n5\n",
         "0 1 @0@ @_EPSILON_SYMBOL_@\n1 2 H H\n2 3 L L\n3\n",
         "0 1 H\n0 2 H\n1 3 H\n2 4 L\n4\n",
+        "1\t2\tL\tL\t0.0\n0\t1\tH\tH\t0.0\n2\t0.0\n",
+        "1\t2\tL\tL\t1.5\n0\t1\tH\tH\t0.5\n2\t0.5\n",
+        "1\t0\tH\tH\t1.5\n0\t2\tL\tL\t0.5\n2\t0.5\n",
+        "3\t0\t@0@\t@0@\n0\t1\tH\tH\n1\t2\tL\tL\n2\n",
+        "1\t2\t\t\t0.0\n0\t1\tH\tH\t0.0\n2\t3\tL\tL\t0.0\n3\t0.0\n",
+        "0\t1\tH\tH\n1\t2\t\t\n2\t3\tL\tL\n3\n",
+        "0\t1\tH\tH\t0.0\n1\t2\tL\tL\t0.0\n2\t0.0\t\t\t\n",
         "0 1 72 72\n1 2 0 0\n2 3 76 76\n3\n",
     ],
 )
@@ -95,6 +103,13 @@ def test_identity_is_every_other_symbol(read):
         ("0 1 @P.X.Y@\n1", None, "flag diacritic"),
         ("0 1 H H 0 0\n1", None, "three to five columns"),
         ("\n", None, "empty"),
+        ("0\t1\tH\t\t0.0\n1\t0.0", None, "transducer.*H as ε"),
+        ("0\t1\t\tH\t0.0\n1\t0.0", None, "transducer.*ε as H"),
+        ("0\t1\tH\tH\n1\t2\t\t\n", None, "empty label, or a final state"),
+        ("1 1 L\n0 1 H\n1", None, r"start=1\) or att\(…, start=0"),
+        ("1 0 L L 0.5\n0 1 H H 0.5\n1 0.5", None, "start=1"),
+        ("1 0 H H 1.0\n0 2 L L 1.0\n2 1.0", None, "start=1"),
+        ("0 0 . .\n0 1 H H\n1", None, "dot=wildcard"),
     ],
 )
 def test_refusals_name_their_cause(read, text, table, cause):
@@ -102,17 +117,21 @@ def test_refusals_name_their_cause(read, text, table, cause):
         read(text, table=table)
 
 
-@given(rng=st.randoms(use_true_random=True))
-def test_what_is_written_reads_back(tmp_path_factory, rng):
-    file = tmp_path_factory.getbasetemp() / "written.att"
-    shape = random_dfa(rng)
-    names = rng.choice([["H", "M", "L"], ["0", "1", "2"], ["72", "76", "77"], ["␣", "#", "ě"]])
-    rows = [[row[shape.column[name]] for name in shape.alphabet.names] for row in shape.rows]
-    dfa = machine(names[: len(rows[0])], rows, shape.final)
-    file.write_text(write_att(dfa.acceptor("")), encoding="utf-8")
-    back = read_att(file)
-    assert set(back.alphabet.names) == set(dfa.alphabet.names)
-    assert to_dfa(back).over(dfa.alphabet) == dfa
+def test_settings_decide_what_is_unclear(read):
+    assert members(read("1 1 L\n0 1 H\n1", start="0")) == {"H", "HL", "HLL"}
+    assert members(read("1 1 L\n0 1 H\n1", start="1")) == {"", "L", "LL", "LLL"}
+    assert members(read("0 1 . .\n1 2 H H\n2", dot="wildcard")) == {"LH"}
+    assert members(read("0 1 . .\n1 2 H H\n2", dot="symbol")) == {".H"}
+    assert members(read("0\t1\t.\t.\t0.0\n1\t2\t\\.\t\\.\t0.0\n2\t0.0")) == {"?."}
+    with pytest.raises(InputError, match="no state 5"):
+        read("0 1 H\n1", start="5")
+
+
+@pytest.mark.parametrize("expression", ["H L* H", "(H L)+ H?", "L* H . L", "(H | L L)* L"])
+def test_from_pyfoma(read, expression):
+    pyfoma = pytest.importorskip("pyfoma")
+    acceptor = read(str(pyfoma.FST.re(expression)))
+    assert mlverify.equiv(mlverify.Pattern(named("it", acceptor)), f"/{expression}/")
 
 
 def run(folder, *command, given=None):
@@ -130,12 +149,14 @@ def written(tmp_path):
 @pytest.mark.parametrize("source", ["read att out.att", "regex ~[?* H L+ H ?*];"])
 def test_through_foma(written, source):
     run(written, "foma", "-q", "-e", source, "-e", "write att back.att", "-s")
-    assert to_dfa(read_att(written / "back.att")) == PLATEAU
+    assert to_dfa(read_att(written / "back.att")) == PLATEAU.with_empty_word(False)
 
 
 def test_through_hfst(written, read):
     binary = run(written, "hfst-txt2fst", "out.att")
-    assert to_dfa(read(run(written, "hfst-fst2txt", given=binary).decode())) == PLATEAU
+    assert to_dfa(
+        read(run(written, "hfst-fst2txt", given=binary).decode())
+    ) == PLATEAU.with_empty_word(False)
 
 
 @pytest.mark.parametrize("options", [[], ["--acceptor"], ["--show_weight_one"]])
@@ -146,7 +167,23 @@ def test_through_openfst(written, read, options):
     # Plateauing reads the same backwards, and this brings an epsilon and a new start state.
     binary = run(written, "fstreverse", given=binary)
     text = run(written, "fstprint", *options, given=binary).decode()
-    assert to_dfa(read(text, table=table)) == PLATEAU
+    assert to_dfa(read(text, table=table)) == PLATEAU.with_empty_word(False)
+
+
+@pytest.mark.parametrize("symbols", ["55 21", "0 1", "72 76", "214(214) 0()", "Hː(H,heavy) X(|H)"])
+def test_any_symbols_through_the_tools(tmp_path, symbols):
+    first, second = (symbol.partition("(")[0] for symbol in symbols.split())
+    pattern = mlverify.pattern(f"/{first}+ {second}/", symbols)
+    (tmp_path / "out.att").write_text(mlverify.export(pattern, "att"), "utf-8")
+    (tmp_path / "t").write_text(mlverify.export(pattern, "syms"), "utf-8")
+    compiled = run(tmp_path, "fstcompile", "--isymbols=t", "--osymbols=t", "out.att")
+    printed = run(tmp_path, "fstprint", "--isymbols=t", "--osymbols=t", given=compiled)
+    (tmp_path / "openfst.att").write_bytes(printed)
+    run(tmp_path, "foma", "-q", "-e", "read att out.att", "-e", "write att foma.att", "-s")
+    binary = run(tmp_path, "hfst-txt2fst", "out.att")
+    (tmp_path / "hfst.att").write_bytes(run(tmp_path, "hfst-fst2txt", given=binary))
+    for tool in ("openfst", "foma", "hfst"):
+        assert mlverify.equiv(pattern, tmp_path / f"{tool}.att", alphabet=symbols), tool
 
 
 def test_graphviz_shows_symbols_as_text(tmp_path):

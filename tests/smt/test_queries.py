@@ -1,16 +1,23 @@
 """z3 at lengths that enumeration cannot reach, its proofs for every n, and its exported queries."""
 
+import shutil
+import subprocess
+from contextlib import suppress
 from unittest.mock import patch
 
+import pytest
 import z3
 from strategies import CONTOURS, FINITE, HL, case, counted, seeded
 
 import mlverify
+from mlverify.model import limits
+from mlverify.model.errors import NoAnswer
 from mlverify.model.family import Pump, word_at
 from mlverify.model.membership import accepts
 from mlverify.model.pattern import Listed
 from mlverify.smt import compare
 from mlverify.smt.arithmetic import for_every_n
+from mlverify.smt.session import Z3
 
 
 @seeded(0.15)
@@ -58,3 +65,55 @@ def test_an_exported_query_is_satisfiable_just_if_there_is_a_member(rng):
     solver = z3.Solver(ctx=z3.Context())
     solver.from_string(mlverify.export(drawn.pattern, "smt2", bound=bound))
     assert solver.check() == (z3.sat if drawn.members(bound) else z3.unsat), drawn
+
+
+@pytest.mark.skipif(not shutil.which("cvc5"), reason="cvc5 is not installed")
+@pytest.mark.parametrize(
+    ("pattern", "over_ars", "answer"),
+    [
+        ("bemba - utp", False, "sat"),
+        ("utp - /L* H* L*/", False, "unsat"),
+        ("forbid ar {}", True, "sat"),
+    ],
+)
+def test_cvc5_accepts_an_exported_query(pattern, over_ars, answer):
+    script = mlverify.export(pattern, "smt2", bound=5, over_ars=over_ars)
+    script += "(get-model)" if answer == "sat" else ""
+    command = ["cvc5", "--strict-parsing", "--lang=smt2"]
+    done = subprocess.run(command, input=script, text=True, capture_output=True, check=True)
+    assert done.stdout.split()[0] == answer
+
+
+def pigeons(holes):
+    names = [[f"p{i}_{j}" for j in range(holes)] for i in range(holes + 1)]
+    text = [f"(declare-const {name} Bool)" for row in names for name in row]
+    text += [f"(assert (or {' '.join(row)}))" for row in names]
+    text += [
+        f"(assert (not (and {a[j]} {b[j]})))"
+        for i, a in enumerate(names)
+        for b in names[:i]
+        for j in range(holes)
+    ]
+    return "\n".join(text)
+
+
+def test_a_time_out_does_not_stay_set_on_a_solver():
+    solver = Z3("QF_FD")
+    with limits.time_limit(0.01), suppress(NoAnswer):
+        solver.satisfiable()
+    solver.load(pigeons(8))
+    assert not solver.satisfiable()
+
+
+def test_ctrl_c_is_not_taken_for_a_spent_budget(monkeypatch):
+    solver = Z3("QF_FD", steps=2_000)
+    solver.load("(declare-const a Bool) (declare-const b Bool) (assert (or a b))")
+    while solver._spent() < 4_000:
+        assert solver.satisfiable(["a"])
+    with monkeypatch.context() as interrupted, pytest.raises(KeyboardInterrupt):
+        interrupted.setattr(z3, "Z3_solver_check_assumptions", lambda *_: z3.Z3_L_UNDEF)
+        interrupted.setattr(z3.Solver, "reason_unknown", lambda _: "canceled")
+        solver.satisfiable()
+    solver.load(pigeons(8))
+    with pytest.raises(NoAnswer, match="budget"):
+        solver.satisfiable()

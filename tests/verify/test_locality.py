@@ -37,11 +37,10 @@ def sized_class(rng, inventory):
 
 @seeded()
 def test_impostors_at_a_given_size(rng):
-    empty = rng.random() < 0.2
-    drawn = acceptor(rng) if empty else case(rng, depth=1)
+    drawn = acceptor(rng) if rng.random() < 0.2 else case(rng, depth=1)
     inventory = drawn.inventory
     wanted, windows = sized_class(rng, inventory)
-    words = inventory.words(shortest=not empty)
+    words = inventory.words()
     passes = inventory.tightest(windows, filter(drawn.test, words))
     first = next((word for word in words if not drawn.test(word) and passes(word)), None)
     bounded = place(drawn, wanted, bound=inventory.reach)

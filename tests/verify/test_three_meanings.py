@@ -40,7 +40,7 @@ def test_combinations_and_acceptors(draw, rng):
 
 @seeded(0.5)
 def test_both_engines_give_the_simplest_word_each_way(rng):
-    if empty_word_counts := rng.random() < 0.25:
+    if rng.random() < 0.25:
         left, right = acceptor(rng), acceptor(rng)
     elif rng.random() < 0.3:
         left, right = (case(rng, inventory=i) for i in rng.sample(WELL_FORMED, 2))
@@ -48,7 +48,7 @@ def test_both_engines_give_the_simplest_word_each_way(rng):
         left = case(rng)
         right = case(rng, inventory=left.inventory)
     joint = left.inventory | right.inventory
-    words = joint.words(shortest=not empty_word_counts)
+    words = joint.words()
     expected = [
         next((word for word in words if a.accepts(word) and not b.accepts(word)), None)
         for a, b in ((left, right), (right, left))

@@ -11,6 +11,7 @@ from mlverify.report.compose.phrases import (
     joined,
     listed,
     name,
+    notes,
     say,
     sizes,
     status,
@@ -50,12 +51,22 @@ def classification(
             cut_short.append(answer(verdict))
         else:
             by_pattern.setdefault(verdict.subject, {})[verdict.question] = verdict
+    closing = notes(_shared_notes(by_pattern)) + cut_short
     if len(by_pattern) > 1:
-        return _several(by_pattern, above) + cut_short
+        return _several(by_pattern, above) + closing
     if len(verdicts) <= FEW:
         return [answer(verdict) for verdict in verdicts]
     [(pattern, found)] = by_pattern.items()
-    return _one(pattern, found, above) + cut_short
+    return _one(pattern, found, above) + closing
+
+
+def _shared_notes(by_pattern: dict[str, dict[str, Verdict]]) -> list[str]:
+    """A note on every answer about a pattern is about the pattern, as that on a word list is."""
+    shared: dict[str, None] = {}
+    for found in by_pattern.values():
+        first, *others = found.values()
+        shared |= {n: None for n in first.notes if all(n in other.notes for other in others)}
+    return list(shared)
 
 
 def _higher(name: str, above: Above) -> set[str]:

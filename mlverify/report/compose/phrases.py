@@ -125,4 +125,6 @@ def worth(verdict: Verdict) -> str:
         return f"no answer: {verdict.reason}"
     if verdict.exact:
         return "proof"
-    return f"bounded: up to {verdict.within} only" if verdict.bound else "bounded"
+    if verdict.bound and "forms" in verdict.bound:
+        return f"bounded: {verdict.caveat}"
+    return f"bounded: {verdict.caveat} only" if verdict.bound else "bounded"

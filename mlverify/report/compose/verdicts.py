@@ -86,7 +86,7 @@ def details(verdict: Verdict, pattern: str) -> list[Block]:
     if not verdict.clauses:
         blocks += evidence(verdict, pattern)
         if verdict.witness is not None and not verdict.exact and verdict.bound:
-            blocks.append(say(f"This settles the question only up to {verdict.within}."))
+            blocks.append(say(f"This settles the question only {verdict.caveat}."))
     if verdict.parameters:
         blocks.append(_size(verdict, pattern))
     if verdict.needs is not None:
@@ -107,6 +107,8 @@ def _guarantee(verdict: Verdict) -> str:
     engine = _ENGINES[verdict.engine]
     if verdict.exact:
         return f"This is proved for words of every length, by {engine}."
+    if verdict.bound and "forms" in verdict.bound:
+        return f"No counterexample was found, by {engine}, {verdict.caveat}."
     return (
         f"No counterexample was found up to {verdict.within}, by {engine}. "
         "Nothing is known beyond that bound."

@@ -1,0 +1,1 @@
+"""The AT&T text format of foma, HFST, OpenFst, pyfoma and pynini."""
