@@ -23,7 +23,9 @@ class Convention:
     column: str | None = _setting("NAME|NUMBER", "the column, or Toolbox marker, with the forms")
     gloss: str | None = _setting("NAME|NUMBER", "the column, or Toolbox marker, with the glosses")
     where: tuple[str, ...] = _setting(
-        "COLUMN=VALUE", "keep only these rows; several values for one column are alternatives", ()
+        "COLUMN=VALUE",
+        "keep only these rows; several values for one column are alternatives, and * is any",
+        (),
     )
     sheet: str | None = _setting("NAME|NUMBER", "the sheet of a workbook")
     encoding: str | None = _setting("NAME", "if not UTF-8, UTF-16 or Windows-1252")
@@ -32,10 +34,27 @@ class Convention:
         "how tone is written (default: what the forms show)",
     )
     unmarked: str | None = _setting(
-        "TONE", "the tone of a TBU with no mark; 0 is toneless (default: refuse the form)"
+        "TONE",
+        "the tone of a TBU with no mark; 0 is toneless, and previous is the tone before it "
+        "(default: refuse the form)",
     )
     mark: tuple[str, ...] = _setting(
-        "MARK=TONE", "what a diacritic means, as in macron=L, underline=L or caron=none", ()
+        "MARK=TONE",
+        "what a diacritic means, as in macron=L, underline=L, macron=long or caron=none",
+        (),
+    )
+    numbers: str | None = _choice(
+        "before|after", "where a tone number stands to its syllable (default: what the forms show)"
+    )
+    sandhi: str | None = _choice(
+        "changed|citation", "which tone of a pair such as 214-35 is read (default: the changed one)"
+    )
+    slash: str | None = _choice(
+        "left|right", "which side of a CLDF segment a/b is read if both have tones (default: right)"
+    )
+    additions: str | None = _choice(
+        "refuse|drop",
+        "what to do with a bracket or a last sign that may be a form or a tone (default: refuse)",
     )
     tbu: str | None = _choice(
         "syllable|vowel|mora",

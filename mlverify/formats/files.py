@@ -1,5 +1,6 @@
 """Reading and writing users' files."""
 
+import codecs
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -53,12 +54,19 @@ def read_bytes(path: Path, limit: int = limits.FILE_BYTES) -> bytes:
 
 def read_text(path: Path, encoding: str | None = None, limit: int = limits.FILE_BYTES) -> str:
     """The text of a file in UTF-8, UTF-16 or Windows-1252, or else in the encoding given."""
+    return decode(path, encoding, limit)[0]
+
+
+def decode(
+    path: Path, encoding: str | None = None, limit: int = limits.FILE_BYTES
+) -> tuple[str, str]:
+    """The text of a file, and the name of the encoding in which it was read."""
     from charset_normalizer import from_bytes
 
     data = read_bytes(path, limit)
     if encoding:
         try:
-            return data.decode(encoding).removeprefix("\ufeff")
+            return data.decode(encoding).removeprefix("\ufeff"), _encoding_name(encoding)
         except (LookupError, ValueError) as error:
             raise InputError(f"cannot read it as {encoding}: {error}", Place(str(path))) from None
     readings = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10)
@@ -67,7 +75,12 @@ def read_text(path: Path, encoding: str | None = None, limit: int = limits.FILE_
     if text is None or "\0" in str(text):  # UTF-16 with no byte-order mark passes for the others
         message = "this is not text in UTF-8, Windows-1252, or UTF-16 with a byte-order mark"
         raise InputError(f"{message}; save it as UTF-8, or give --encoding", Place(str(path)))
-    return str(text)
+    return str(text), _encoding_name(text.encoding)
+
+
+def _encoding_name(encoding: str) -> str:
+    name = codecs.lookup(encoding).name
+    return name.upper().removesuffix("-SIG").replace("CP125", "Windows-125")
 
 
 def write_text(path: Path, text: str) -> None:

@@ -18,7 +18,7 @@ def read(*forms, alphabet=None, **settings):
 READINGS = [
     # diacritics
     ("bàbá", "L.H"), ("bābâ", "M.F"), ("bǎ", "R"), ("ba̋bȁ", "XH.XL"), ("ba᷈ba᷄", "LHL.MH"),
-    ("báꜜbá", "H.!H"), ("bá!bá", "H.!H"), ("b áꜜ j í", "H.!H"), ("báꜜ", "H"),
+    ("báꜜbá", "H.!H"), ("bá!bá", "H.!H"), ("b áꜜ j í", "H.!H"), ("bá!", "H"),
     ("sâu", "F"), ("kuán", "H"), ("táà", "H.L"), ("tá.á", "H.H"), ("tá'á", "H.H"),
     ("k áː t à", "H.L"), ("d à u r áː", "L.H"), ("k á i̯", "H"), ("ǹdá", "L.H"), ("ndá", "H"),
     ("žár̃à", "H.L"), ("śáňà", "H.L"), ("ɔ̃̀mɛ́", "L.H"), ("ọ̀mọ́", "L.H"), ("lýtà", "H.L"),

@@ -2,18 +2,21 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from math import ceil
 from pathlib import Path
 
 from mlverify.formats import files
 from mlverify.formats.convention import Convention
-from mlverify.formats.wordlist import tables, toolbox
+from mlverify.formats.wordlist import other_files, tables, toolbox
 from mlverify.formats.wordlist.columns import Columns
 from mlverify.formats.wordlist.entries import Cell, lexicon_of
-from mlverify.formats.wordlist.headings import part_header
+from mlverify.formats.wordlist.headings import looks_like_form, part_header
 from mlverify.formats.wordlist.notations import shows_tone, spread
 from mlverify.formats.wordlist.notations.symbols import alphabet_of
-from mlverify.formats.wordlist.tables import cell, plural
+from mlverify.formats.wordlist.pacing import timed
+from mlverify.formats.wordlist.tables import NotText, Row, Table, cell, plural
+from mlverify.formats.wordlist.toolbox import Records
 from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet
 from mlverify.model.errors import InputError, Place
@@ -24,13 +27,30 @@ __all__ = ["plain_alphabet", "read_forms", "read_lexicon", "require_representati
 
 def read_lexicon(path: Path, convention: Convention, alphabet: Alphabet | None = None) -> Lexicon:
     """Read a plain list, a delimited table, a workbook or a Toolbox dictionary."""
+    encoding, doubt = "UTF-8", None
     try:
-        table, column, lines = _open(path, convention, alphabet)
-        cells = _cells(table, column, lines, convention)
-        segments = cell(table.keys, column) in ("segments", "tokens")
-        return lexicon_of(str(path), cells, table.notes, convention, alphabet, segments)
+        other_files.refuse_by_name(path)
+        if path.suffix.lower() in tables.WORKBOOKS:
+            from mlverify.formats.wordlist.workbooks import workbook_table
+
+            found: Table | Records = workbook_table(path, convention.sheet)
+        else:
+            text, encoding = _text(path, convention)
+            if not encoding.upper().startswith("UTF"):
+                doubt = f"the file was read as {encoding}, and --encoding names another"
+            found = _text_table(text, path)
+        lexicon = _lexicon(found, str(path), convention, alphabet)
     except InputError as error:
-        raise InputError(error.message, error.place or Place(str(path))) from None
+        message = _with_doubt(error.message, error.message, doubt)
+        raise InputError(message, error.place or Place(str(path))) from None
+    if encoding == "UTF-8":
+        return lexicon
+    entries = (
+        entry._replace(error=_with_doubt(entry.error, entry.form, doubt)) if entry.error else entry
+        for entry in timed(lexicon.entries)
+    )
+    notes = (*lexicon.notes, f"read the file as {encoding}")
+    return replace(lexicon, entries=tuple(entries), notes=notes)
 
 
 def read_forms(
@@ -38,10 +58,12 @@ def read_forms(
 ) -> Lexicon:
     """Read forms given one by one. An entry's line is its position, from 1."""
     given = [forms] if isinstance(forms, str) else list(forms)
-    for form in given:
+    for form in timed(given):
         if not isinstance(form, str):
             raise InputError(f"a form is a string, not {form!r}")
-    cells: list[Cell] = [(n, f, "", None) for n, f in enumerate(map(str.strip, given), 1) if f]
+    cells: list[Cell] = [
+        (n, f, "", None) for n, f in enumerate(map(str.strip, timed(given)), 1) if f
+    ]
     empty = len(given) - len(cells)
     notes = [f"passed over {plural(empty, 'empty form')}"] if empty else []
     return lexicon_of("the forms given", cells, notes, convention, alphabet)
@@ -71,6 +93,8 @@ def require_representative(lexicon: Lexicon) -> None:
     total, refused = len(lexicon.entries), len(lexicon.refused)
     if not total:
         raise InputError("there are no forms", place)
+    if lexicon.mixture:
+        raise InputError(lexicon.mixture, place)
     if lexicon.read and refused / total <= lexicon.max_refused:
         return
     message = (
@@ -88,50 +112,90 @@ def _commonest(lexicon: Lexicon) -> str:
     return f"{count:,} failed like {example.text[:40]} on line {example.line} ({example.error})"
 
 
-def _open(
-    path: Path, convention: Convention, alphabet: Alphabet | None
-) -> tuple[Columns, int, dict[tuple[int, int], int]]:
-    """The wanted rows, the column of forms, and the lines of any fields that have their own."""
-    records = None
-    if path.suffix.lower() in tables.WORKBOOKS:
-        rows, notes = tables.workbook_table(path, convention)
-    elif convention.sheet:
+def _text(path: Path, convention: Convention) -> tuple[str, str]:
+    if convention.sheet:
         raise InputError("--sheet is for workbooks, and this file is text")
+    text, encoding = files.decode(path, convention.encoding)
+    other_files.refuse_by_content(text)
+    return text, encoding
+
+
+def _text_table(text: str, path: Path) -> Table | Records:
+    limits.tick()
+    lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    return toolbox.records(lines) if toolbox.is_toolbox(lines) else tables.text_table(lines, path)
+
+
+def _with_doubt(error: str, text: str, doubt: str | None) -> str:
+    """A wrong encoding garbles the letters beyond ASCII, and saving in it turned some into ?."""
+    if not doubt or (text.isascii() and "?" not in text.removesuffix("?")):
+        return error
+    return f"{error}{';' if ': ' in error else ':'} {doubt}"
+
+
+def _lexicon(
+    found: Table | Records, source: str, convention: Convention, alphabet: Alphabet | None
+) -> Lexicon:
+    notes = found.notes
+    titles: list[Row] = []
+    lines: dict[tuple[int, int], int] = {}
+    if isinstance(found, Records):
+        table, lines = Columns(found.markers, found.rows, notes, is_toolbox=True), found.lines
     else:
-        lines = re.split(r"\r\n?|\n", files.read_text(path, convention.encoding))
-        records = toolbox.records(lines) if toolbox.is_toolbox(lines) else None
-        rows, notes = (records.rows, []) if records else tables.text_table(lines, path)
-    header, rows = (records.markers, rows) if records else part_header(rows, convention, notes)
-    table = Columns(header, rows, notes)
+        titles, header, rows = part_header(found.rows, convention, notes)
+        table = Columns(header, rows, notes)
     if not table.rows:
         raise InputError("there are no forms in it")
     table.keep(convention.where)
-    headwords = records and any(shows_tone(cells[0]) for _, cells in spread(table.rows, 100))
+    column = _column(table, convention, alphabet)
+    cells = _above_header(titles, column) + _cells(table, column, lines, convention)
+    segments = cell(table.keys, column) in ("segments", "tokens")
+    lexicon = lexicon_of(source, cells, notes, convention, alphabet, segments)
+    return replace(lexicon, mixture=table.mixture)
+
+
+def _column(table: Columns, convention: Convention, alphabet: Alphabet | None) -> int:
+    headwords = table.is_toolbox and any(shows_tone(row[0]) for _, row in spread(table.rows, 100))
     column = 0 if headwords and not convention.column else table.forms(convention, alphabet)
-    if records:
-        notes.append(f"read the field \\{table.title(column)} of each Toolbox record")
+    if table.is_toolbox:
+        table.notes.append(f"read the field \\{table.title(column)} of each Toolbox record")
+        if column == 0 and toolbox.SUBENTRY in table.header:
+            table.notes.append(f"subentries are read with --column {toolbox.SUBENTRY}")
     elif table.width > 1:
-        notes.append(f"read column {table.title(column)}")
-    return table, column, records.lines if records else {}
+        table.notes.append(f"read column {table.title(column)}")
+    return column
+
+
+def _above_header(titles: list[Row], column: int) -> list[Cell]:
+    return [
+        (line, cell(row, column), "", "above the header: is it a title or a form?")
+        for line, row in titles
+        if looks_like_form(cell(row, column))
+    ]
+
+
+def _has_form(row: list[str]) -> bool:
+    words = re.split(r"[\s,;|]", " ".join(row))
+    return any(looks_like_form(word) and shows_tone(word) for word in words)
 
 
 def _cells(
     table: Columns, column: int, lines: dict[tuple[int, int], int], convention: Convention
 ) -> list[Cell]:
     gloss = table.gloss(convention, column)
-    # A separator left unquoted shifts the cells after it, so another may stand in the form's place.
     width = len(table.header) or table.width
-    shifted = "more cells than the header has: is a separator left unquoted?"
-    cells: list[Cell] = [
-        (
-            lines.get((line, column), line) if lines else line,
-            form,
-            cell(row, gloss),
-            shifted if len(row) > width and any(row[width:]) else None,
-        )
-        for line, row in table.rows
-        if (form := cell(row, column))
-    ]
+    cells: list[Cell] = []
+    for line, row in timed(table.rows):
+        form, problem = cell(row, column), None
+        if len(row) > width and any(row[width:]):  # another cell may stand in the form's place
+            problem = "more cells than the header has: is a separator left unquoted?"
+        elif len(row) <= column and _has_form(row):
+            problem = "fewer cells than the other rows have: is a separator missing?"
+        elif isinstance(form, NotText):
+            problem = "not text: the workbook holds a fraction, a date or an error here"
+        if form or problem:
+            own_line = lines.get((line, column), line) if lines else line
+            cells.append((own_line, form or " ".join(row).strip(), cell(row, gloss), problem))
     if not cells:
         raise InputError(f"column {table.title(column)} is empty")
     if empty := len(table.rows) - len(cells):

@@ -3,17 +3,22 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from mlverify.formats.convention import Convention
 from mlverify.formats.wordlist import notations
 from mlverify.formats.wordlist.headings import FORM, GLOSSES, LANGUAGE, is_metadata, key_of
 from mlverify.formats.wordlist.notations import shows_tone, spread
-from mlverify.formats.wordlist.notations.symbols import Refusal
-from mlverify.formats.wordlist.tables import Row, cell, plural
-from mlverify.formats.wordlist.variants import variants
+from mlverify.formats.wordlist.notations.detection import Ambiguous, detect
+from mlverify.formats.wordlist.notations.symbols import Refusal, attempt
+from mlverify.formats.wordlist.pacing import timed
+from mlverify.formats.wordlist.tables import NotText, Row, cell, plural
+from mlverify.formats.wordlist.toolbox import REPEAT
+from mlverify.formats.wordlist.variants import Additions, variants
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.errors import InputError, did_you_mean
 
+_ANY = "*"
 _CODE = re.compile(r"[-0-9.,/:? ]*|[A-Za-z]")
 
 
@@ -24,10 +29,14 @@ class Columns:
     header: list[str]
     rows: list[Row]
     notes: list[str]
+    is_toolbox: bool = False
+    mixture: str | None = None  # says so, if the rows mix languages and the user has not chosen to
 
     def __post_init__(self) -> None:
         self.keys = list(map(key_of, self.header))
-        self.width = max(len(self.header), max((len(cells) for _, cells in self.rows), default=0))
+        self.width = max(
+            len(self.header), max((len(cells) for _, cells in timed(self.rows)), default=0)
+        )
 
     def title(self, column: int) -> str:
         return cell(self.header, column) or str(column + 1)
@@ -53,25 +62,43 @@ class Columns:
             wanted[self.find(name.strip())].append(value)
         everything = self.rows
         for column, values in wanted.items():
-            keys = {text: key_of(text) for text in self._values(column, everything)}
-            for value in values:
-                if key_of(value) not in keys.values():
-                    hint = did_you_mean(value, keys) or f"; it has {', '.join(list(keys)[:8])}"
-                    raise InputError(f"no row has {self.title(column)}={value}{hint}")
+            keys = {text: self._keys(text) for text in timed(self._values(column, everything))}
+            present = set(chain.from_iterable(timed(keys.values())))
             allowed = set(map(key_of, values))
-            self.rows = [row for row in self.rows if keys[cell(row[1], column)] in allowed]
+            if _ANY in allowed - present:
+                continue
+            for value in values:
+                if key_of(value) not in present:
+                    known = list(keys)[:5_000]
+                    hint = did_you_mean(value, known) or f"; it has {', '.join(known[:8])}"
+                    raise InputError(f"no row has {self.title(column)}={value}{hint}")
+            self.rows = [row for row in timed(self.rows) if keys[cell(row[1], column)] & allowed]
         if where:
             if not self.rows:
                 raise InputError(f"no row has all of {', '.join(where)}")
             self.notes.append(f"kept {len(self.rows):,} of {plural(len(everything), 'row')}")
-        for column, key in enumerate(self.keys):
-            if LANGUAGE.fullmatch(key) and len(names := self._values(column, self.rows)) > 1:
-                example = f"--where '{self.title(column)}={names[0]}'"
-                self.notes.append(f"the rows mix {len(names)} languages; choose one with {example}")
+        self._note_languages(chosen=set(wanted))
+
+    def _keys(self, text: str) -> set[str]:
+        """What a cell matches: a Toolbox field that is repeated has each of its values."""
+        return set(map(key_of, [text, *text.split(REPEAT)] if self.is_toolbox else [text]))
+
+    def _note_languages(self, chosen: set[int]) -> None:
+        columns = [column for column, key in enumerate(self.keys) if LANGUAGE.fullmatch(key)]
+        mixed = {}
+        for column in columns:
+            names = {key_of(text): text for text in self._values(column, self.rows) if text}
+            if len(names) > 1:
+                example = f"--where '{self.title(column)}={next(iter(names.values()))}'"
+                mixed[column] = f"the rows mix {len(names)} languages; choose one with {example}"
+        self.notes += mixed.values()
+        if mixed and chosen.isdisjoint(mixed):
+            column, note = next(iter(mixed.items()))
+            self.mixture = f"{note}, or all with --where '{self.title(column)}={_ANY}'"
 
     @staticmethod
     def _values(column: int, rows: list[Row]) -> list[str]:
-        return list(dict.fromkeys(cell(cells, column) for _, cells in rows))
+        return list(dict.fromkeys(cell(cells, column) for _, cells in timed(rows)))
 
     def gloss(self, convention: Convention, forms: int) -> int | None:
         if convention.gloss:
@@ -118,13 +145,13 @@ def _trial(
     cells: list[str], convention: Convention, alphabet: Alphabet | None
 ) -> list[Word | None]:
     """The reading of each cell that marks some tone, with unmarked TBUs let pass."""
-    forms = list(map(_first_variant, cells))
+    forms = list(map(_first_variant, timed(cells)))
     written = [form for form in forms if form]
     lenient = Convention(mark=convention.mark, unmarked="U")
     try:
-        name = notations.detect(written, lenient, alphabet)
-    except notations.Ambiguous:
-        name = "diacritics"
+        name = detect(written, lenient, alphabet)
+    except Ambiguous as doubt:
+        name = doubt.plainer
     if name is None:
         return [None] * len(cells)
     lenient = replace(lenient, notation=name, mark=() if name == "tones" else lenient.mark)
@@ -132,14 +159,16 @@ def _trial(
         notation = notations.choose(written, lenient, alphabet)
     except InputError:
         return [None] * len(cells)
-    words = [notations.attempt(notation, form) if form else None for form in forms]
+    words = [attempt(notation, form) if form else None for form in forms]
     if name != "diacritics" and 4 * sum(map(bool, words)) < 3 * sum(map(shows_tone, written)):
         return [None] * len(cells)  # labels such as w12, a few of which pass for tones
     return [word if word and set(word) != {"U"} else None for word in words]
 
 
 def _first_variant(text: str) -> str:
+    if isinstance(text, NotText):
+        return ""
     try:
-        return variants(text)[0].text
+        return variants(text, Additions(drop=True))[0].text
     except Refusal:
         return ""

@@ -5,13 +5,14 @@ import unicodedata
 from itertools import pairwise
 
 from mlverify.formats.convention import Convention
-from mlverify.formats.wordlist.notations import shows_tone, spread
+from mlverify.formats.wordlist.notations import shows_tone, spread, strings
+from mlverify.formats.wordlist.pacing import timed
 from mlverify.formats.wordlist.tables import Row, cell, plural
 
 FORM = re.compile(
     r"(word[ _]?)?forms?|(head)?words?|lx|lexeme|lemma|entry|citation|value|ipa|segments|tokens"
     r"|(tones?|tonal)([ _]?(pattern|string|shape|melody)s?)?|melody|pattern|transcription"
-    r"|pronunciation|phon[a-z]*|orthography|spelling|pinyin|mot|forme|palabra|forma|wort"
+    r"|pronunciation|phon([eéo][a-zé]+)?|orthography|spelling|pinyin|mot|forme|palabra|forma|wort"
 )
 GLOSSES = (
     *("gloss", "ge", "meaning", "english", "translation", "definition", "de", "concept"),
@@ -33,8 +34,8 @@ def is_metadata(name: str) -> bool:
 
 def part_header(
     rows: list[Row], convention: Convention, notes: list[str]
-) -> tuple[list[str], list[Row]]:
-    """The header, which may be empty, and the data. What else there was goes into `notes`."""
+) -> tuple[list[Row], list[str], list[Row]]:
+    """The title lines, the header and the data. There may be no title and no header."""
     at = _header_row(rows, convention)
     header = [] if at is None else rows[at][1]
     start = _title_rows(rows) if at is None else at
@@ -42,12 +43,20 @@ def part_header(
         text = " ".join(filter(None, rows[0][1]))[:40]
         notes.append(f"passed over {plural(start, 'title line')}, from line {rows[0][0]}: {text}")
     if at is None:
-        return [], rows[start:]
+        return rows[:start], [], rows[start:]
     notes.append(f"line {rows[at][0]} is the header")
-    data = [row for row in rows[at + 1 :] if row[1] != header]
+    data = [row for row in timed(rows[at + 1 :]) if row[1] != header]
     if repeats := len(rows) - at - 1 - len(data):
         notes.append(f"passed over {plural(repeats, 'repeat')} of the header")
-    return header, data
+    return rows[:start], header, data
+
+
+def looks_like_form(text: str) -> bool:
+    """Whether a line above the data is more like a form than like a title."""
+    if strings.is_letters(text):
+        return True
+    one_word = text[:1].isalpha() and not re.search(r"[\s=:_]", text)
+    return (one_word and text.islower()) or (text[:1].islower() and shows_tone(text))
 
 
 def _filled(cells: list[str]) -> int:
@@ -66,6 +75,8 @@ def _header_row(rows: list[Row], convention: Convention) -> int | None:
     for at, cells in top[:3] if usual == 1 else ():
         if FORM.fullmatch(key_of("".join(cells))):
             return at
+        if looks_like_form("".join(cells)):
+            break
     for at, cells in wide:
         keys = [key_of(text) for text in cells if text]
         known = sum(bool(FORM.fullmatch(key)) or is_metadata(key) for key in keys)
@@ -94,7 +105,10 @@ def _usual_width(rows: list[Row]) -> int:
 def _title_rows(rows: list[Row]) -> int:
     """Lines that show no tone, and are too narrow for the table or are set off above a list."""
     if _usual_width(rows) > 1:
-        data = (_filled(cells) > 1 or any(map(shows_tone, cells)) for _, cells in rows[:_TOP])
+        data = (
+            _filled(cells) > 1 or any(shows_tone(text) or looks_like_form(text) for text in cells)
+            for _, cells in rows[:_TOP]
+        )
         return next((at for at, is_data in enumerate(data) if is_data), 0)
     for at, ((line, cells), (next_line, _)) in enumerate(pairwise(rows[:4])):
         if any(map(shows_tone, cells)) or not re.search(r"\w{3} .*\w{3}", " ".join(cells)):

@@ -1,66 +1,95 @@
 """Tone written with accents."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from mlverify.formats.convention import Convention
-from mlverify.formats.wordlist.notations.letters import (
+from mlverify.formats.wordlist.notations.characters import (
     IPA_TONES,
-    classify,
+    NUMBER,
+    kind_of,
     mark_name,
-    meanings,
-    never_tone,
     stray,
 )
+from mlverify.formats.wordlist.notations.marks import meanings
+from mlverify.formats.wordlist.notations.spelling import Spelling
 from mlverify.formats.wordlist.notations.syllables import (
     Syllable,
     by_skeleton,
     describe,
     is_segmented,
 )
-from mlverify.formats.wordlist.notations.symbols import Notation, Refusal
+from mlverify.formats.wordlist.notations.symbols import NO_MARKS, Notation, Refusal
+from mlverify.formats.wordlist.pacing import timed
+from mlverify.model.alphabet import Word
 
 _ACUTE, _CARON = "\u0301", "\u030c"
 _HOMONYM = re.compile(r" ?[1-9]$")
 _CONSONANT_NEXT = re.compile(r" ?M?[CNLZ]")
 
 
-def diacritics(forms: Sequence[str], convention: Convention) -> Notation:
-    text = "\n".join(forms).lower()
-    present = set(text)
-    marks = meanings(convention)
-    tones = {mark: tone for mark, tone in marks.items() if tone}
+def diacritics(forms: Sequence[str], sample: Sequence[str], convention: Convention) -> Notation:
+    spelling = Spelling(forms, meanings(convention))
+    tones = spelling.marks.tones
     segment = re.compile(f"(.)([SG:{''.join(tones)}]*)", re.DOTALL)
     parse = partial(_syllables, segment=segment, tones=tones, convention=convention)
-    key = dict.fromkeys(f"{mark_name(m)} {tone}" for m, tone in tones.items() if m in present)
-    name = "IPA tone diacritics" if marks == IPA_TONES else "tone diacritics"
+    read = by_skeleton(parse, spelling, convention, _hint(spelling, sample))
+    if perhaps_tones := spelling.perhaps_tones():
+        unclear = re.compile(f"(?![иу]){spelling.vowel}{spelling.diacritic}*([{perhaps_tones}])")
+        read = partial(_unless_unclear, unclear, read)
+    used = {mark: tone for mark, tone in tones.items() if mark in spelling.present}
+    key = dict.fromkeys(f"{mark_name(mark)} {tone}" for mark, tone in used.items())
+    name = "IPA tone diacritics" if tones == IPA_TONES else "tone diacritics"
     listed = f" ({', '.join(key)})" if key else ""
     tbu = "one symbol per syllable, each marked vowel starting a new one"
     phrase = f"{name}{listed}; {describe(convention, tbu)}"
-    doubts = tuple(_doubts(text, present, convention))
-    return Notation(phrase, by_skeleton(parse, marks, convention), doubts)
+    return Notation(phrase, read, tuple(_doubts(spelling, perhaps_tones, convention)))
 
 
-def _doubts(text: str, present: set[str], convention: Convention) -> Iterator[str]:
-    marks = meanings(convention)
-    if other := [char for char in sorted(present) if never_tone(char) and char not in marks]:
-        names = ", ".join(dict.fromkeys(map(mark_name, other)))
+def _unless_unclear(unclear: re.Pattern[str], read: Callable[[str], Word], form: str) -> Word:
+    if found := unclear.search(form.lower()):
+        name = mark_name(found[1])
+        raise Refusal(f"a mark that may be tone: say --mark '{name}=TONE' or '{name}=none'")
+    return read(form)
+
+
+def _hint(spelling: Spelling, sample: Sequence[str]) -> str:
+    """What to say of a TBU with no mark. A tone that has a mark of its own is not suggested."""
+    tones = spelling.marks.tones
+    on_vowel = re.compile(f"{spelling.vowel}{spelling.diacritic}*?({spelling.marks.any_tone})")
+    found = [on_vowel.findall(form.lower()) for form in timed(sample)]
+    if 10 * sum(map(bool, found)) < len(sample):
+        return NO_MARKS
+    marked = {tones[mark] for marks in found for mark in marks}
+    example = "H" if "L" in marked and "H" not in marked else "L"
+    return f"say what no mark means, as in --unmarked {example}"
+
+
+def _doubts(spelling: Spelling, perhaps_tones: str, convention: Convention) -> Iterator[str]:
+    marks = spelling.marks
+    qualities = [
+        char
+        for char in sorted(spelling.present)
+        if kind_of(char) in ("quality", "quality or tone")
+        and not (marks.explains(char) or char in perhaps_tones)
+    ]
+    if qualities:
+        names = ", ".join(dict.fromkeys(map(mark_name, qualities)))
         yield f"not read as tone: {names} (--mark NAME=TONE says otherwise)"
     if convention.tbu:
         return
-    vowel = f"[a{''.join(char for char in present if classify(char) == 'V')}]"
-    tone = f"[{_ACUTE}{''.join(mark for mark, meaning in marks.items() if meaning)}]"
-    if re.search(f"{tone} ?{vowel}{tone}", text):
+    vowel, tone = spelling.vowel, marks.any_tone
+    if spelling.has(f"{tone} ?{vowel}{tone}"):
         yield "two marked vowels side by side are two TBUs; --tbu syllable makes them one"
-    if convention.unmarked and re.search(f"{vowel}{tone}?{vowel}", text):
+    if convention.unmarked and spelling.has(f"{vowel}(?:{tone})?{vowel}"):
         yield "an unmarked vowel beside another vowel shares its TBU; --tbu vowel parts them"
 
 
 def _syllables(
     skeleton: str, segment: re.Pattern[str], tones: dict[str, str], convention: Convention
 ) -> list[Syllable]:
-    if skeleton[-1:].isdigit():
+    if skeleton[-1:].isdigit() and not tones.keys().isdisjoint(skeleton):
         skeleton = _HOMONYM.sub("", skeleton)
     segmented = is_segmented(skeleton)
     whole = convention.tbu == "syllable"
@@ -100,7 +129,7 @@ def _syllables(
             downstep = downstep or kind == "!"
         elif kind == "T":
             last.after += kind
-        elif kind.isdigit():
+        elif NUMBER.match(kind):
             raise Refusal("tone numbers among diacritics: choose with --where or --notation")
         elif kind in tones:
             raise Refusal(f"tone mark on no letter: {mark_name(kind)}")
@@ -122,14 +151,18 @@ def _tone(match: re.Match[str], tones: dict[str, str]) -> str | None:
     mark = written[0]
     if kind in "VYW" or "S" in marks:
         return tones[mark]
-    if mark not in IPA_TONES or (kind == "Z" and mark == _ACUTE):
+    if mark in IPA_TONES and mark != _CARON and (kind, mark) != ("Z", _ACUTE):
+        if kind in "NL":
+            return tones[mark]
+        raise Refusal(f"tone mark on a consonant: {mark_name(mark)}")
+    # This mark is spelling, unless the consonant has no vowel to lean on.
+    before = match.string[: match.start()].rstrip("".join(tones) + ": ")[-1:]
+    if "V" in (before, match.string[match.end() :].lstrip(" MWY")[:1]):
         return None
-    if mark == _CARON:
-        before = match.string[: match.start()].rstrip("".join(tones) + ": ")
-        beside_vowel = before[-1:] == "V" or match.string[match.end() :].lstrip()[:1] == "V"
-        return tones[mark] if kind == "N" and not beside_vowel else None
     if kind in "NL":
         return tones[mark]
+    if before in ("", ".") or (kind, mark) == ("Z", _CARON):
+        return None
     raise Refusal(f"tone mark on a consonant: {mark_name(mark)}")
 
 

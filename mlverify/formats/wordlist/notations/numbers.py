@@ -1,11 +1,22 @@
-"""Tone written with numbers or Chao letters, after the vowel or after the syllable."""
+"""Tone written with numbers or Chao letters, beside the vowel or beside the syllable."""
 
 import re
 from collections.abc import Sequence
 from functools import partial
 
 from mlverify.formats.convention import Convention
-from mlverify.formats.wordlist.notations.letters import Skeletons, mark_name, meanings, stray
+from mlverify.formats.wordlist.notations.characters import (
+    CHANGED_NUMBERS,
+    NUMBERS,
+    TABLE,
+    any_of,
+    characters,
+    mark_name,
+    stray,
+)
+from mlverify.formats.wordlist.notations.marks import meanings
+from mlverify.formats.wordlist.notations.sandhi import one_tone_each
+from mlverify.formats.wordlist.notations.spelling import Spelling
 from mlverify.formats.wordlist.notations.syllables import (
     Syllable,
     by_skeleton,
@@ -13,29 +24,44 @@ from mlverify.formats.wordlist.notations.syllables import (
     is_segmented,
 )
 from mlverify.formats.wordlist.notations.symbols import Notation, Refusal
+from mlverify.model.alphabet import Word
 
 _NUMBER = re.compile("[0-9]|[1-5]{2,4}")  # one digit may name a category; several are pitches
-_INTERRUPTION = re.compile("(?<=[0-9]) ?Q? ?(?=[0-9])")  # ˦ˀ˥
-_CITATION_TONE = re.compile(r"(?<![0-9])[0-9]{1,3}\.(?=[0-9])")  # ²¹⁴⁻³⁵ is said as ³⁵
+_MIXED = re.compile("|".join(f"{any_of(k)}(?!{any_of(k)}){any_of(*NUMBERS)}" for k in NUMBERS))
+_INTERRUPTION = re.compile("(?<=[0-9]) ?Q ?(?=[0-9])")  # ˦ˀ˥
+_SPACED_OUT = re.compile("(?<=(?<![0-9])[0-9]) (?=[0-9](?![0-9]))")  # k u ɔ ³ ⁵
+_SPELLING = re.compile("(?<=[ZCNL])\u030c|(?<=Z)\u0301")  # ž, ś
 _STRAY = re.compile("[^VYWNLZCQMSGT:.! 0-9]")
 _NUCLEUS = re.compile("(V[VGST:]*|[YWNLZC]S:?)")
 _AFTER_CODA = re.compile("V[: ]*[WYNLZC] ?[0-9]")
+_BEFORE_CODA = re.compile("V[: ]*[0-9]+ ?[WYNLZC]$")
+_LEADING = re.compile("[. ]*[0-9]")
+_MEDIAL = re.compile("V.*[0-9]")
+_TRAILING = re.compile("[0-9][^V0-9]*$")
+_BEFORE_NUCLEUS = re.compile(f"([0-9]+)([^V0-9]*?{_NUCLEUS.pattern})?")
 
 
-def numbers(sample: Sequence[str], convention: Convention) -> Notation:
-    marks = meanings(convention)
-    table = Skeletons(marks)
-    closing = any(_AFTER_CODA.search(form.lower().translate(table)) for form in sample)
-    tones = "".join(mark for mark, tone in marks.items() if tone)
-    spelling = re.compile(f"(?<=[ZCNL])[{tones}]" if tones else "$^")  # ž
-    parse = partial(_syllables, spelling=spelling, tones=tones, closing=closing)
-    name = (
-        "tone numbers"
-        if set("˩˨˧˦˥").isdisjoint("".join(sample))
-        else "Chao tone letters, as numbers"
-    )
+def numbers(forms: Sequence[str], sample: Sequence[str], convention: Convention) -> Notation:
+    spelling = Spelling(forms, meanings(convention))
+    skeletons = [spelling.skeleton(form.lower()) for form in sample]
+    closing = _count(_AFTER_CODA, skeletons) > _count(_BEFORE_CODA, skeletons)
+    place = convention.numbers or _place(skeletons)
+    parse = partial(_syllables, tones="".join(spelling.marks.tones), place=place, closing=closing)
+    hint = "if a syllable with no number is toneless, say --unmarked 0"
+    read_unchanged = by_skeleton(parse, spelling, convention, hint)
+    kinds = [kind for kind in NUMBERS if not spelling.present.isdisjoint(TABLE[kind])]
+    signs = characters(*CHANGED_NUMBERS, "change", "dash")
+    unchanged = one_tone_each(spelling.present, convention)
+
+    def read(form: str) -> Word:
+        return read_unchanged(unchanged(unmixed(form)))
+
+    plain = len(kinds) == 1 and spelling.present.isdisjoint(signs)
+    name = "Chao tone letters, as numbers" if "tone letter" in kinds else "tone numbers"
+    if place == "before":
+        name += " before their syllables"
     phrase = f"{name} (each digit is a tone); {describe(convention, 'one symbol per number')}"
-    return Notation(phrase, by_skeleton(parse, marks, convention))
+    return Notation(phrase, read_unchanged if plain else read)
 
 
 def checked(number: str) -> str:
@@ -44,20 +70,56 @@ def checked(number: str) -> str:
     return number
 
 
-def _syllables(
-    skeleton: str, spelling: re.Pattern[str], tones: str, closing: bool
-) -> list[Syllable]:
-    """If `closing`, this list writes a number after the coda, so it ends its syllable."""
-    skeleton = _INTERRUPTION.sub("", spelling.sub("", skeleton))
+def unmixed(form: str) -> str:
+    """In ma⁵⁵2 the last digit is no part of the tone, whatever else it is."""
+    if found := _MIXED.search(form):
+        raise Refusal(f"two kinds of digit in one number: {found[0]}")
+    return form
+
+
+def _count(pattern: re.Pattern[str], skeletons: list[str]) -> int:
+    return sum(bool(pattern.search(skeleton)) for skeleton in skeletons)
+
+
+def _place(skeletons: list[str]) -> str:
+    """Whether this list writes a number before its syllable or after it."""
+    leading = sum(bool(_LEADING.match(skeleton)) for skeleton in skeletons)
+    trailing = _count(_TRAILING, skeletons)
+    # Numbers that only ever come first may count lines or homonyms.
+    if leading > trailing and _count(_MEDIAL, skeletons) > trailing:
+        return "before"
+    return "after"
+
+
+def _moved_after(match: re.Match[str]) -> str:
+    number, syllable = match[1], match[2]
+    if not syllable:
+        raise Refusal("tone number before no syllable")
+    return f".{syllable}{number}"
+
+
+def _tidied(skeleton: str, tones: str, place: str) -> str:
+    """A skeleton with no spaces, and each number whole and after its nucleus."""
+    skeleton = _INTERRUPTION.sub("", _SPELLING.sub("", skeleton))
     if found := _STRAY.search(skeleton):
         if found[0] in tones:
             hint = f"if it is not tone, say --mark '{mark_name(found[0])}=none'"
             raise Refusal(f"tone diacritics among numbers: {hint}")
         raise stray(found[0])
+    if is_segmented(skeleton):
+        skeleton = _SPACED_OUT.sub("", skeleton)
+    if place == "after" and _LEADING.match(skeleton):
+        raise Refusal("tone number after no syllable: if numbers come first, say --numbers before")
+    if re.search(r"[0-9] +[0-9]" if place == "before" else r"[0-9.] +[0-9]", skeleton):
+        raise Refusal("tone number after no syllable")
     skeleton = skeleton.replace(" ", "" if is_segmented(skeleton) else ".")
-    skeleton = _CITATION_TONE.sub("", skeleton)
+    return _BEFORE_NUCLEUS.sub(_moved_after, skeleton) if place == "before" else skeleton
+
+
+def _syllables(skeleton: str, tones: str, place: str, closing: bool) -> list[Syllable]:
+    """If `closing`, this list writes a number after the coda, so it ends its syllable."""
     syllables: list[Syllable] = []
-    pieces = re.split("([0-9]+)", skeleton)
+    pieces = re.split("(!?[0-9]+)", _tidied(skeleton, tones, place))
     for segments, number in zip(pieces[::2], [*pieces[1::2], ""], strict=True):
         onset, *rest = _NUCLEUS.split(segments)
         if syllables:
@@ -73,9 +135,11 @@ def _syllables(
             moras = max(1, nucleus.removeprefix("VG").count("V")) + nucleus.count(":")
             syllables.append(Syllable([None] * vowels, moras, "!" in onset, after))
             onset = after
-        if "!" in onset and rest != ["V", ""]:
+        if "!" in onset:
             raise Refusal("downstep before no syllable")
         if number:
-            syllables[-1].vowels[-1] = checked(number)
-            syllables[-1].after += "." * closing
+            syllables[-1].vowels[-1] = checked(number.removeprefix("!"))
+            syllables[-1].downstep |= number.startswith("!")
+            if closing and place == "after":
+                syllables[-1].after += "."
     return syllables

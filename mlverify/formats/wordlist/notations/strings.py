@@ -4,20 +4,27 @@ import re
 from collections.abc import Sequence
 from unicodedata import normalize
 
+from mlverify.formats.convention import Convention
 from mlverify.formats.wordlist.notations import symbols
-from mlverify.formats.wordlist.notations.letters import DIGITS, DOWNSTEPS
-from mlverify.formats.wordlist.notations.numbers import checked
+from mlverify.formats.wordlist.notations.characters import DIGITS, characters
+from mlverify.formats.wordlist.notations.numbers import checked, unmixed
 from mlverify.formats.wordlist.notations.symbols import Notation, Refusal
+from mlverify.formats.wordlist.pacing import timed
 from mlverify.model.alphabet import Alphabet, UnknownSymbol, Word
 from mlverify.model.errors import InputError
 
 _PLAIN = str.maketrans(
-    DIGITS | dict.fromkeys(DOWNSTEPS, "!") | dict.fromkeys("Ø∅", "0") | dict.fromkeys("-.\t", " ")
+    DIGITS
+    | dict.fromkeys(characters("downstep"), "!")
+    | dict.fromkeys("Ø∅", "0")
+    | dict.fromkeys(characters("dash") + ".\t\u00a0", " ")
+    | dict.fromkeys(characters("invisible"), "")
 )
 _LETTER = re.compile("!?(?:X?[HL]|[MFR0])ː?")
 _LETTERS = re.compile(f"(?:{_LETTER.pattern}| )+")
 _CONTOUR = re.compile("(!?)((?:X?[HL]|M)+)(ː?)")
 _NUMBERS = re.compile("[0-9 !ː]*[0-9]ː?")
+_DECIMAL = re.compile(r"[0-9]+\.0+")
 _DOUBLED = re.compile(r"([HLMFR0])\1|[FR0ː][^ ]|[^ !][FR0!]")
 
 
@@ -56,10 +63,7 @@ def declared(alphabet: Alphabet) -> Notation:
 
 def letters(forms: Sequence[str]) -> Notation:
     """H.HL has a contour, unless the list also has words like HLL, with a letter for each TBU."""
-    parted = re.search(r"[-.\s]", "".join(forms))
-    texts = [_plain(form) for form in forms if is_letters(form)] if parted else []
-    grouped = any(" " in text and len(_LETTER.findall(text)) > len(text.split()) for text in texts)
-    contours = grouped and not any(map(_DOUBLED.search, texts))
+    contours = _has_contours(forms)
 
     def read(form: str) -> Word:
         if not contours and not form.strip("HLMFR"):  # the commonest case, kept quick
@@ -67,15 +71,34 @@ def letters(forms: Sequence[str]) -> Notation:
         text = _plain(form)
         if not _LETTERS.fullmatch(text):
             raise Refusal("not a tone string: for symbols other than H L M F R, give --alphabet")
-        if contours:
+        if contours and not _DOUBLED.search(text):
             return tuple(map(_contour, text.split()))
         word = tuple(_LETTER.findall(text))
-        if " " in text and len(word) > len(text.split()):
+        if (contours or " " in text) and len(word) > len(text.split()):
             raise Refusal("unclear whether a group is one TBU: write a contour as F or R")
         return word
 
     unit = "group of letters" if contours else "letter"
     return Notation(f"tone strings; one symbol per {unit}", read, spelt=False)
+
+
+def _has_contours(forms: Sequence[str]) -> bool:
+    """Whether a group of letters is one TBU in this list. One odd form does not decide it."""
+    if " " not in "".join(timed(forms)).translate(_PLAIN):
+        return False
+    parted = grouped = unparted = doubled = 0
+    for text in map(_plain, filter(is_letters, timed(forms))):
+        has_group = len(_LETTER.findall(text)) > len(text.split())
+        if _DOUBLED.search(text):
+            doubled += 1
+        elif " " in text:
+            parted += 1
+            grouped += has_group
+        else:
+            unparted += has_group
+    if grouped == 1:
+        return not doubled and parted >= unparted
+    return grouped > 1 and doubled <= 1
 
 
 def _contour(group: str) -> str:
@@ -84,7 +107,7 @@ def _contour(group: str) -> str:
 
 
 def _read_numbers(form: str) -> Word:
-    word = tuple(_plain(form).split())
+    word = tuple(_plain(unmixed(form)).split())
     if not is_numbers(form):
         raise Refusal("not a string of tone numbers")
     try:
@@ -95,11 +118,25 @@ def _read_numbers(form: str) -> Word:
     return word
 
 
-def numbers(forms: Sequence[str]) -> Notation:
-    if max(map(len, forms)) > 3 and all(form.isdigit() for form in forms):
+def numbers(forms: Sequence[str], convention: Convention) -> Notation:
+    if max(map(len, forms), default=0) > 3 and all(form.isdigit() for form in timed(forms)):
         raise InputError(
             "the forms are runs of digits, which could be contours or words: part the TBUs with "
             "dots, as in 55.21, or name the symbols, as in --alphabet '1 2'"
         )
+    # Statistics programs save a column of whole numbers as 55.0, 21.0.
+    dotted = [form for form in timed(forms) if "." in form]
+    decimals = set(filter(_DECIMAL.fullmatch, timed(dotted)))
+    if convention.notation or 2 * len(decimals) <= len(dotted):
+        decimals = set()
+
+    def read(form: str) -> Word:
+        if form in decimals:
+            raise Refusal(
+                "a decimal number or two TBUs: save it as a whole number, "
+                "or if the 0 is a toneless TBU say --notation tones"
+            )
+        return _read_numbers(form)
+
     phrase = "strings of tone numbers (each digit is a tone); one symbol per number"
-    return Notation(phrase, _read_numbers, spelt=False)
+    return Notation(phrase, read, spelt=False)

@@ -7,7 +7,7 @@ from functools import cache
 
 from mlverify.formats.convention import Convention
 from mlverify.formats.wordlist.notations import symbols
-from mlverify.formats.wordlist.notations.letters import Skeletons
+from mlverify.formats.wordlist.notations.spelling import Spelling
 from mlverify.formats.wordlist.notations.symbols import Refusal
 from mlverify.model.alphabet import Word
 
@@ -22,43 +22,47 @@ class Syllable:
 
 # The second letter of a consonant that is spelled with two, so that it makes no coda.
 _DIGRAPH = re.compile(
-    r"(?<=[ptkbdgɡcszfvxhʃʒƙɓɗ'’ʼ])[wyj]|(?<=[ptkbdgcsz])h|(?<=t)[sʃɕʂ]|(?<=ʈ)ʂ|(?<=[dɖ])[zʒʑʐ]"
+    r"(?<=[ptkbdgɡcszfvxhʃʒƙɓɗ'’ʼ])[wyj](?![\u0300-\u036fb-df-hj-np-tv-z]|$)"
+    r"|(?<=[ptkbdgcsz])h|(?<=t)[sʃɕʂ]|(?<=ʈ)ʂ|(?<=[dɖ])[zʒʑʐ]"
     r"|(?<=k)p|(?<=[gɡ])b|(?<=[ptksʃ])['’ʼ]"
 )
 _CONSONANT = re.compile(r"[CNLZQWY](?:T[CNLZQWY])*")
 _ONSET = re.compile("[CNLZW]+V")
 _WHOLE_SYLLABLE = re.compile(r"[CNLZW][^ ]*V|V[^ ]*[CNLZW]")
-# The letter y is a vowel where no other is near. A tone mark makes it one, too.
-_VOWEL_Y = re.compile(r"(?<=[CLZM])Y(?![VY])|(?<=[CNLZM] )Y(?! ?[VY])|Y(?=:)")
+_PREVIOUS = "previous"  # as the unmarked tone: a mark holds until the next
 
 
 def by_skeleton(
-    parse: Callable[[str], list[Syllable]], marks: dict[str, str | None], convention: Convention
+    parse: Callable[[str], list[Syllable]], spelling: Spelling, convention: Convention, hint: str
 ) -> Callable[[str], Word]:
-    """A reader of forms, from a parser of skeletons."""
-    table = Skeletons(marks)
-    default = convention.unmarked and symbols.tone_named(convention.unmarked, "unmarked")
-
+    """A reader of forms, from a parser of skeletons. The hint is for forms that lack a tone."""
+    default = _default(convention)
     clusters_count = convention.weight or convention.nasals == "syllabic"
 
     @cache
     def read_skeleton(skeleton: str) -> Word | str:
         try:
-            return _word(parse(skeleton), default, convention)
+            return _word(parse(skeleton), default, convention, hint)
         except Refusal as refusal:
             return str(refusal)
 
     def read(form: str) -> Word:
         text = _DIGRAPH.sub("", form.lower()) if convention.weight else form.lower()
-        skeleton = text.translate(table)
-        if "Y" in skeleton:
-            skeleton = _VOWEL_Y.sub("V", skeleton)
+        skeleton = spelling.skeleton(text)
         word = read_skeleton(skeleton if clusters_count else _ONSET.sub("CV", skeleton))
         if isinstance(word, str):
             raise Refusal(word)
         return word
 
     return read
+
+
+def _default(convention: Convention) -> str | None:
+    if not convention.unmarked:
+        return None
+    if convention.unmarked.lower() == _PREVIOUS:
+        return _PREVIOUS
+    return symbols.tone_named(convention.unmarked, "unmarked")
 
 
 def is_segmented(skeleton: str) -> bool:
@@ -69,8 +73,8 @@ def is_segmented(skeleton: str) -> bool:
 def describe(convention: Convention, default_tbu: str) -> str:
     """The part of a notation's name that the convention decides."""
     parts = [f"one symbol per {convention.tbu}" if convention.tbu else default_tbu]
-    if convention.unmarked:
-        parts.append(f"unmarked is {symbols.tone_named(convention.unmarked, 'unmarked')}")
+    if default := _default(convention):
+        parts.append(f"unmarked is {'the tone before' if default == _PREVIOUS else default}")
     if convention.nasals == "syllabic":
         parts.append("a nasal before a consonant is a syllable")
     if convention.weight:
@@ -79,19 +83,37 @@ def describe(convention: Convention, default_tbu: str) -> str:
     return "; ".join(parts)
 
 
-def _word(syllables: list[Syllable], default: str | None, convention: Convention) -> Word:
+def _word(
+    syllables: list[Syllable], default: str | None, convention: Convention, hint: str
+) -> Word:
     if not syllables:
         raise Refusal("no syllable")
+    if default == _PREVIOUS:
+        _hold_tones(syllables, each_vowel=convention.tbu == "vowel")
     word: list[str] = []
     for syllable in syllables:
         for name in _tbus(syllable, default, convention.tbu):
             if name is None:
-                raise symbols.unmarked(partly=any(any(s.vowels) for s in syllables))
+                raise symbols.unmarked(any(any(s.vowels) for s in syllables), hint)
             word.append(symbols.DOWNSTEP + name if syllable.downstep else name)
             syllable.downstep = False
         if convention.weight and _is_heavy(syllable, syllable is syllables[-1], convention):
             word[-1] += symbols.HEAVY
     return tuple(word)
+
+
+def _hold_tones(syllables: list[Syllable], each_vowel: bool) -> None:
+    """Give each unmarked TBU the tone on which the one before it ended."""
+    held = None
+    for syllable in syllables:
+        shared = not each_vowel and any(syllable.vowels)
+        for at, tone in enumerate(syllable.vowels):
+            if tone:
+                held = (symbols.tones_of(tone) or (tone,))[-1]
+            elif not shared:
+                if held is None:
+                    raise Refusal("no tone to hold: the first TBU has no mark")
+                syllable.vowels[at] = held
 
 
 def _tbus(syllable: Syllable, default: str | None, tbu: str | None) -> Iterator[str | None]:

@@ -10,6 +10,8 @@ from mlverify.model.errors import InputError
 
 TONELESS, DOWNSTEP, HEAVY = "0", "!", "ː"
 VIETNAMESE = ("ngang", "huyen", "sac", "hoi", "nga", "nang")
+# No hint of --unmarked, which would give such a list one tone throughout.
+NO_MARKS = "few forms or none show tone in a notation that is read"
 
 _ORDER = {name: i for i, name in enumerate(("H", "L", "M", "F", "R", "XH", "XL", *VIETNAMESE))}
 _CONTOURS = {"F": ("H", "L"), "R": ("L", "H")}
@@ -28,9 +30,15 @@ class Notation(NamedTuple):
     spelt: bool = True  # False if the forms are tones and nothing else
 
 
-def unmarked(partly: bool, example: str = "L") -> Refusal:
-    cause = "partly marked" if partly else "no tone marked"
-    return Refusal(f"{cause}: say what no mark means, as in --unmarked {example}")
+def attempt(notation: Notation, form: str) -> Word | None:
+    try:
+        return notation.read(form)
+    except Refusal:
+        return None
+
+
+def unmarked(partly: bool, hint: str) -> Refusal:
+    return Refusal(f"{'partly marked' if partly else 'no tone marked'}: {hint}")
 
 
 def tones_of(name: str) -> Word:

@@ -3,10 +3,12 @@
 import re
 from functools import lru_cache
 
+from mlverify.formats.wordlist.notations.characters import SYLLABLE_BREAKS, TABLE
 from mlverify.formats.wordlist.notations.symbols import VIETNAMESE, Notation, Refusal
 from mlverify.model.alphabet import Word
 
 _TONES = dict(zip("\u0300\u0301\u0309\u0303\u0323", VIETNAMESE[1:], strict=True))
+_PLAIN = str.maketrans(SYLLABLE_BREAKS)
 _SYLLABLE = re.compile(
     "(?:ngh?|[cgknpt]h|tr|[bcdđghklmnpqrstvx])?"
     "(?:a[\u0302\u0306]?|e\u0302?|o[\u0302\u031b]?|u\u031b?|[iy]){1,4}(?:ng|[cn]h|[cmnpt])?"
@@ -25,7 +27,8 @@ def _tone(syllable: str) -> str:
 
 
 def _read(form: str) -> Word:
-    if word := tuple(map(_tone, form.lower().replace("-", " ").split())):
+    text = form.lower().translate(_PLAIN).rstrip(TABLE["subscript digit"])  # a homonym's number
+    if word := tuple(map(_tone, text.split())):
         return word
     raise Refusal("no syllable")
 
