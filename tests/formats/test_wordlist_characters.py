@@ -53,6 +53,7 @@ MORE = [
     ("ńda⁵⁵ | ža⁵⁵ | ta²¹", "", "✗ 55 21"),
     ("55.0 | 21.0 | 35", "", "✗ ✗ 35"), ("55.0 | 55.21", "", "55.0 55.21"),
     ("55.0", "--notation tones", "55.0"), ("55² | 21", "", "✗ 21"),
+    ("bá˥ | bá² | bà | bâ", "", "✗ H L F"), ("55₃₅ | 21", "", "✗ 21"), ("báŋ̌ | báň", "", "H.R H"),
     # steps
     ("bá↑bá | báꜟbá | bá¡bá | báꜝbá", "", "✗ ✗ ✗ H.!H"),
     ("HꜞH | HꜛH | HꜜH | HL", "", "✗ ✗ H.!H H.L"),
@@ -104,7 +105,14 @@ def test_more_of_each_kind(forms, options, expected):
 
 @pytest.mark.parametrize(
     "forms",
-    ["bá bà tá ế", "bá bà tá má zhōng", "mā má mǎ mà bá$", "hóng míng", "ma1 ma5 ta2 ta3 zhong1"],
+    [
+        "bá bà tá ế",
+        "bá bà tá má zhōng",
+        "mā má mǎ mà bá$",
+        "hóng míng",
+        "ni3hao3 ma1ma5",
+        "ma1 ma5 ta2 ta3 zhong1",
+    ],
 )
 def test_where_one_form_would_decide_the_notation_the_user_is_asked(forms):
     with pytest.raises(InputError, match="say --notation"):

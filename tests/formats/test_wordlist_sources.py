@@ -181,3 +181,9 @@ def test_reading_stops_when_time_is_up(saved, text):
             shown(saved(text))
         with pytest.raises(NoAnswer):
             read_forms(["bá"], Convention())
+
+
+def test_a_column_of_figures_is_not_taken_for_tones(saved):
+    assert shown(saved("Form,Length\nbá,#DIV/0!\nbà,3\nbâ,1e10\nbá,NA\n")) == "H L F H"
+    with pytest.raises(InputError, match="--column: Length"):
+        shown(saved("Gloss,Length\nsky,3\nsun,2.5\n"))

@@ -174,9 +174,15 @@ def _above_header(titles: list[Row], column: int) -> list[Cell]:
     ]
 
 
-def _has_form(row: list[str]) -> bool:
+def _misshapen(row: list[str], width: int) -> str | None:
+    """What is wrong with a row that is too long, or that ends before the column of forms."""
+    if len(row) > width:  # another cell may stand in the form's place
+        shifted = "more cells than the header has: is a separator left unquoted?"
+        return shifted if any(row[width:]) else None
     words = re.split(r"[\s,;|]", " ".join(row))
-    return any(looks_like_form(word) and shows_tone(word) for word in words)
+    if any(looks_like_form(word) and shows_tone(word) for word in words):
+        return "fewer cells than the other rows have: is a separator missing?"
+    return None
 
 
 def _cells(
@@ -186,11 +192,9 @@ def _cells(
     width = len(table.header) or table.width
     cells: list[Cell] = []
     for line, row in timed(table.rows):
-        form, problem = cell(row, column), None
-        if len(row) > width and any(row[width:]):  # another cell may stand in the form's place
-            problem = "more cells than the header has: is a separator left unquoted?"
-        elif len(row) <= column and _has_form(row):
-            problem = "fewer cells than the other rows have: is a separator missing?"
+        form, problem = row[column] if column < len(row) else "", None
+        if not column < len(row) <= width:
+            problem = _misshapen(row, width)
         elif isinstance(form, NotText):
             problem = "not text: the workbook holds a fraction, a date or an error here"
         if form or problem:

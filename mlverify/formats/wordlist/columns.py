@@ -19,7 +19,7 @@ from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.errors import InputError, did_you_mean
 
 _ANY = "*"
-_CODE = re.compile(r"[-0-9.,/:? ]*|[A-Za-z]")
+_FIGURE = re.compile(r"[-0-9.,/:? ]*([0-9][Ee][-+]?[0-9]+)?|#[A-Z/0]+[!?]?|NA|N/A|n/a|NaN|NULL")
 
 
 @dataclass
@@ -118,12 +118,15 @@ class Columns:
             columns.remove(self.keys.index("value"))
         if convention.gloss and (gloss := self.find(convention.gloss)) in columns:
             columns.remove(gloss)
-        if self.width == 1 or len(columns) == 1:
-            return columns[0] if columns else 0
+        if self.width == 1:
+            return 0
         texts = {at: [cell(row, at) for row in sample] for at in columns}
         named = [at for at in columns if FORM.fullmatch(cell(self.keys, at))]
         # Numbers and single letters may be anything, so only a heading makes them tones.
-        likely = [at for at in columns if at in named or not all(map(_CODE.fullmatch, texts[at]))]
+        likely = [at for at in columns if at in named or not all(map(_is_code, texts[at]))]
+        figures = [at for at in columns if at not in named and all(map(_is_figure, texts[at]))]
+        if len(columns) == 1 and not figures:
+            return columns[0]
         readings = {at: _trial(texts[at], convention, alphabet) for at in likely}
         scores = {at: sum(map(bool, words)) for at, words in readings.items()}
         enough = max(max(scores.values(), default=0) / 3, len(sample) / 10)
@@ -131,7 +134,7 @@ class Columns:
         if toned and all(readings[at] == readings[toned[0]] for at in toned):
             return toned[0]
         candidates = toned or named or columns or list(range(self.width))
-        if len(candidates) == 1:
+        if len(candidates) == 1 and candidates[0] not in figures:
             return candidates[0]
         shown = (f"{self.title(at)} ({self._example(at)})" for at in candidates[:12])
         raise InputError(f"choose the column of forms with --column: {', '.join(shown)}")
@@ -139,6 +142,15 @@ class Columns:
     def _example(self, column: int) -> str:
         texts = [cell(cells, column) for _, cells in self.rows[:200]]
         return next(filter(shows_tone, texts), max(texts, key=bool))[:30]
+
+
+def _is_figure(text: str) -> bool:
+    """A number or a date, or what a program writes where it has none."""
+    return isinstance(text, NotText) or bool(_FIGURE.fullmatch(text))
+
+
+def _is_code(text: str) -> bool:
+    return _is_figure(text) or (len(text) == 1 and text.isascii())
 
 
 def _trial(

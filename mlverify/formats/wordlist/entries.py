@@ -34,8 +34,8 @@ def lexicon_of(
     alphabet: Alphabet | None,
     cldf_segments: bool = False,
 ) -> Lexicon:
-    forms = dict.fromkeys(form for _, form, _, distrusted in timed(cells) if not distrusted)
-    plain = {} if cldf_segments else plain_forms(forms)
+    forms = dict.fromkeys([form for _, form, _, distrusted in timed(cells) if not distrusted])
+    plain = plain_forms((form for form in forms if "." not in form) if cldf_segments else forms)
     split = _split(forms, plain, convention, cldf_segments) if len(plain) < len(forms) else {}
     texts = _texts(forms, plain, split) if split else plain.values()
     notation = notations.choose(list(dict.fromkeys(timed(texts))), convention, alphabet)

@@ -15,6 +15,6 @@ def timed(items: Iterable[T]) -> Iterator[T]:
 
 
 def _batches(items: Iterator[T]) -> Iterator[list[T]]:
-    while batch := list(islice(items, 128)):
+    while batch := list(islice(items, 256)):
         limits.tick()
         yield batch

@@ -10,6 +10,7 @@ from mlverify.model.errors import InputError
 
 SUBENTRY = "se"
 REPEAT = "; "  # between the values of a field that a record has several times
+_USUAL = {"LX": "lx", "Lx": "lx", "SE": SUBENTRY, "Se": SUBENTRY}
 _FIELD = re.compile(r"\s*\\(\S+)\s*(.*)", re.DOTALL)
 
 
@@ -31,7 +32,7 @@ def records(lines: list[str]) -> Records:
     fields: list[tuple[int, str, list[str]]] = []
     for number, line in enumerate(timed(lines), 1):
         if match := _FIELD.match(line):
-            fields.append((number, match[1].lower(), [match[2].strip()]))
+            fields.append((number, _USUAL.get(match[1], match[1]), [match[2].strip()]))
         elif fields and line.strip():  # a wrapped field
             fields[-1][2].append(line.strip())
     markers = list(dict.fromkeys(marker for _, marker, _ in timed(fields) if marker[0] != "_"))

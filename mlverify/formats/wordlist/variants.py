@@ -83,24 +83,26 @@ def variants(cell: str, additions: Additions) -> list[Variant]:
         raise Refusal(f"too long: the limit is {limits.ANNOTATED_FORM:,} characters")
     text = _HOMONYM.sub("", _ENCLOSED.sub(lambda match: match[1] or match[2], text))
     accented = bool(ACCENT.search(text))
-    if accented and not NUMBER.search(bare := _HOMONYM_BY_ACCENTS.sub("", text)):
-        text = bare
+    numbered = bool(NUMBER.search(text))
+    if accented and numbered and not NUMBER.search(bare := _HOMONYM_BY_ACCENTS.sub("", text)):
+        text, numbered = bare, False
     passed_over = asides = [aside.strip() for aside in _ASIDE.findall(text)]
     text = _ASIDE.sub("", text)
-    for silent in _silent(accented and not NUMBER.search(text), additions):
-        passed_over = passed_over + silent.findall(text)
-        text = silent.sub("", text)
+    for silent in _silent(accented and not numbered, additions):
+        if found := silent.findall(text):
+            passed_over, text = passed_over + found, silent.sub("", text)
     _refuse_unclear(text)
     warnings = [f"passed over {' '.join(passed_over)}"] if passed_over else []
-    if not additions.sandhi and not strings.is_numbers(text) and (pair := sandhi.PAIR.search(text)):
+    pair = sandhi.PAIR.search(text) if numbered and not additions.sandhi else None
+    if pair and not strings.is_numbers(text):
         warnings.append(f"read the changed tone of {pair[0]}; --sandhi citation reads the other")
     warning = unicodedata.normalize("NFC", "; ".join(warnings)) or None
-    forms = [
-        form.strip()
-        for option in _expand(_OPTIONAL.split(text), optional=True)
-        for part in _expand(_OTHER_TONE.split(option), optional=False)
-        for form in _SEPARATOR.split(part)
-    ]
+    options = _expand(_OPTIONAL.split(text), optional=True) if "(" in text else [text]
+    if numbered:
+        options = [
+            part for one in options for part in _expand(_OTHER_TONE.split(one), optional=False)
+        ]
+    forms = [form.strip() for option in options for form in _SEPARATOR.split(option)]
     if not any(forms):
         raise Refusal("no form")
     doubtful = [] if additions.drop else [text for text in asides if not _LABEL.fullmatch(text)]
@@ -122,6 +124,8 @@ def _silent(by_accents: bool, additions: Additions) -> list[re.Pattern[str]]:
 def _refuse_unclear(text: str) -> None:
     if ".." in text or "…" in text:
         raise Refusal("discontinuous form")
+    if "(" not in text and "\t" not in text:
+        return
     bare = re.sub("[()]", "", text)
     tones_alone = strings.is_letters(bare) or strings.is_numbers(bare)
     if _BRACKETED_NUMBER.search(text) or (tones_alone and bare != text):

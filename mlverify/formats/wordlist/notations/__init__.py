@@ -53,7 +53,7 @@ def choose(forms: Sequence[str], convention: Convention, alphabet: Alphabet | No
     if name == "tones":
         if alphabet:
             return strings.declared(alphabet)
-        numeric = 2 * sum(map(strings.is_numbers, sample)) > len(sample)
+        numeric = sum(map(strings.is_numbers, sample)) > sum(map(strings.is_letters, sample))
         return strings.numbers(forms, convention) if numeric else strings.letters(forms)
     if name == "pinyin":
         return pinyin.pinyin(sample, convention)

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 from mlverify.formats.convention import Convention
 from mlverify.formats.wordlist.notations import pinyin, strings, vietnamese
-from mlverify.formats.wordlist.notations.characters import CHANGED_NUMBERS, NUMBER, NUMBERS, any_of
+from mlverify.formats.wordlist.notations.characters import NUMBER
+from mlverify.formats.wordlist.notations.diacritics import HOMONYM_NUMBERS
 from mlverify.formats.wordlist.notations.marks import meanings
 from mlverify.formats.wordlist.notations.symbols import attempt
 from mlverify.formats.wordlist.pacing import timed
@@ -14,7 +15,6 @@ from mlverify.model.alphabet import Alphabet
 from mlverify.model.errors import InputError
 
 _CLEARLY = 0.8  # real lists have loans and slips, so no spelling fits all of one
-_LAST_DIGIT_ONLY = re.compile(f"(?:(?!{any_of(*NUMBERS, *CHANGED_NUMBERS)}).)*[1-9¹²³⁴⁵⁶⁷⁸⁹]")
 # Spellings that few languages but Mandarin have, those that more have, and those that many have.
 _MANDARIN = re.compile("zh|[xq][iu]|iao|[iu]ang|u\u0308")
 _LIKE_MANDARIN = re.compile(f"{_MANDARIN.pattern}|[eo]ng(?![aeiou])")
@@ -43,7 +43,7 @@ def detect(sample: Sequence[str], convention: Convention, alphabet: Alphabet | N
     for form in timed(sample):
         if (own and attempt(own, form)) or strings.is_letters(form) or strings.is_numbers(form):
             votes["tones"] += 1
-        elif NUMBER.search(form) and not (accent.search(form) and _LAST_DIGIT_ONLY.fullmatch(form)):
+        elif _has_tone_number(form, accent):
             votes["numbers"] += 1
         elif accent.search(form) or vietnamese.HALLMARK.search(form):
             votes["diacritics"] += 1
@@ -59,6 +59,12 @@ def detect(sample: Sequence[str], convention: Convention, alphabet: Alphabet | N
     if _is_vietnamese(sample):
         return "vietnamese"
     return "pinyin" if _is_marked_pinyin(sample) else name
+
+
+def _has_tone_number(form: str, accent: re.Pattern[str]) -> bool:
+    if accent.search(form) and form.endswith(HOMONYM_NUMBERS):
+        form = form[:-1]
+    return bool(NUMBER.search(form)) and any(map(str.isalpha, form))
 
 
 def _is_vietnamese(sample: Sequence[str]) -> bool:
@@ -88,8 +94,12 @@ def _is_numbered_pinyin(sample: Sequence[str]) -> bool:
     fives = sum("5" in reading for reading in readings.values())
     typical = _spelt(_LIKE_MANDARIN, forms)
     if 10 * typical < len(forms):
-        return not fives and "".join(forms).isascii()
-    if typical == 1 and fives and len(forms) > 3:
+        if not "".join(forms).isascii() or any(tones[:1] == ["5"] for tones in readings.values()):
+            return False  # the neutral tone starts no word
+        unclear = fives > 0
+    else:
+        unclear = fives > 0 and typical == 1 and len(forms) > 3
+    if unclear:
         raise Ambiguous("pinyin", "numbers", "5 is not the neutral tone")
     return True
 
@@ -109,7 +119,7 @@ def _is_marked_pinyin(sample: Sequence[str]) -> bool:
     first_or_third = [{"1", "3"}.intersection(reading) for reading in readings.values()]
     marked = sum(map(bool, first_or_third))
     is_typical = 10 * typical >= len(forms)
-    enough = 1 if len(forms) < 3 else 2
+    enough = 1 if len(forms) < 3 or mandarin > 1 else 2
     if is_typical and marked >= enough and (clear or mandarin):
         return True
     if (

@@ -8,6 +8,7 @@ from mlverify.formats.convention import Convention
 from mlverify.formats.wordlist.notations.characters import (
     IPA_TONES,
     NUMBER,
+    TABLE,
     kind_of,
     mark_name,
     stray,
@@ -25,7 +26,7 @@ from mlverify.formats.wordlist.pacing import timed
 from mlverify.model.alphabet import Word
 
 _ACUTE, _CARON = "\u0301", "\u030c"
-_HOMONYM = re.compile(r" ?[1-9]$")
+HOMONYM_NUMBERS = tuple(TABLE["digit"][1:] + TABLE["superscript digit"][1:])
 _CONSONANT_NEXT = re.compile(r" ?M?[CNLZ]")
 
 
@@ -35,6 +36,8 @@ def diacritics(forms: Sequence[str], sample: Sequence[str], convention: Conventi
     segment = re.compile(f"(.)([SG:{''.join(tones)}]*)", re.DOTALL)
     parse = partial(_syllables, segment=segment, tones=tones, convention=convention)
     read = by_skeleton(parse, spelling, convention, _hint(spelling, sample))
+    if not spelling.present.isdisjoint(HOMONYM_NUMBERS):
+        read = partial(_without_homonym_number, re.compile(spelling.marks.any_tone), read)
     if perhaps_tones := spelling.perhaps_tones():
         unclear = re.compile(f"(?![иу]){spelling.vowel}{spelling.diacritic}*([{perhaps_tones}])")
         read = partial(_unless_unclear, unclear, read)
@@ -45,6 +48,14 @@ def diacritics(forms: Sequence[str], sample: Sequence[str], convention: Conventi
     tbu = "one symbol per syllable, each marked vowel starting a new one"
     phrase = f"{name}{listed}; {describe(convention, tbu)}"
     return Notation(phrase, read, tuple(_doubts(spelling, perhaps_tones, convention)))
+
+
+def _without_homonym_number(
+    accent: re.Pattern[str], read: Callable[[str], Word], form: str
+) -> Word:
+    """In a form with no accent, a last digit may be its tone."""
+    numbered = form.endswith(HOMONYM_NUMBERS) and accent.search(form)
+    return read(form[:-1].rstrip() if numbered else form)
 
 
 def _unless_unclear(unclear: re.Pattern[str], read: Callable[[str], Word], form: str) -> Word:
@@ -89,8 +100,6 @@ def _doubts(spelling: Spelling, perhaps_tones: str, convention: Convention) -> I
 def _syllables(
     skeleton: str, segment: re.Pattern[str], tones: dict[str, str], convention: Convention
 ) -> list[Syllable]:
-    if skeleton[-1:].isdigit() and not tones.keys().isdisjoint(skeleton):
-        skeleton = _HOMONYM.sub("", skeleton)
     segmented = is_segmented(skeleton)
     whole = convention.tbu == "syllable"
     syllables: list[Syllable] = []

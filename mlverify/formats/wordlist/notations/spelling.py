@@ -65,6 +65,8 @@ class Spelling:
             yield f"({consonant}{diacritic}*)˺", r"\1"
         if _LINE_ABOVE in self.present and not self.marks.explains(_LINE_ABOVE):
             yield f"([{_DESCENDERS}]{diacritic}*?){_LINE_ABOVE}", rf"\1{_SYLLABIC}"
+        if "\u030c" in self.present and self.has("[mŋɲ]\u030c"):  # unlike ň, no one's spelling
+            yield "([mŋɲ])(?=\u030c)", rf"\1{_SYLLABIC}"
         if {"и", "у"} & self.present:  # й and ў decompose as vowels
             yield "[иу]\u0306", "j"
         tone = f"{diacritic}*{self.marks.any_tone}"

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import chain
 
 from mlverify.formats.wordlist.notations.characters import SYLLABLE_BREAKS, TABLE
 from mlverify.formats.wordlist.notations.symbols import VIETNAMESE, Notation, Refusal
@@ -17,7 +18,6 @@ _SYLLABLE = re.compile(
 HALLMARK = re.compile("[\u0309\u031bđĐ]|a[\u0306\u0323]|\u0302[\u0300\u0301\u0303]|\u0323\u0302")
 
 
-@lru_cache(maxsize=20_000)
 def _tone(syllable: str) -> str:
     tones = [_TONES[char] for char in syllable if char in _TONES]
     letters = "".join(char for char in syllable if char not in _TONES)
@@ -26,9 +26,14 @@ def _tone(syllable: str) -> str:
     return tones[0] if tones else VIETNAMESE[0]
 
 
+@lru_cache(maxsize=20_000)
+def _tones(written: str) -> Word:
+    """The tones between two spaces, where there may be punctuation or a homonym's number."""
+    return tuple(map(_tone, written.translate(_PLAIN).rstrip(TABLE["subscript digit"]).split()))
+
+
 def _read(form: str) -> Word:
-    text = form.lower().translate(_PLAIN).rstrip(TABLE["subscript digit"])  # a homonym's number
-    if word := tuple(map(_tone, text.split())):
+    if word := tuple(chain.from_iterable(map(_tones, form.lower().split()))):
         return word
     raise Refusal("no syllable")
 
