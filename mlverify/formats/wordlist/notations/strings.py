@@ -119,7 +119,8 @@ def _read_numbers(form: str) -> Word:
 
 
 def numbers(forms: Sequence[str], convention: Convention) -> Notation:
-    if max(map(len, forms), default=0) > 3 and all(form.isdigit() for form in timed(forms)):
+    numeric = list(filter(is_numbers, timed(forms)))
+    if max(map(len, numeric), default=0) > 3 and all(map(str.isdigit, numeric)):
         raise InputError(
             "the forms are runs of digits, which could be contours or words: part the TBUs with "
             "dots, as in 55.21, or name the symbols, as in --alphabet '1 2'"
