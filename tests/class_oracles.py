@@ -3,8 +3,8 @@
 from collections import Counter
 from itertools import combinations, product
 
-from mlverify.automata.dfa import DFA, letters_by
-from mlverify.automata.table import explore
+from mlverify.automata.kernel.dfa import DFA, letters_by
+from mlverify.automata.kernel.table import explore
 from mlverify.model.alphabet import END, START, Alphabet
 
 EQUATIONS = {

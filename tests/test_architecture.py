@@ -38,6 +38,17 @@ def test_import_directions(folder):
         assert folder in LIBRARIES.get(package, {folder})
 
 
+def test_nothing_outside_the_kernel_reads_a_table():
+    tables = {"_rows", "_final", "_letters", "_column", "_columns", "_inner", "_table"}
+    for path in SOURCE.rglob("*.py"):
+        if path.parent.name != "kernel":
+            for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+                if isinstance(node, ast.ImportFrom):
+                    assert node.module != "mlverify.automata.kernel.table", path
+                elif isinstance(node, ast.Attribute) and node.attr in tables:
+                    assert getattr(node.value, "id", None) == "self", path
+
+
 @pytest.mark.parametrize("folder", ORDER[:-1])
 def test_only_the_command_line_prints(folder):
     assert "print" not in {node.id for node in nodes(folder) if isinstance(node, ast.Name)}

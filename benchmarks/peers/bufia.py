@@ -15,6 +15,7 @@ from benchmarks.inputs import Bench
 from benchmarks.rows import Race
 from benchmarks.timing import command, median_of, process
 from mlverify.api.results import Grammar
+from mlverify.model.definitions import mldy
 
 SIZE = 3
 PATIENCE = 1_800  # seconds
@@ -42,7 +43,7 @@ def bufia(bench: Bench) -> Iterator[Race]:
 
 def _compared(grammar: Grammar, output: Path) -> tuple[str, bool]:
     assert grammar.lexicon
-    melodies = {e.form: "".join(grammar.alphabet.melody(e.tones)) for e in grammar.lexicon.read}
+    melodies = {e.form: "".join(mldy(grammar.alphabet, e.tones)) for e in grammar.lexicon.read}
     kept = (output / "ar_list.txt").read_text(encoding="utf-8").splitlines()
     same = [melodies.get(form) == melody for form, melody, *_ in (k.split(", ") for k in kept)]
     factors = (support.constraint.factor for support in grammar.constraints)

@@ -147,10 +147,11 @@ def sample(
 def show(source: PatternLike, **common: Unpack[Common]) -> Description:
     """A pattern's shortest members, melodies and size, and what each of its constraints does."""
     from mlverify.spec.printer import expression
+    from mlverify.spec.spelling import alphabet_text
     from mlverify.verify.describe import describe
 
     context = Context(common)
     tree = context.tree(source)
     with limits.time_limit(context.options.timeout):
-        found = describe(tree, expression(tree), context.options)
+        found = describe(tree, (alphabet_text(tree.alphabet), expression(tree)), context.options)
     return Description.of(found, "show", call("show", source, **common))

@@ -3,24 +3,47 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from mlverify.automata.dfa import DFA
-from mlverify.automata.graph import Graph
-from mlverify.automata.pairs import Twins
-from mlverify.automata.projection import melodies, member_with, representatives
-from mlverify.automata.search import simplest_path
+from mlverify.automata.kernel.dfa import DFA, representatives
+from mlverify.automata.kernel.pairs import Twins
+from mlverify.automata.kernel.search import simplest_path
+from mlverify.automata.projection import member_with
+from mlverify.automata.views import melodies, projection
 from mlverify.model.alphabet import END, START, Word
+from mlverify.model.definitions import mldy
 from mlverify.model.errors import InternalError
 from mlverify.model.evidence import Splice
-from mlverify.model.factors import MELODY
+from mlverify.model.views import MELODY
 
 
-def failed_splice(dfa: DFA, outside: DFA, k: int) -> Splice | None:
+def against_ssc(dfa: DFA, k: int) -> Splice | None:
+    """The simplest splice of two members that is not a member."""
+    return _splice(dfa, dfa.outside(), k)
+
+
+def against_mssc_clause_1(dfa: DFA, j: int) -> Splice | None:
+    """The same among the members' melodies."""
+    splice = against_ssc(melodies(dfa), j)
+    if splice is None:
+        return None
+    sources = _with_melody(dfa, splice.first), _with_melody(dfa, splice.second)
+    return replace(splice, alphabet=dfa.alphabet, of_melodies=True, sources=sources)
+
+
+def against_mssc_clause_2(dfa: DFA, k: int) -> Splice | None:
+    """The simplest splice of two members that is not a member, though it has a member's melody."""
+    alphabet = dfa.alphabet
+    with_such_a_melody = projection(MELODY, alphabet).preimage(melodies(dfa), alphabet)
+    splice = _splice(dfa, dfa.outside() & with_such_a_melody, k)
+    if splice is None:
+        return None
+    return replace(splice, sources=(_with_melody(dfa, mldy(alphabet, splice.word)),))
+
+
+def _splice(dfa: DFA, outside: DFA, k: int) -> Splice | None:
     """The simplest word of `outside` that joins two members on k − 1 shared symbols."""
-    live = [state for state in range(len(dfa)) if state != dfa.sink]
+    live = dfa.live
     # Mostly it is quick to see that k − 1 symbols always tell which state the automaton is in.
-    unclear = Twins(Graph(tuple(names[0] for names in dfa.letters), dfa.rows)).ambiguity(
-        tuple(live)
-    )
+    unclear = Twins(dfa.graph).ambiguity(live)
     if unclear.looping is None and len(unclear.word) < k - 1:
         return None
     # The state after the splice so far; the same in `outside`; from x on, the state after the
@@ -33,22 +56,21 @@ def failed_splice(dfa: DFA, outside: DFA, k: int) -> Splice | None:
             yield from ((first, rejecting, second, 0) for second in live if second != first)
 
     def step(state: State, name: str) -> Iterator[State]:
-        letter, read = dfa.column[name], state[3]
-        first, rejecting = dfa.rows[state[0]][letter], outside.rows[state[1]][outside.column[name]]
+        first, rejecting, read = dfa.step(state[0], name), outside.step(state[1], name), state[3]
         if rejecting == outside.sink:
             return
         if read < 0:
             yield from before_x(first, rejecting)
             return
-        second = dfa.rows[state[2]][letter]
+        second = dfa.step(state[2], name)
         if second not in (dfa.sink, first) and (read >= k - 1 or first != dfa.sink):
             yield first, rejecting, second, min(read + 1, k)
 
     found = simplest_path(
-        representatives([dfa, outside], []),
+        representatives([dfa, outside]),
         before_x(0, 0),
         step,
-        lambda s: s[3] >= k - 1 and dfa.final[s[2]] and outside.final[s[1]],
+        lambda s: s[3] >= k - 1 and dfa.is_final(s[2]) and outside.is_final(s[1]),
     )
     if found is None:
         return None
@@ -57,33 +79,6 @@ def failed_splice(dfa: DFA, outside: DFA, k: int) -> Splice | None:
     end = cut + k - 1
     u2, w1 = dfa.completion(states[end][0]) or (), dfa.access(states[cut][2])
     return Splice(dfa.alphabet, False, word[:cut], word[cut:end], u2, w1, word[end:])
-
-
-def failed_clause_1(dfa: DFA, j: int) -> Splice | None:
-    """Clause 1 of MSSC: the melodies are strictly j-local."""
-    tunes = melodies(dfa)
-    splice = failed_splice(tunes, (~tunes).with_empty_word(False), j)
-    if splice is None:
-        return None
-    sources = _with_melody(dfa, splice.first), _with_melody(dfa, splice.second)
-    return replace(splice, alphabet=dfa.alphabet, of_melodies=True, sources=sources)
-
-
-def failed_clause_2(dfa: DFA, outside: DFA, k: int) -> Splice | None:
-    """Clause 2 of MSSC: suffix substitution holds wherever the splice has a member's melody."""
-    tunes = melodies(dfa)
-    start: tuple[int, str | None] = 0, None
-    tuneful = DFA.crawl(
-        dfa.alphabet,
-        lambda symbol: (symbol.tones, symbol.apart),
-        start,
-        lambda at, symbol: (tunes.run(symbol.adds(at[1]), at[0]), symbol.last_tone),
-        lambda at: tunes.final[at[0]],
-    )
-    splice = failed_splice(dfa, outside & tuneful, k)
-    if splice is None:
-        return None
-    return replace(splice, sources=(_with_melody(dfa, dfa.alphabet.melody(splice.word)),))
 
 
 def _with_melody(dfa: DFA, melody: Word) -> Word:

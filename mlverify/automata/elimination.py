@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from mlverify.automata.dfa import DFA
+from mlverify.automata.kernel.dfa import DFA
 from mlverify.model import limits
 from mlverify.model.regex import Concat, Either, OneOf, Regex, Repeat
 

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from itertools import combinations
 
-from mlverify.automata.dfa import DFA
 from mlverify.automata.impostors import Factors
+from mlverify.automata.kernel.dfa import DFA
 from mlverify.automata.projection import DEAD, EVERYWHERE, Projection, trace
 from mlverify.model import limits
 from mlverify.model.errors import InternalError
 from mlverify.model.evidence import Attestation
-from mlverify.model.factors import View
 from mlverify.model.family import Family, Pump, covers, length_at, simplified, stretches, word_at
+from mlverify.model.views import View
 
 
 def settles(dfa: DFA, family: Family, state: int = 0) -> tuple[int, int] | None:
@@ -18,7 +18,7 @@ def settles(dfa: DFA, family: Family, state: int = 0) -> tuple[int, int] | None:
     least = 1
     for part in family:
         if not isinstance(part, Pump):
-            state = dfa.rows[state][dfa.column[part]]
+            state = dfa.step(state, part)
             continue
         seen: set[int] = set()
         while state not in seen:
@@ -34,7 +34,7 @@ def settles(dfa: DFA, family: Family, state: int = 0) -> tuple[int, int] | None:
 
 def eventually(dfa: DFA, family: Family) -> bool:
     reached = settles(dfa, family)
-    return reached is not None and dfa.final[reached[0]]
+    return reached is not None and dfa.is_final(reached[0])
 
 
 def always(dfa: DFA, family: Family) -> bool:
@@ -43,7 +43,7 @@ def always(dfa: DFA, family: Family) -> bool:
     def run(parts: Family, state: int, n: int) -> int:
         for part in parts:
             if not isinstance(part, Pump):
-                state = dfa.rows[state][dfa.column[part]]
+                state = dfa.step(state, part)
                 continue
             for _ in range(n):
                 state, before = run(part.body, state, n), state
@@ -52,7 +52,9 @@ def always(dfa: DFA, family: Family) -> bool:
         return state
 
     reached = settles(dfa, family)
-    return reached is not None and all(dfa.final[run(family, 0, n + 1)] for n in range(reached[1]))
+    return reached is not None and all(
+        dfa.is_final(run(family, 0, n + 1)) for n in range(reached[1])
+    )
 
 
 def attested(factors: Factors, views: Sequence[View], family: Family) -> bool:
@@ -131,10 +133,10 @@ def _looped(dfa: DFA, view: View, stretch: Family, n: int) -> Family | None:
         if not isinstance(part, Pump):
             continue
         start, size = length_at(stretch[:at], n), len(part.body)
-        places: dict[tuple[int, str | None, int], list[int]] = {}
-        for i, (state, tone, matched) in enumerate(states):
+        places: dict[tuple[int, int, int], list[int]] = {}
+        for i, (state, context, matched) in enumerate(states):
             if start < matched < start + n * size:
-                places.setdefault((state, tone, matched % size), []).append(i)
+                places.setdefault((state, context, matched % size), []).append(i)
         pairs = (pair for same in places.values() for pair in combinations(same, 2))
         loop = next(((i, j) for i, j in pairs if states[i][2] < states[j][2]), None)
         if loop is None:

@@ -1,18 +1,21 @@
 """Grammars of forbidden or penalised factors as DFAs."""
 
-from collections.abc import Hashable, Iterable, Sequence
-from functools import cache
+from collections.abc import Sequence
+from functools import cache, reduce
 from operator import and_
 
-from mlverify.automata.dfa import DFA, fold
-from mlverify.model.alphabet import END, START, Alphabet, Symbol, Word
+from mlverify.automata import views
+from mlverify.automata.kernel.dfa import DFA, fold
+from mlverify.automata.kernel.transducer import Arcs, Transducer, recogniser
+from mlverify.model.alphabet import END, START, Alphabet, Word
 from mlverify.model.ar import AR
-from mlverify.model.factors import View
+from mlverify.model.melody import Growth
 from mlverify.model.pattern import Forbid, ForbidAR, Weighted
 from mlverify.model.scanner import Progress, advance, complete
+from mlverify.model.views import SUBSTRING, View
 
 
-class Dictionary:
+class _Dictionary:
     """Aho and Corasick's machine, which finds many substrings in one pass. 0 starts."""
 
     def __init__(self, factors: Sequence[Word]) -> None:
@@ -37,56 +40,47 @@ class Dictionary:
         return self._next[node].get(symbol, 0)
 
 
+def occurrences(alphabet: Alphabet, factors: Sequence[tuple[View, Word]]) -> Transducer[str, int]:
+    """Wherever one of these substrings of a view ends, it writes that one's index."""
+
+    def in_view(view: View) -> Transducer[str, int]:
+        indices = [index for index, (own, _) in enumerate(factors) if own == view]
+        dictionary = _Dictionary([factors[index][1] for index in indices])
+        written = [tuple(indices[each] for each in found) for found in dictionary.found]
+
+        def arcs(node: int, symbol: str) -> Arcs[int]:
+            node = dictionary.step(node, symbol)
+            return [(written[node], node)]
+
+        finder = Transducer(0, arcs, lambda _: [()], (), lambda s, _: s in dictionary.symbols and s)
+        return views.marked(view, alphabet).compose(finder)
+
+    used = dict.fromkeys(view for view, _ in factors) or [SUBSTRING]
+    return reduce(Transducer.product, map(in_view, used))
+
+
 def forbid_dfa(grammar: Forbid) -> DFA:
     if grammar.view.contiguous or not grammar.factors:
-        return _below(grammar.alphabet, 1, [(grammar.view, f, 1) for f in grammar.factors])
+        factors = [(grammar.view, factor) for factor in grammar.factors]
+        return _below(grammar.alphabet, factors, [1] * len(factors), 1)
     return fold([_lacking(grammar.alphabet, factor) for factor in grammar.factors], and_)
 
 
 def weighted_dfa(grammar: Weighted) -> DFA:
     limit, weights = grammar.in_integers()
-    penalties = [(p.view, p.factor, w) for p, w in zip(grammar.penalties, weights, strict=True)]
-    return _below(grammar.alphabet, limit, penalties)
+    return _below(grammar.alphabet, [(p.view, p.factor) for p in grammar.penalties], weights, limit)
 
 
-def _below(alphabet: Alphabet, limit: int, penalties: Sequence[tuple[View, Word, int]]) -> DFA:
+def _below(
+    alphabet: Alphabet, factors: Sequence[tuple[View, Word]], weights: Sequence[int], limit: int
+) -> DFA:
     """The words whose penalties sum to less than the limit."""
-    views = list(dict.fromkeys(view for view, _, _ in penalties))
-    books = [Dictionary([f for v, f, _ in penalties if v == view]) for view in views]
-    costs = []
-    for view, book in zip(views, books, strict=True):
-        weights = [weight for v, _, weight in penalties if v == view]
-        costs.append([sum(weights[i] for i in found) for found in book.found])
-    melodic = any(view.kind == "melody" for view in views)
-    # The node of each dictionary, the tone before, and the sum so far; None once that is too much.
-    State = tuple[tuple[int, ...], str | None, int] | None
 
-    def feed(state: State, pieces: Iterable[Word], tone: str | None = None) -> State:
-        if state is None:
-            return None
-        nodes, total = list(state[0]), state[2]
-        for i, piece in enumerate(pieces):
-            for symbol in piece:
-                nodes[i] = books[i].step(nodes[i], symbol)
-                total += costs[i][nodes[i]]
-        return (tuple(nodes), tone, total) if total < limit else None
+    def add(total: int, index: int) -> int | None:
+        return total + weights[index] if total + weights[index] < limit else None
 
-    def step(state: State, symbol: Symbol) -> State:
-        pieces = [view.adds(symbol, state and state[1]) for view in views]
-        return feed(state, pieces, symbol.last_tone if melodic else None)
-
-    def behaviour(symbol: Symbol) -> Hashable:
-        return tuple(
-            (symbol.tones, symbol.apart)
-            if view.kind == "melody"
-            else tuple(s in book.symbols and s for s in view.adds(symbol, None))
-            for view, book in zip(views, books, strict=True)
-        )
-
-    start = feed(((0,) * len(views), None, 0), [(START,)] * len(views))
-    return DFA.crawl(
-        alphabet, behaviour, start, step, lambda s: feed(s, [(END,)] * len(views)) is not None
-    )
+    adder = recogniser(0, add, lambda total: total < limit, weights.__getitem__)
+    return occurrences(alphabet, factors).compose(adder).domain(alphabet)
 
 
 def _lacking(alphabet: Alphabet, subsequence: Word) -> DFA:
@@ -102,27 +96,20 @@ def _lacking(alphabet: Alphabet, subsequence: Word) -> DFA:
 
 def forbid_ar_dfa(grammar: ForbidAR) -> DFA:
     machines = [avoiding(grammar.alphabet, factor) for factor in grammar.factors]
-    return fold(machines or [_below(grammar.alphabet, 1, [])], and_)
+    return fold(machines or [_below(grammar.alphabet, [], [], 1)], and_)
 
 
 def avoiding(alphabet: Alphabet, factor: AR) -> DFA:
     """The words whose surface AR does not contain the factor."""
-    State = tuple[frozenset[Progress], str | None] | None
-    anchored = factor.tones.tight[-1] or factor.tbus.tight[-1]
+    at_the_end = factor.tones.tight[-1] or factor.tbus.tight[-1]
+    moves = cache(lambda progress, growth: advance(factor, progress, growth))
 
-    @cache
-    def moves(progress: Progress, name: str, joins: bool) -> set[Progress]:
-        return advance(factor, progress, alphabet[name], joins)
+    def clean(guesses: frozenset[Progress]) -> bool:
+        return not any(complete(factor, progress) for progress in guesses)
 
-    def clean(state: State) -> bool:
-        return state is not None and not any(complete(factor, p) for p in state[0])
+    def step(guesses: frozenset[Progress], growth: Growth) -> frozenset[Progress] | None:
+        after = frozenset().union(*(moves(progress, growth) for progress in guesses))
+        return after if at_the_end or clean(after) else None
 
-    def step(state: State, symbol: Symbol) -> State:
-        if state is None:
-            return None
-        joins = symbol.joins(state[1])
-        after = frozenset().union(*(moves(p, symbol.name, joins) for p in state[0]))
-        return (after, symbol.last_tone) if anchored or clean((after, None)) else None
-
-    start: State = frozenset({Progress()}), None
-    return DFA.crawl(alphabet, lambda s: (s.tones, s.apart, s.heavy), start, step, clean)
+    scanner = recogniser(frozenset([Progress()]), step, clean, lambda growth: growth.symbol.heavy)
+    return views.surface(alphabet).compose(scanner).domain(alphabet)

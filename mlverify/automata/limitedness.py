@@ -6,17 +6,19 @@ factors open at any point the longest is the first to die, so one state stands f
 """
 
 from collections.abc import Iterator, Sequence
+from functools import reduce
 from heapq import heappop, heappush
 from itertools import count, islice
 
-from mlverify.automata.dfa import DFA
 from mlverify.automata.families import attested, eventually
 from mlverify.automata.impostors import Factors
-from mlverify.automata.projection import DEAD, EVERYWHERE, representatives
+from mlverify.automata.kernel.dfa import DFA
+from mlverify.automata.kernel.transducer import Transducer
+from mlverify.automata.projection import DEAD, EVERYWHERE
 from mlverify.model import limits
-from mlverify.model.alphabet import END, START, Symbol
-from mlverify.model.factors import View
+from mlverify.model.alphabet import END, START
 from mlverify.model.family import Family, Pump, guesses, length_at
+from mlverify.model.views import View
 
 
 def size_or_family(factors: Factors, outside: DFA, views: Sequence[View]) -> int | Family:
@@ -41,9 +43,9 @@ def size_or_family(factors: Factors, outside: DFA, views: Sequence[View]) -> int
 
 
 Element = tuple[int, ...]  # a map on the states of all the machines below, side by side
-# (view, state of its factor DFA, tone before); a negative state marks the little machine that
-# only notes whether the view has seen anything.
-Node = tuple[int, int, str | None]
+# (view, state of its factor DFA, state of its transducer). A negative state marks the little
+# machine that only notes whether the view has seen anything.
+Node = tuple[int, int, int]
 NOTHING, SOMETHING = -1, -2
 
 
@@ -51,16 +53,17 @@ class _Monoid:
     def __init__(self, factors: Factors, outside: DFA, views: Sequence[View]) -> None:
         self._outside = outside
         self._seen = [factors.seen_by(view) for view in views]
-        self.symbols = [outside.alphabet[s] for s in representatives([factors.dfa, outside], views)]
+        together = reduce(Transducer.product, (seen.transducer for seen in self._seen))
+        self.symbols = together.representatives(factors.dfa, outside)
         self._starts: list[Node] = [
-            (v, seen.run([START]), None) for v, seen in enumerate(self._seen)
+            (v, seen.run([START]), seen.transducer.start) for v, seen in enumerate(self._seen)
         ]
         self._nodes: list[Node] = []
         self._index: dict[Node, int] = {}
-        for v, view in enumerate(views):
-            for tone in dict.fromkeys([None, *map(view.remembers, self.symbols)]):
+        for v, seen in enumerate(self._seen):
+            for context in seen.transducer.states(self.symbols):
                 for state in (EVERYWHERE, NOTHING):
-                    self._number((v, state, tone))
+                    self._number((v, state, context))
         self._fresh = [node for node in self._nodes if node[1] == EVERYWHERE]
         for node in self._starts:
             self._number(node)
@@ -75,28 +78,27 @@ class _Monoid:
             self._nodes.append(node)
         return self._index[node]
 
-    def _after(self, node: Node, symbol: Symbol) -> Node:
-        v, state, tone = node
-        seen = self._seen[v]
-        added = seen.view.adds(symbol, tone)
-        state = seen.run(added, state) if state >= 0 else SOMETHING if added else state
-        return v, state, seen.view.remembers(symbol)
+    def _after(self, node: Node, symbol: str) -> Node:
+        v, state, context = node
+        [(written, context)] = self._seen[v].transducer.arcs(context, symbol)
+        if state >= 0:
+            return v, self._seen[v].run(written, state), context
+        return v, SOMETHING if written else state, context
 
     def _image(self, element: Element, node: Node) -> Node:
         return self._nodes[element[self._index[node]] - len(self._outside)]
 
-    def letter(self, symbol: Symbol) -> Element:
-        column = self._outside.column[symbol.name]
+    def letter(self, symbol: str) -> Element:
         moved = (self._index[self._after(node, symbol)] for node in self._nodes)
-        return (*(row[column] for row in self._outside.rows), *moved)
+        return (*self._outside.graph.action(self._outside.letter(symbol)), *moved)
 
     def stabilised(self, idempotent: Element) -> Element:
         """Pumped without end, it outlasts every factor that it feeds and does not kill."""
         images = []
         for node in self._nodes:
-            v, state, tone = image = self._image(idempotent, node)
-            if state > DEAD and self._image(idempotent, (v, NOTHING, tone))[1] == SOMETHING:
-                image = self._image(idempotent, (v, EVERYWHERE, tone))
+            v, state, context = image = self._image(idempotent, node)
+            if state > DEAD and self._image(idempotent, (v, NOTHING, context))[1] == SOMETHING:
+                image = self._image(idempotent, (v, EVERYWHERE, context))
             images.append(self._index[image])
         return (*idempotent[: len(self._outside)], *images)
 
@@ -107,7 +109,7 @@ class _Monoid:
         return len(alive) < len(self._seen) or states == {self._outside.sink}
 
     def is_impostor(self, element: Element) -> bool:
-        return self._outside.final[element[0]] and all(
+        return self._outside.is_final(element[0]) and all(
             seen.step(self._image(element, start)[1], END) != DEAD
             for seen, start in zip(self._seen, self._starts, strict=True)
         )
@@ -137,7 +139,7 @@ def impostor_families(
                 heappush(queue, (cost, next(tickets), element, family, generates))
 
     for symbol in monoid.symbols:
-        offer(monoid.letter(symbol), (symbol.name,), True)
+        offer(monoid.letter(symbol), (symbol,), True)
     while queue:
         _, _, element, family, generates = heappop(queue)
         if element in known:

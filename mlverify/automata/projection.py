@@ -1,104 +1,44 @@
-"""A pattern as one view sees it: its factors, its melodies, and members that attest a factor."""
+"""A pattern as one view sees it: its factors, and the members that attest one."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
-from mlverify.automata.dfa import DFA, letters_by
-from mlverify.automata.search import simplest_path
-from mlverify.model import limits
-from mlverify.model.alphabet import END, START, Symbol, Word
-from mlverify.model.factors import MELODY, View
+from mlverify.automata.kernel import nfa
+from mlverify.automata.kernel.dfa import DFA
+from mlverify.automata.kernel.search import simplest_path
+from mlverify.automata.views import marked
+from mlverify.model.alphabet import END, START, Word
+from mlverify.model.views import MELODY, View
 
-DEAD, EVERYWHERE = 0, 1
-Nodes = frozenset[int]
-
-
-def behaviour(machines: Sequence[DFA], views: Sequence[View]) -> Callable[[Symbol], Hashable]:
-    """What these machines and views can tell about a symbol."""
-    return lambda symbol: (
-        *(machine.column[symbol.name] for machine in machines),
-        *(symbol.name in view.tier for view in views),
-        MELODY in views and (symbol.tones, symbol.apart),
-    )
-
-
-def representatives(machines: Sequence[DFA], views: Sequence[View]) -> list[str]:
-    """The first symbol of each behaviour: no witness needs the others."""
-    return [names[0] for names in letters_by(machines[0].alphabet, behaviour(machines, views))]
+DEAD, EVERYWHERE = nfa.DEAD, nfa.START
 
 
 class Projection:
-    """The NFA of the members' edge-marked projections, and the DFA of its factors.
+    """The DFA of the factors of the members' edge-marked projections, built as it is used.
 
-    A state of that DFA is a numbered set: the nodes where the factor read so far can end. It starts
-    in EVERYWHERE and is built as it is used.
+    A state stands for the places where the factor read so far can end, so it starts EVERYWHERE.
     """
 
     def __init__(self, dfa: DFA, view: View) -> None:
         self.view = view
-        self._dfa = dfa
-        self._arcs: list[dict[str, set[int]]] = [{}, {}]  # before the left edge, after the right
-        self._silent: list[set[int]] = [set(), set()]
-        if dfa.sink != 0:
-            self._build()
-        self._sets: list[Nodes] = [frozenset(), frozenset(range(len(self._arcs)))]
-        self._numbers = {nodes: i for i, nodes in enumerate(self._sets)}
-        self._steps: dict[tuple[int, str], int] = {}
+        self.transducer = marked(view, dfa.alphabet)
+        # Of the symbols that are written as they are read, one of each behaviour serves for all.
+        self._stands_for = {START: START, END: END}
+        symbols = self.transducer.representatives(dfa)
+        written_in = view.alphabet(dfa.alphabet)
+        if view == MELODY:
+            self._stands_for |= {tone: tone for tone in written_in.names}
+        else:
+            chosen = {dfa.letter(symbol): symbol for symbol in symbols if symbol in written_in}
+            self._stands_for |= {name: chosen[dfa.letter(name)] for name in written_in.names}
+        image = self.transducer.image(dfa, symbols)
+        self._factors = image.substrings() if view.contiguous else image.subsequences()
 
-    def _build(self) -> None:
-        dfa, view = self._dfa, self.view
-        symbols = [dfa.alphabet[name] for name in representatives([dfa], [view])]
-        number: dict[tuple[int, str | None, Word], int] = {}
-        queue: list[tuple[int, str | None, Word]] = []
-
-        def link(source: int, state: int, tone: str | None, output: Word) -> None:
-            """The tones of a contour come one at a time, through nodes that still owe some."""
-            key = state, tone, output[1:]
-            if key not in number:
-                number[key] = len(self._arcs)
-                self._arcs.append({})
-                self._silent.append(set())
-                queue.append(key)
-            if output:
-                self._arcs[source].setdefault(self._letter(output[0]), set()).add(number[key])
-            if not output or not view.contiguous:
-                self._silent[source].add(number[key])
-
-        link(0, 0, None, (START,))
-        for key in queue:
-            limits.tick()
-            state, tone, owed = key
-            if owed:
-                link(number[key], state, tone, owed)
-                continue
-            if dfa.final[state]:
-                self._arcs[number[key]][END] = {1}
-                if not view.contiguous:
-                    self._silent[number[key]].add(1)
-            for symbol in symbols:
-                if (after := dfa.rows[state][dfa.column[symbol.name]]) != dfa.sink:
-                    link(number[key], after, view.remembers(symbol), view.adds(symbol, tone))
-
-    def _letter(self, symbol: str) -> str:
-        if self.view == MELODY or symbol in (START, END):
-            return symbol
-        return self._dfa.letters[self._dfa.column[symbol]][0]
+    def letter(self, symbol: str) -> str:
+        """A symbol that behaves as this one does."""
+        return self._stands_for[symbol]
 
     def step(self, state: int, symbol: str) -> int:
-        if (state, symbol) not in self._steps:
-            limits.within(len(self._sets), limits.STATES, "automaton states")
-            letter = self._letter(symbol)
-            found = {to for node in self._sets[state] for to in self._arcs[node].get(letter, ())}
-            pending = list(found)
-            while pending:
-                new = self._silent[pending.pop()] - found
-                found |= new
-                pending += new
-            nodes = frozenset(found)
-            if nodes not in self._numbers:
-                self._numbers[nodes] = len(self._sets)
-                self._sets.append(nodes)
-            self._steps[state, symbol] = self._numbers[nodes]
-        return self._steps[state, symbol]
+        return self._factors.step(state, self._stands_for[symbol])
 
     def run(self, factor: Iterable[str], state: int = EVERYWHERE) -> int:
         for symbol in factor:
@@ -109,57 +49,34 @@ class Projection:
         return self.run(factor) != DEAD
 
 
-def melodies(dfa: DFA) -> DFA:
-    """mldy(L), over the tones."""
-    seen = Projection(dfa, MELODY)
-    return DFA.crawl(
-        dfa.alphabet.tones,
-        lambda tone: tone.name,
-        seen.run([START]),
-        lambda state, tone: seen.step(state, tone.name),
-        lambda state: seen.step(state, END) != DEAD,
-    )
-
-
-Trace = tuple[int, str | None, int]  # the DFA's state, the tone before, how much has been matched
+Trace = tuple[int, int, int]  # the DFA's state, the view's, and how much has been matched
 
 
 def trace(dfa: DFA, view: View, factor: Word) -> tuple[Word, list[Trace]] | None:
-    """The simplest member that has this factor, with how far the match has got at each TBU."""
+    """The simplest member that has this factor, with how far the match has got at each symbol."""
+    seen = marked(view, dfa.alphabet)
 
-    def feed(matched: int, output: Word) -> set[int]:
+    def matches(matched: int, written: Word) -> list[int]:
         found = {matched}
-        for symbol in output:
+        for symbol in written:
             may_wait = {m for m in found if m in (0, len(factor)) or not view.contiguous}
             found = may_wait | {m + 1 for m in found if factor[m : m + 1] == (symbol,)}
-        return found
+        return sorted(found)
 
-    def step(at: Trace, name: str) -> Iterator[Trace]:
-        symbol, after = dfa.alphabet[name], dfa.rows[at[0]][dfa.column[name]]
-        if after != dfa.sink:
-            for matched in sorted(feed(at[2], view.adds(symbol, at[1]))):
-                yield after, view.remembers(symbol), matched
+    def step(at: Trace, symbol: str) -> Iterator[Trace]:
+        if (after := dfa.step(at[0], symbol)) != dfa.sink:
+            for written, state in seen.arcs(at[1], symbol):
+                yield from ((after, state, matched) for matched in matches(at[2], written))
 
-    wanted = {*representatives([dfa], [view]), *factor}
-    starts: list[Trace] = [(0, None, matched) for matched in sorted(feed(0, (START,)))]
+    wanted = {*seen.representatives(dfa), *factor}
     return simplest_path(
         [name for name in dfa.alphabet.names if name in wanted],
-        starts,
+        [(0, seen.start, matched) for matched in matches(0, (START,))],
         step,
-        lambda at: dfa.final[at[0]] and len(factor) in feed(at[2], (END,)),
+        lambda at: dfa.is_final(at[0]) and len(factor) in matches(at[2], (END,)),
     )
 
 
 def member_with(dfa: DFA, view: View, factor: Word) -> Word | None:
     found = trace(dfa, view, factor)
     return None if found is None else found[0]
-
-
-def least_tier(dfa: DFA) -> Word:
-    """The symbols that do something. The empty word may go either way."""
-    variants = [dfa.with_empty_word(b) for b in (False, True)]
-    tiers = (
-        tuple(s for s in v.alphabet.names if any(r[v.column[s]] != q for q, r in enumerate(v.rows)))
-        for v in variants
-    )
-    return min(tiers, key=len)

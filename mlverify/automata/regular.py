@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from mlverify.automata.dfa import DFA
+from mlverify.automata.kernel.dfa import DFA
 from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet, Symbol, Word
 from mlverify.model.errors import InternalError

@@ -6,8 +6,8 @@ Generalised definite (Ginzburg 1966), exe = e: only a component that is never le
 it has no twins.
 """
 
-from mlverify.automata.graph import Walk, longest_walk, sure_path
-from mlverify.automata.pairs import Image
+from mlverify.automata.kernel.graph import Walk
+from mlverify.automata.kernel.pairs import Image
 from mlverify.classes.scanning import scan
 from mlverify.classes.subject import Effort, Parameters, Procedure, Subject, count
 from mlverify.model.evidence import Confusion
@@ -43,19 +43,9 @@ def _refute_definite_at(subject: Subject, k: int, _: Effort) -> Confusion | None
     return subject.confusion(ending, dfa.access(other) + ending, why)
 
 
-def _transient(subject: Subject) -> set[int]:
-    """The components that can be left."""
-    graph, inner = subject.graph, subject.graph.inner.values()
-    return {graph.component[p] for p in range(len(graph)) if not all(p in arcs for arcs in inner)}
-
-
 def _undecided_beginning(subject: Subject) -> Walk[int]:
     """The longest word that does not lead into a component which is never left."""
-    graph, left = subject.graph, _transient(subject)
-    columns = graph.columns.items()
-    return longest_walk(
-        [0], lambda p: [(a, to[p]) for a, to in columns if graph.component[to[p]] in left]
-    )
+    return subject.graph.longest_path(lambda _, target: target in subject.graph.transient)
 
 
 def _fork(subject: Subject, start: Family, why: str) -> Confusion:
@@ -67,7 +57,7 @@ def _fork(subject: Subject, start: Family, why: str) -> Confusion:
 
 def _refute_reverse(subject: Subject) -> Confusion | None:
     graph = subject.graph
-    looping = (p for arcs in graph.inner.values() for p in arcs if set(graph.rows[p]) != {p})
+    looping = graph.looping().difference(graph.absorbing)
     if (state := min(looping, default=None)) is None:
         return None
     why = "The two words begin with the same n symbols, so no window on the start is wide enough."
@@ -81,16 +71,11 @@ def _refute_reverse_at(subject: Subject, k: int, _: Effort) -> Confusion | None:
 
 
 def _refute_generalised(subject: Subject) -> Confusion | None:
-    graph, left = subject.graph, _transient(subject)
-    looping = [p for arcs in graph.inner.values() for p in arcs if graph.component[p] in left]
+    graph = subject.graph
+    looping = graph.looping() & graph.transient
     if looping:
         p = min(looping, key=lambda p: (not graph.stays[p], p))
-        way = sure_path(
-            graph.symbols,
-            p,
-            lambda q, symbol: (graph.columns[symbol][q],),
-            lambda q: graph.component[q] != graph.component[p],
-        )
+        way = graph.path_to(p, lambda q: graph.component[q] != graph.component[p])
         word = graph.loop(p)
         loop = Pump(word * len(graph.cycle(word, graph.run(way, p))))
     elif twins := subject.twins.entangled:

@@ -10,7 +10,7 @@ from functools import cache
 from itertools import product
 from typing import NamedTuple
 
-from mlverify.automata.graph import Graph
+from mlverify.automata.kernel.graph import Graph
 from mlverify.classes.subject import Procedure, Subject
 from mlverify.model import limits
 from mlverify.model.alphabet import Word
@@ -44,14 +44,14 @@ class Semigroup:
 
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
-        self.words: dict[Action, Word] = {to: (symbol,) for symbol, to in graph.columns.items()}
+        self.words: dict[Action, Word] = {graph.action(s): (s,) for s in graph.symbols}
         self.times = cache(self._times)
         self.omega = cache(self._omega)
         queue = list(self.words)
         for action in queue:
             limits.within(len(queue) * len(graph), limits.CELLS, "cells of a semigroup")
-            for symbol, column in graph.columns.items():
-                if (after := self._times(action, column)) not in self.words:
+            for symbol in graph.symbols:
+                if (after := self._times(action, graph.action(symbol))) not in self.words:
                     self.words[after] = (*self.words[action], symbol)
                     queue.append(after)
 

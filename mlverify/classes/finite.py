@@ -1,6 +1,5 @@
 """Finite: a list of words. A pattern is finite iff no loop lies on the way to a member."""
 
-from mlverify.automata.graph import longest_walk
 from mlverify.classes.subject import Parameters, Procedure, Subject
 from mlverify.model.evidence import Confusion
 from mlverify.model.family import Family, Pump
@@ -8,7 +7,7 @@ from mlverify.model.family import Family, Pump
 
 def _refute(subject: Subject) -> Confusion | None:
     dfa, graph = subject.dfa, subject.graph
-    looping = {state for arcs in graph.inner.values() for state in arcs} - {dfa.sink}
+    looping = graph.looping() - {dfa.sink}
     if not looping:
         return None
     state = min(looping)
@@ -21,8 +20,7 @@ def _refute(subject: Subject) -> Confusion | None:
 
 
 def _measure(subject: Subject) -> Parameters:
-    columns, sink = subject.graph.columns.items(), subject.dfa.sink
-    longest = longest_walk([0], lambda p: [(a, to[p]) for a, to in columns if to[p] != sink])
+    longest = subject.graph.longest_path(lambda _, target: target != subject.dfa.sink)
     return {"length": len(longest.word)}
 
 

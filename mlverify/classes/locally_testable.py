@@ -5,10 +5,9 @@ q does not reach p, and after any word both can still reach q or neither can. At
 same must hold of any two states that can follow the same k - 1 symbols.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
-from mlverify.automata.graph import Graph
-from mlverify.automata.search import simplest_path
+from mlverify.automata.kernel.graph import Graph
 from mlverify.classes.scanning import with_contexts
 from mlverify.classes.strictly_local import STRICTLY_LOCAL
 from mlverify.classes.subject import Effort, Parameters, Procedure, Subject, count, interleave
@@ -50,13 +49,11 @@ def _parting(
     """A word after which just one of a pair can still reach the goal."""
     able = [bool(mask & goal) for mask in graph.reach] if starts else []
 
-    def step(at: tuple[int, int], symbol: str) -> Iterator[tuple[int, int]]:
-        column = graph.columns[symbol]
-        p, q = column[at[0]], column[at[1]]
-        if p != q and (able[p] or able[q]):
-            yield p, q
-
-    return simplest_path(graph.symbols, starts, step, lambda at: able[at[0]] != able[at[1]])
+    return graph.pair_path(
+        starts,
+        goal=lambda p, q: able[p] != able[q],
+        keep=lambda p, q: p != q and (able[p] or able[q]),
+    )
 
 
 def _refute(subject: Subject) -> Confusion | None:

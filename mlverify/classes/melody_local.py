@@ -7,15 +7,15 @@ needed to expose a non-member is bounded. docs/guarantees.md has the arguments.
 from functools import cache
 from itertools import islice
 
-from mlverify.automata.dfa import DFA
 from mlverify.automata.families import attestations, attested, eventually, polished
 from mlverify.automata.impostors import Factors
+from mlverify.automata.kernel.dfa import DFA
 from mlverify.automata.limitedness import size_or_family
 from mlverify.automata.melodic import twin_families, two_of_each
 from mlverify.model.evidence import Attestation
-from mlverify.model.factors import MELODY, SUBSTRING, View, Windows
 from mlverify.model.family import Family
 from mlverify.model.front import least, pareto_front
+from mlverify.model.views import MELODY, SUBSTRING, View, Windows
 
 VIEWS = (SUBSTRING, MELODY)
 SMALL = 30  # transitions; below this, searching for impostors is the quicker way

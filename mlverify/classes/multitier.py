@@ -12,7 +12,7 @@ from functools import partial
 from itertools import combinations
 from typing import TypeVar
 
-from mlverify.automata.search import simplest_path
+from mlverify.automata.kernel.search import simplest_path
 from mlverify.classes import definite, finite
 from mlverify.classes.scanning import scan
 from mlverify.classes.subject import Effort, Parameters, Procedure, Subject, count
@@ -37,7 +37,7 @@ class _Edits:
     def _hidden(self, symbol: str) -> list[int]:
         """The states that the symbol may have occurred any number of times before."""
         mask = 0 if self.from_start else -1
-        for state in self.graph.inner[symbol] if self.from_start else ():
+        for state in self.graph.looping(symbol) if self.from_start else ():
             mask |= self.graph.reach[state]
         return [state for state in range(len(self.graph)) if mask >> state & 1]
 
@@ -53,7 +53,7 @@ class _Edits:
         graph, access = self.graph, self.subject.dfa.access
         if not self.from_start:
             return access(state)
-        loops = (p for p in graph.inner[symbol] if graph.reaches(p, state))
+        loops = (p for p in graph.looping(symbol) if graph.reaches(p, state))
         p = min(loops)
         return (*access(p), Pump(graph.loop(p, containing=symbol)), *graph.path(p, state))
 
@@ -67,9 +67,8 @@ class _Edits:
                 starts.setdefault((p, q, symbol), edit)
 
         def step(at: tuple[int, int, str], symbol: str) -> Iterator[tuple[int, int, str]]:
-            column = graph.columns[symbol]
-            if column[at[0]] != column[at[1]]:
-                yield column[at[0]], column[at[1]], at[2]
+            if (p := graph.step(at[0], symbol)) != (q := graph.step(at[1], symbol)):
+                yield p, q, at[2]
 
         def lasts(at: tuple[int, int, str]) -> bool:
             return not self.from_end or bool(looping(*at[:2]) & graph.bit[at[2]])

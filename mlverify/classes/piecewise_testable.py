@@ -12,8 +12,8 @@ from collections.abc import Iterator
 from itertools import combinations
 from operator import ge, itemgetter
 
-from mlverify.automata.graph import Graph, longest_walk
-from mlverify.automata.search import simplest_path
+from mlverify.automata.kernel.graph import Graph
+from mlverify.automata.kernel.search import simplest_path
 from mlverify.classes.strictly_piecewise import STRICTLY_PIECEWISE
 from mlverify.classes.subject import Effort, Parameters, Procedure, Subject, count
 from mlverify.model import limits
@@ -36,8 +36,9 @@ def _refute(subject: Subject) -> Confusion | None:
         there = graph.path(p, q)
         start: Family = (*access(p), Pump(there + graph.path(q, p)))
         return subject.confusion(start, (*start, *there), _WHY)
-    for (a, by_a), (b, by_b) in combinations(graph.columns.items(), 2):
+    for a, b in combinations(graph.symbols, 2):
         limits.tick()
+        by_a, by_b = graph.action(a), graph.action(b)
         rest = list(range(len(graph)))  # where a and b together bring each state to rest
         for (p,) in graph.components:
             if by_a[p] != p != by_b[p] and rest[by_a[p]] != rest[by_b[p]]:
@@ -51,7 +52,7 @@ def _refute(subject: Subject) -> Confusion | None:
 def _best_beginnings(graph: Graph, k: int, effort: Effort) -> list[dict[Depths, Word]]:
     """For each state, the words that lead there and that no other outdoes in every depth."""
     start = (0,) * len(graph.symbols)
-    best: list[dict[Depths, Word]] = [{} for _ in graph.rows]
+    best: list[dict[Depths, Word]] = [{} for _ in range(len(graph))]
     best[0][start] = ()
     # Later components have lower numbers, so a state is finished before any that it leads to.
     for (state,) in reversed(graph.components):
@@ -59,7 +60,7 @@ def _best_beginnings(graph: Graph, k: int, effort: Effort) -> list[dict[Depths, 
         for depths in queue:
             if (word := best[state].get(depths)) is None:
                 continue
-            for i, target in enumerate(graph.rows[state]):
+            for i, (symbol, target) in enumerate(graph.arcs(state)):
                 top = min(depths[i] + 1, k)
                 after = tuple([top if j == i or d > top else d for j, d in enumerate(depths)])
                 rivals = best[target]
@@ -67,7 +68,7 @@ def _best_beginnings(graph: Graph, k: int, effort: Effort) -> list[dict[Depths, 
                 if not any(all(map(ge, rival, after)) for rival in rivals):
                     for rival in [rival for rival in rivals if all(map(ge, after, rival))]:
                         del rivals[rival]
-                    rivals[after] = (*word, graph.symbols[i])
+                    rivals[after] = (*word, symbol)
                     queue += [after] * (target == state)
     return best
 
@@ -78,17 +79,18 @@ def _refute_at(subject: Subject, k: int, effort: Effort) -> Confusion | None:
     # The states without and with a symbol put in, and the depths that the ending still owes.
     starts: dict[tuple[int, int, Depths], tuple[Word, str]] = {}
     for state, beginnings in enumerate(_best_beginnings(graph, k, effort)):
-        for i, target in enumerate(graph.rows[state]):
+        for i, (symbol, target) in enumerate(graph.arcs(state)):
             if target != state:
                 depths = max(beginnings, key=itemgetter(i))
                 owed = tuple((k - depths[i]) * (j == i) for j in number.values())
-                starts[state, target, owed] = beginnings[depths], graph.symbols[i]
+                starts[state, target, owed] = beginnings[depths], symbol
 
     def step(at: tuple[int, int, Depths], symbol: str) -> Iterator[tuple[int, int, Depths]]:
-        (p, q, owed), column, i = at, graph.columns[symbol], number[symbol]
-        if column[p] != column[q]:
+        p, q = graph.step(at[0], symbol), graph.step(at[1], symbol)
+        if p != q:
             effort.spend(1)
-            yield column[p], column[q], (*owed[:i], max(owed) - 1, *owed[i + 1 :])
+            owed, i = at[2], number[symbol]
+            yield p, q, (*owed[:i], max(owed) - 1, *owed[i + 1 :])
 
     if (found := simplest_path(graph.symbols, starts, step, lambda at: not any(at[2]))) is None:
         return None
@@ -98,8 +100,7 @@ def _refute_at(subject: Subject, k: int, effort: Effort) -> Confusion | None:
 
 
 def _measure(subject: Subject) -> Parameters:
-    columns = subject.graph.columns.items()
-    depth = len(longest_walk([0], lambda p: [(a, to[p]) for a, to in columns if to[p] != p]).word)
+    depth = len(subject.graph.longest_path(lambda source, target: target != source).word)
     return subject.least_k(_refute_at, min([max(depth, 1), *subject.sizes(STRICTLY_PIECEWISE)]))
 
 

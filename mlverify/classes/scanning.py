@@ -6,8 +6,8 @@ class at that size iff words that look alike to the scanner always lead to one s
 
 from collections.abc import Callable
 
-from mlverify.automata.graph import Graph
-from mlverify.automata.table import State, explore
+from mlverify.automata.kernel.graph import Graph
+from mlverify.automata.kernel.search import State
 from mlverify.classes.subject import Effort, Subject
 from mlverify.model.alphabet import Word
 from mlverify.model.evidence import Confusion
@@ -17,38 +17,38 @@ def scan(
     subject: Subject, start: State, step: Callable[[State, int], State], effort: Effort, why: str
 ) -> Confusion | None:
     """`step` takes what has been seen and the number of a symbol."""
-    symbols, rows = subject.graph.symbols, subject.graph.rows
+    graph = subject.graph
     first: dict[State, tuple[int, Word]] = {start: (0, ())}
     queue = [start]
     for seen in queue:
-        effort.spend(len(symbols))
+        effort.spend(len(graph.symbols))
         state, word = first[seen]
-        for i, target in enumerate(rows[state]):
+        for i, (symbol, target) in enumerate(graph.arcs(state)):
             after = step(seen, i)
             if (known := first.get(after)) is None:
-                first[after] = target, (*word, symbols[i])
+                first[after] = target, (*word, symbol)
                 queue.append(after)
             elif known[0] != target:
-                return subject.confusion(known[1], (*word, symbols[i]), why)
+                return subject.confusion(known[1], (*word, symbol), why)
     return None
 
 
 def with_contexts(subject: Subject, size: int, effort: Effort) -> tuple[Graph, list[list[int]]]:
     """The automaton that also remembers its last few symbols, and its states grouped by those."""
-    rows = subject.graph.rows
-    groups: dict[tuple[int, ...], list[int]] = {}
+    graph = subject.graph
+    groups: dict[Word, list[int]] = {}
     done = 0
 
-    def successors(node: tuple[int, tuple[int, ...]]) -> list[tuple[int, tuple[int, ...]]]:
+    def successors(node: tuple[int, Word]) -> list[tuple[int, Word]]:
         nonlocal done
         state, context = node
-        effort.spend(len(rows[state]) * 2)
+        effort.spend(len(graph.symbols) * 2)
         full = len(context) == size
         if full:
             groups.setdefault(context, []).append(done)
         done += 1
-        return [(target, (*context, i)[full:]) for i, target in enumerate(rows[state])]
+        return [(target, (*context, symbol)[full:]) for symbol, target in graph.arcs(state)]
 
-    start: tuple[int, tuple[int, ...]] = 0, ()
-    table = explore(start, successors, bool)
-    return Graph(subject.graph.symbols, table.rows), [g for g in groups.values() if len(g) > 1]
+    start: tuple[int, Word] = 0, ()
+    remembering = Graph.explore(graph.symbols, start, successors)
+    return remembering, [g for g in groups.values() if len(g) > 1]

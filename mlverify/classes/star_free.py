@@ -8,8 +8,8 @@ would be twins that reach each other, which most automata lack.
 from collections.abc import Iterator
 from itertools import product
 
-from mlverify.automata.graph import Graph
-from mlverify.automata.images import permuting_words
+from mlverify.automata.kernel.graph import Graph
+from mlverify.automata.kernel.holonomy import permuting_words
 from mlverify.classes.strictly_local import STRICTLY_LOCAL
 from mlverify.classes.subject import Procedure, Subject
 from mlverify.model import limits

@@ -6,12 +6,12 @@ and others 2010). Its k is the length of the longest non-member that every delet
 
 from collections.abc import Iterator
 
-from mlverify.automata.dfa import DFA
-from mlverify.automata.search import simplest_path
+from mlverify.automata.kernel.dfa import DFA
+from mlverify.automata.kernel.search import simplest_path
 from mlverify.classes.strict import forgery_at
 from mlverify.classes.subject import Forgery, Parameters, Procedure, Subject
 from mlverify.model import limits
-from mlverify.model.factors import SUBSEQUENCE
+from mlverify.model.views import SUBSEQUENCE
 
 
 def _automaton(subject: Subject) -> DFA:
@@ -20,21 +20,21 @@ def _automaton(subject: Subject) -> DFA:
 
 def _refute(subject: Subject) -> Forgery | None:
     dfa = _automaton(subject)
-    columns = {
-        names[0]: to for names, to in zip(dfa.letters, zip(*dfa.rows, strict=True), strict=True)
-    }
-    final, sink = dfa.final, dfa.sink
 
     # The states after a word, and after it less one symbol; the same until one is dropped.
     def step(at: tuple[int, int], symbol: str) -> Iterator[tuple[int, int]]:
-        column = columns[symbol]
-        if (whole := column[at[0]]) != sink:
-            if (less := column[at[1]]) != whole or at[0] == at[1]:
+        if (whole := dfa.step(at[0], symbol)) != dfa.sink:
+            if (less := dfa.step(at[1], symbol)) != whole or at[0] == at[1]:
                 yield whole, less
             if at[0] == at[1] != whole:
                 yield whole, at[1]
 
-    found = simplest_path(list(columns), [(0, 0)], step, lambda at: final[at[0]] > final[at[1]])
+    found = simplest_path(
+        dfa.graph.symbols,
+        [(0, 0)],
+        step,
+        lambda at: dfa.is_final(at[0]) and not dfa.is_final(at[1]),
+    )
     if found is None:
         return None
     member, states = found
@@ -47,21 +47,21 @@ def _measure(subject: Subject) -> Parameters:
     # Grow the non-members backwards. An ending is known by the states from which it is rejected,
     # and has the states from which, moreover, every deletion in it is accepted.
     dfa = _automaton(subject)
-    columns = list(zip(*dfa.rows, strict=True))
-    sources: list[dict[int, list[int]]] = [{} for _ in columns]
-    for earlier, column in zip(sources, columns, strict=True):
-        for p, q in enumerate(column):
+    actions = list(map(dfa.graph.action, dfa.graph.symbols))
+    sources: list[dict[int, list[int]]] = [{} for _ in actions]
+    for earlier, action in zip(sources, actions, strict=True):
+        for p, q in enumerate(action):
             if p != q:
                 earlier.setdefault(q, []).append(p)
-    endings = {bytes(not final for final in dfa.final): {dfa.sink or 0}}
+    endings = {bytes(not dfa.is_final(state) for state in range(len(dfa))): {dfa.sink or 0}}
     k = length = 1
     while endings:
         longer: dict[bytes, set[int]] = {}
         for rejects, states in endings.items():
             limits.within(len(longer) * len(dfa), limits.CELLS, "states in sets")
-            for earlier, column in zip(sources, columns, strict=True):
+            for earlier, action in zip(sources, actions, strict=True):
                 if found := [p for q in states for p in earlier.get(q, ()) if not rejects[p]]:
-                    longer.setdefault(bytes(map(rejects.__getitem__, column)), set()).update(found)
+                    longer.setdefault(bytes(map(rejects.__getitem__, action)), set()).update(found)
         if any(0 in states for states in longer.values()):
             k = length
         endings, length = longer, length + 1

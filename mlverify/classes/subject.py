@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from mlverify.automata.dfa import DFA
-from mlverify.automata.graph import Graph, sure_path
-from mlverify.automata.pairs import Twins
+from mlverify.automata.families import settles
+from mlverify.automata.kernel.dfa import DFA
+from mlverify.automata.kernel.pairs import Twins
 from mlverify.model import limits
-from mlverify.model.alphabet import Alphabet, Word
+from mlverify.model.alphabet import Word
 from mlverify.model.errors import InternalError, NoAnswer
 from mlverify.model.evidence import Confusion
-from mlverify.model.factors import View
-from mlverify.model.family import Family, Pump
+from mlverify.model.family import Family
+from mlverify.model.views import View
 
 Parameters = dict[str, Any]
 
@@ -56,18 +56,14 @@ class Subject:
         self.whole = whole  # with the symbols that are off the tier, if this is a tier
         self.alphabet = whole.alphabet
         self.complemented = complemented
-        self.graph = Graph(tuple(names[0] for names in dfa.letters), dfa.rows)
+        self.graph = dfa.graph
         self.twins = Twins(self.graph)
         self._witnesses: dict[Procedure, Witness | None] = {}
         self._parameters: dict[Procedure, Parameters] = {}
 
     @staticmethod
     def of(dfa: DFA) -> "Subject":
-        """As we may choose whether the empty word is in, the smaller automaton is the better.
-
-        The other only adds a copy of the start state, which can spoil a tier or a size of 1.
-        """
-        dfa = min(dfa, dfa.with_empty_word(not dfa.final[0]), key=len)
+        dfa = dfa.smaller_up_to_the_empty_word()
         return Subject(dfa, dfa)
 
     @cached_property
@@ -78,14 +74,10 @@ class Subject:
 
     @cached_property
     def tier(self) -> "Subject":
-        """Without the symbols that never change the state, which no tier needs (Lambert 2023)."""
-        dfa, identity = self.dfa, tuple(range(len(self.dfa)))
-        kept = [i for i, column in enumerate(self.graph.columns.values()) if column != identity]
-        if len(kept) == len(dfa.letters):
+        """Without the symbols that never change the state, which no tier needs."""
+        projected = self.dfa.without_neutral_symbols()
+        if projected is self.dfa:
             return self
-        alphabet = Alphabet(tuple(s for s in dfa.alphabet if dfa.column[s.name] in kept))
-        rows = tuple(tuple(row[i] for i in kept) for row in dfa.rows)
-        projected = DFA(alphabet, tuple(dfa.letters[i] for i in kept), rows, dfa.final)
         return Subject(projected, self.whole, self.complemented)
 
     def witness(self, procedure: Procedure) -> Witness | None:
@@ -129,38 +121,17 @@ class Subject:
         except NoAnswer:
             return {"k": bound, "least": False}
 
-    def separator(self, p: int, q: int) -> Word:
-        """The simplest word that is accepted from just one of two states."""
-        columns, final = self.graph.columns, self.dfa.final
-        return sure_path(
-            self.graph.symbols,
-            (p, q),
-            lambda at, symbol: ((columns[symbol][at[0]], columns[symbol][at[1]]),),
-            lambda at: final[at[0]] != final[at[1]],
-        )
-
     def settle(self, family: Family, state: int = 0) -> tuple[int, int]:
         """The state that a family leads to for all n from some least one on, and that n."""
-        least = 1
-        for part in family:
-            if not isinstance(part, Pump):
-                state = self.graph.columns[part][state]
-                continue
-            for rounds in range(len(self.graph)):
-                after, inner = self.settle(part.body, state)
-                least = max(least, inner, rounds)
-                if after == state:
-                    break
-                state = after
-            else:
-                raise InternalError("self-check failed: a pump never settles")
-        return state, least
+        if (found := settles(self.dfa, family, state)) is None:
+            raise InternalError("self-check failed: a pump never settles")
+        return found
 
     def confusion(self, left: Family, right: Family, why: str) -> Confusion:
         """From two families that lead to different states, by adding an ending that shows it."""
         (p, m), (q, n) = self.settle(left), self.settle(right)
-        ending = self.separator(p, q)
-        if self.dfa.final[self.dfa.run(ending, p)] == self.complemented:
+        ending = self.dfa.separating_word(p, q)
+        if self.dfa.is_final(self.dfa.run(ending, p)) == self.complemented:
             left, right = right, left
         return Confusion(self.alphabet, (*left, *ending), (*right, *ending), max(m, n), why)
 

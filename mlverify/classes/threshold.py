@@ -8,8 +8,8 @@ states that e and f leave fixed. At a given k, e and f are strings of k - 1 symb
 from collections.abc import Container
 from contextlib import suppress
 
-from mlverify.automata.images import fixed_sets
-from mlverify.automata.swaps import failing_swap
+from mlverify.automata.kernel.holonomy import fixed_sets
+from mlverify.automata.kernel.swaps import failing_swap
 from mlverify.classes.locally_testable import LOCALLY_TESTABLE
 from mlverify.classes.scanning import scan, with_contexts
 from mlverify.classes.subject import Effort, Parameters, Procedure, Subject, count, interleave
@@ -93,11 +93,11 @@ def _decisive(subject: Subject, k: int, effort: Effort) -> tuple[set[Word], int]
     ends: set[tuple[int, Word]] = {(state, ()) for state in range(len(graph))}
     for _ in range(k - 1):
         effort.spend(len(ends))
-        ends = {(to[p], (*last, a)) for p, last in ends for a, to in graph.columns.items()}
+        ends = {(q, (*last, symbol)) for p, last in ends for symbol, q in graph.arcs(p)}
     found, floor = set(), 1
     for state, last in ends:
-        for symbol, column in graph.columns.items():
-            if graph.component[state] != graph.component[column[state]]:
+        for symbol, target in graph.arcs(state):
+            if graph.component[state] != graph.component[target]:
                 found.add((*last, symbol))
                 floor = max(floor, subject.settle((Pump((symbol, *last)),), state)[1])
     return found, floor

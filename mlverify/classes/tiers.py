@@ -24,7 +24,7 @@ def minimal_pair(subject: Subject, symbol: str) -> tuple[Word, Word]:
     for before, after in contexts():
         short, long = before + after, (*before, symbol, *after)
         if dfa.run(short) != dfa.run(long):
-            ending = subject.separator(dfa.run(short), dfa.run(long))
+            ending = dfa.separating_word(dfa.run(short), dfa.run(long))
             short, long = short + ending, long + ending
             if short:
                 return (short, long) if dfa.accepts(short) else (long, short)

@@ -7,16 +7,15 @@ state reaches a twin of its own by the symbols of their common loops.
 from collections.abc import Iterator
 from functools import cache
 
-from mlverify.automata.pairs import Pair, Twins
+from mlverify.automata.kernel.pairs import Pair, Twins
 from mlverify.classes.subject import Procedure, Subject
-from mlverify.model import limits
 from mlverify.model.evidence import Confusion
 from mlverify.model.family import Family, Pump
 
 
 def _candidates(twins: Twins) -> Iterator[tuple[Pair, int]]:
     """Twins with the symbols of their loops. If no such symbol moves them, neither is reached."""
-    for q in twins.absorbing:
+    for q in twins.graph.absorbing:
         yield from (((p, q), twins.evident(p, q)) for p in range(len(twins.graph)) if p != q)
     yield from sorted(twins.moving.items())
 
@@ -24,14 +23,7 @@ def _candidates(twins: Twins) -> Iterator[tuple[Pair, int]]:
 def _refute(subject: Subject) -> Confusion | None:
     graph = subject.graph
 
-    @cache
-    def reached(p: int, using: int) -> set[int]:
-        limits.tick()
-        columns = [column for symbol, column in graph.columns.items() if graph.bit[symbol] & using]
-        found = new = {p}
-        while new := {column[q] for q in new for column in columns} - found:
-            found |= new
-        return found
+    reached = cache(graph.reached)
 
     for (p, q), using in _candidates(subject.twins):
         if q in reached(p, using):

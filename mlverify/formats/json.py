@@ -23,6 +23,7 @@ from mlverify.model.family import Family, Pump, spell_family, word_at
 from mlverify.model.findings import Description, Finding, Grammar, Sample, Support, Unborne
 from mlverify.model.lexicon import Entry, Lexicon
 from mlverify.model.verdict import Verdict
+from mlverify.model.views import TierView
 
 FORMAT = 1
 Data = dict[str, Any]
@@ -173,7 +174,7 @@ def _attested(rejection: Judgement, attestations: Iterable[Attestation]) -> Data
                 "factor": _written(a.view.alphabet(alphabet), a.factor),
                 "member": _written(alphabet, a.member),
             }
-            | _present(tier=list(a.view.tier))
+            | _present(tier=list(a.view.tier) if isinstance(a.view, TierView) else None)
             for a in attestations
         ]
     }
@@ -202,7 +203,9 @@ def _nodes(violation: Violation) -> Data:
 def _violation(violation: Violation) -> Data:
     weight = {} if violation.weight is None else {"weight": float(violation.weight)}
     about = {"kind": violation.kind, "constraint": violation.constraint, "why": violation.why}
-    return about | _nodes(violation) | weight
+    # Only a word with floating tones or boundaries counts its symbols otherwise than its TBUs.
+    symbols = [at + 1 for at in violation.symbols if violation.symbols != violation.tbus]
+    return about | _nodes(violation) | _present(symbols=symbols) | weight
 
 
 def _support(support: Support) -> Data:

@@ -6,8 +6,8 @@ from mlverify.learners.corpus import Corpus
 from mlverify.learners.shapes import Shape, Space
 from mlverify.learners.teachers import Teacher
 from mlverify.model import limits
-from mlverify.model.factors import SUBSTRING
 from mlverify.model.pattern import ForbidAR
+from mlverify.model.views import SUBSTRING
 
 
 def bufia(space: Space, teacher: Teacher) -> list[Shape]:

@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from mlverify.automata.dfa import DFA
-from mlverify.automata.probability import acceptance_probability
+from mlverify.automata.kernel.dfa import DFA
+from mlverify.automata.kernel.probability import acceptance_probability
 from mlverify.learners.significance import p_value
 from mlverify.model import limits
 from mlverify.model.alphabet import Word

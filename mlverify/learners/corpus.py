@@ -8,7 +8,7 @@ from mlverify.learners.ar_index import ARIndex
 from mlverify.learners.layout import Layout
 from mlverify.learners.shapes import Shape
 from mlverify.model.alphabet import Alphabet, Word
-from mlverify.model.factors import MELODY, View
+from mlverify.model.views import MELODY, View
 
 
 class Corpus:
@@ -41,7 +41,9 @@ class Corpus:
         return (tuple(self._words[number]) for number in layout.strings(holders))
 
     def longer_than(self, length: int) -> "Corpus":
-        return Corpus(self.alphabet, [w for w in self._words if len(w) > length], self._tolerate)
+        """The words with more TBUs than this."""
+        longer = [word for word in self._words if len(self.alphabet.tbus(tuple(word))) > length]
+        return Corpus(self.alphabet, longer, self._tolerate)
 
     def _holders(self, view: View, factor: Word | Shape) -> tuple[Layout, int]:
         if isinstance(factor, Shape):
@@ -52,7 +54,7 @@ class Corpus:
     def _projections(self, view: View) -> Layout:
         alphabet = self.alphabet
         if view == MELODY:
-            melodies = (alphabet.melody(tuple(word)) for word in self._words)
+            melodies = (view.project(alphabet, tuple(word)) for word in self._words)
             return Layout.of(melodies, alphabet.tones.names)
         # Any other view keeps or erases each symbol, whatever its neighbours.
         kept = view.alphabet(alphabet)

@@ -10,7 +10,6 @@ from mlverify.learners.teachers import EveryMember, Teacher, short_words, teache
 from mlverify.model.alphabet import START, Alphabet, Word
 from mlverify.model.constraints import Constraint, grammar_of
 from mlverify.model.errors import InputError, NoAnswer
-from mlverify.model.factors import MELODY, SUBSEQUENCE, SUBSTRING, View, Windows
 from mlverify.model.pattern import (
     Named,
     Pattern,
@@ -20,6 +19,7 @@ from mlverify.model.pattern import (
     name_of,
 )
 from mlverify.model.pattern import taught_up_to as inherited_bound
+from mlverify.model.views import MELODY, SUBSEQUENCE, SUBSTRING, TierView, Windows
 from mlverify.verify.engines import Options
 
 
@@ -40,7 +40,7 @@ def windows_of(settings: Learning) -> Windows:
         case "strictly-piecewise":
             return ((SUBSEQUENCE, settings.k),)
         case "tier-strictly-local":
-            return ((View("tier", settings.tier or ()), settings.k),)
+            return ((TierView(settings.tier or ()), settings.k),)
         case "strictly-local":
             return ((SUBSTRING, settings.k),)
     return (SUBSTRING, settings.k), (MELODY, settings.j)
@@ -136,7 +136,7 @@ def _tier(data: Teacher, settings: Learning) -> Word:
         return data.least_tier()
 
     def looseness(tier: Word) -> int:
-        view = View("tier", tier)
+        view = TierView(tier)
         factors = strings.shortest_unseen(data, view, settings.k)
         grammar = grammar_of(alphabet, (Constraint(alphabet, f, view) for f in factors))
         return sum(to_dfa(grammar).counts(2 * settings.k + 8))

@@ -12,14 +12,14 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from mlverify.automata.grammars import Dictionary
+from mlverify.automata.grammars import occurrences
 from mlverify.learners.strings import possible
 from mlverify.learners.teachers import forms
 from mlverify.model import limits
 from mlverify.model.alphabet import END, START, Alphabet, Word
 from mlverify.model.errors import InputError
-from mlverify.model.factors import View, Windows
 from mlverify.model.pattern import Listed, Penalty, Weighted
+from mlverify.model.views import View, Windows
 
 try:
     from scipy.optimize import minimize
@@ -40,25 +40,16 @@ class Model:
     """The features' machine. Each state has an arc for each symbol, and a last one for the edge."""
 
     def __init__(self, alphabet: Alphabet, features: Sequence[Feature]) -> None:
-        views = list(dict.fromkeys(view for view, _ in features))
-        numbers = [[i for i, (v, _) in enumerate(features) if v == view] for view in views]
-        books = [Dictionary([features[i][1] for i in some]) for some in numbers]
-        start: tuple[tuple[int, ...], str | None] = tuple(b.step(0, START) for b in books), None
-        states, number = [start], {start: 0}
+        finder = occurrences(alphabet, features).numbered()
+        states = finder.states(alphabet.names)
+        limits.within(len(states), limits.STATES // 10, "states of the MaxEnt model")
         targets, arcs, found = list[int](), list[int](), list[int]()
-        for nodes, tone in states:
-            limits.within(len(states), limits.STATES // 10, "states of the MaxEnt model")
-            for symbol in (*alphabet, None):
-                after = list(nodes)
-                for i, (view, book) in enumerate(zip(views, books, strict=True)):
-                    for seen in view.adds(symbol, tone) if symbol else (END,):
-                        after[i] = book.step(after[i], seen)
-                        found += (numbers[i][index] for index in book.found[after[i]])
-                arcs += [len(targets)] * (len(found) - len(arcs))
-                state = (tuple(after), symbol.last_tone) if symbol else start
-                if number.setdefault(state, len(states)) == len(states):
-                    states.append(state)
-                targets.append(number[state])
+        for state in states:
+            moves = [finder.arcs(state, name)[0] for name in alphabet.names]
+            for written, target in [*moves, (finder.endings(state)[0], finder.start)]:
+                found += written
+                arcs += [len(targets)] * len(written)
+                targets.append(target)
         self._rank = alphabet.rank
         self._targets = np.array(targets).reshape(len(states), -1)
         self._features = csr_array(

@@ -13,7 +13,6 @@ from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.constraints import conjuncts, grammar_of
 from mlverify.model.errors import require
-from mlverify.model.factors import SUBSTRING, View, Windows
 from mlverify.model.findings import Sample
 from mlverify.model.membership import accepts
 from mlverify.model.pattern import (
@@ -27,6 +26,7 @@ from mlverify.model.pattern import (
     named,
 )
 from mlverify.model.unread import notes_on_lists
+from mlverify.model.views import SUBSTRING, View, Windows
 from mlverify.verify.compare import compare, word_only_in
 from mlverify.verify.engines import Options
 from mlverify.verify.reasons import explained

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import NamedTuple
 
 from mlverify.model.alphabet import END, START, Alphabet, Word
 from mlverify.model.ar import AR, TBU, Line, Tier, weights
+from mlverify.model.melody import may_repeat
 
 
 class Shape(NamedTuple):
@@ -48,14 +48,6 @@ class Shape(NamedTuple):
 
     def _with_edge(self, edge: int, marked: bool) -> "Shape":
         return self._replace(edges=(*self.edges[:edge], marked, *self.edges[edge + 1 :]))
-
-
-def may_repeat(alphabet: Alphabet, tone: str) -> bool:
-    """Whether a melody can have this tone twice running, in spite of the OCP."""
-    return any(
-        not s.tones or (s.apart and s.tones[0] == tone) or (tone, tone) in pairwise(s.tones)
-        for s in alphabet
-    )
 
 
 @dataclass(frozen=True)

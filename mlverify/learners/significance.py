@@ -4,10 +4,11 @@ from functools import cache
 from math import exp, lgamma, log, log1p
 
 from mlverify.learners.learn import Learned, space_of, windows_of
-from mlverify.learners.shapes import Space, may_repeat
+from mlverify.learners.shapes import Space
 from mlverify.model.alphabet import Alphabet
 from mlverify.model.ar import TBU, weights
-from mlverify.model.factors import View
+from mlverify.model.melody import may_repeat
+from mlverify.model.views import TierView, View
 
 
 def p_value(found: int, expected: float, trials: int, tests: int) -> float:
@@ -38,7 +39,7 @@ def candidates(learned: Learned) -> int:
         return ar_factors(space_of(settings, alphabet))
     if learned.tier_induced:  # any set of symbols could have been the tier
         tiers: int = 2 ** len(alphabet.names)
-        return tiers * string_factors(alphabet, View("tier", alphabet.names), settings.k)
+        return tiers * string_factors(alphabet, TierView(alphabet.names), settings.k)
     return sum(string_factors(alphabet, view, k) for view, k in windows_of(settings))
 
 

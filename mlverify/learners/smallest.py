@@ -9,9 +9,9 @@ from dataclasses import replace
 from functools import cache
 from itertools import islice
 
-from mlverify.automata.blame import sole_violators
 from mlverify.automata.compile import to_dfa
-from mlverify.automata.dfa import DFA, fold
+from mlverify.automata.kernel.blame import sole_violators
+from mlverify.automata.kernel.dfa import DFA, fold
 from mlverify.learners.learn import Learned, assembled, tightest, unattested
 from mlverify.learners.settings import Learning, spelt
 from mlverify.learners.support import supports
@@ -25,6 +25,7 @@ from mlverify.model.findings import Grammar
 from mlverify.model.pattern import Lesson, Named
 from mlverify.model.unread import notes_on_lists
 from mlverify.model.verdict import Verdict
+from mlverify.model.views import MELODY
 from mlverify.smt.cover import Cover
 from mlverify.verify.classify import Class, Classifier
 from mlverify.verify.compare import compare, word_only_in
@@ -57,7 +58,7 @@ def _ever_smaller(learned: Learned) -> Iterator[list[Constraint]]:
     target, settings = learned.pattern, replace(learned.settings, tolerate=0)
     # The grammar's own words may lack factors that its data had, which makes for more candidates.
     candidates = sorted(unattested(EveryMember(target), settings), key=_size)
-    alphabet, outside = target.alphabet, (~to_dfa(target)).with_empty_word(False)
+    alphabet, outside = target.alphabet, to_dfa(target).outside()
     machines = [to_dfa(assembled(alphabet, [c], settings.exempt)) for c in candidates]
     cover = Cover([_size(candidate) for candidate in candidates])
 
@@ -86,7 +87,7 @@ def _ever_smaller(learned: Learned) -> Iterator[list[Constraint]]:
         return chosen
 
     def constraints(chosen: Collection[int]) -> list[Constraint]:
-        return sorted((candidates[i] for i in sorted(chosen)), key=lambda c: c.kind == "melody")
+        return sorted((candidates[i] for i in sorted(chosen)), key=lambda c: c.view == MELODY)
 
     best: list[int] = []
     while missing := gaps(best):  # a greedy first answer, for z3 to beat

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator
 from functools import cache, partial
 from itertools import islice, pairwise, product
 
-from mlverify.learners.shapes import may_repeat
 from mlverify.learners.teachers import Teacher
 from mlverify.model import limits
 from mlverify.model.alphabet import END, START, Alphabet, Word
-from mlverify.model.factors import MELODY, SUBSTRING, View
+from mlverify.model.melody import may_repeat
+from mlverify.model.views import MELODY, SUBSTRING, View
 
 LONG_LIST = 2_000  # possible factors of full size
 
@@ -16,7 +16,7 @@ LONG_LIST = 2_000  # possible factors of full size
 def possible(alphabet: Alphabet, view: View, factor: Word) -> bool:
     """False of what the OCP, or the exclusion of the empty word, rules out anyway."""
     if factor == (START, END):
-        return any(not view.adds(symbol, None) for symbol in alphabet)
+        return any(not view.project(alphabet, (symbol.name,)) for symbol in alphabet)
     return view != MELODY or all(a != b or may_repeat(alphabet, a) for a, b in pairwise(factor))
 
 

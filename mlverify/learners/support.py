@@ -5,9 +5,9 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 
-from mlverify.automata.blame import sole_violators
 from mlverify.automata.compile import to_dfa
-from mlverify.automata.dfa import DFA
+from mlverify.automata.kernel.blame import sole_violators
+from mlverify.automata.kernel.dfa import DFA
 from mlverify.learners.chance import Chance
 from mlverify.learners.corpus import Corpus
 from mlverify.learners.learn import Learned, assembled, space_of
@@ -20,10 +20,10 @@ from mlverify.model.ar import AR, Tier, embed, surface
 from mlverify.model.constraints import Constraint, grammar_of
 from mlverify.model.errors import NoAnswer, require
 from mlverify.model.explanation import judge
-from mlverify.model.factors import MELODY
 from mlverify.model.findings import Support, Unborne
 from mlverify.model.lexicon import Entry
 from mlverify.model.pattern import Listed
+from mlverify.model.views import MELODY
 
 MOST_STATES = 30_000
 
@@ -117,7 +117,11 @@ class _Data:
             constraint.view, Shape.of(factor) if isinstance(factor, AR) else factor
         )
         exempt = constraint.view == MELODY and self._learned.settings.exempt
-        return [word for word in dict.fromkeys(words) if len(word) > (exempt or 0)]
+        return [
+            word
+            for word in dict.fromkeys(words)
+            if not exempt or len(self._alphabet.tbus(word)) > exempt
+        ]
 
     def exceptions(self, constraint: Constraint) -> tuple[Entry, ...]:
         if not self._learned.settings.tolerate:

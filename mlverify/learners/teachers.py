@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 from mlverify.learners.corpus import Corpus
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.errors import InputError, require
-from mlverify.model.factors import View
 from mlverify.model.lexicon import Lexicon
 from mlverify.model.pattern import (
     Listed,
@@ -19,10 +18,11 @@ from mlverify.model.pattern import (
     finite_state,
     minus,
 )
-from mlverify.model.regex import OneOf, Repeat
+from mlverify.model.regex import Concat, OneOf, Repeat
+from mlverify.model.views import View
 
 if TYPE_CHECKING:
-    from mlverify.automata.dfa import DFA
+    from mlverify.automata.kernel.dfa import DFA
 
 
 class EveryMember:
@@ -44,9 +44,8 @@ class EveryMember:
         return EveryMember(minus(self._pattern, short_words(self.alphabet, length)))
 
     def least_tier(self) -> Word:
-        from mlverify.automata.projection import least_tier
 
-        return least_tier(self.dfa)
+        return self.dfa.least_tier()
 
     def some_members(self) -> list[Word]:
         return list(islice(self.dfa.words(), 300))
@@ -151,5 +150,11 @@ def teacher(source: Pattern, bound: int, tolerate: int = 0, in_order: bool = Tru
 
 
 def short_words(alphabet: Alphabet, longest: int) -> Pattern:
-    regex = Repeat(OneOf(frozenset(alphabet.names)), 1, longest)
-    return Regular(alphabet, regex, f"/.{{1,{longest}}}/")
+    """Those of at most this many TBUs."""
+    tbus = frozenset(symbol.name for symbol in alphabet if symbol.is_tbu)
+    source = f"/.{{1,{longest}}}/"
+    if others := frozenset(alphabet.names) - tbus:
+        between = Repeat(OneOf(others), 0, None)
+        regex = Concat((between, Repeat(Concat((OneOf(tbus), between)), 0, longest)))
+        return Regular(alphabet, regex, f"the words of at most {longest} TBUs")
+    return Regular(alphabet, Repeat(OneOf(tbus), 1, longest), source)

@@ -1,8 +1,9 @@
-"""Symbols, words and melodies."""
+"""Symbols and words."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Literal
 
 from mlverify.model.errors import InputError
 
@@ -11,15 +12,18 @@ Word = tuple[str, ...]
 # Both print as #. Kept apart, they tell the factor "#H" from "H#" without looking at positions.
 START, END = "⋊", "⋉"
 
+Role = Literal["tbu", "floating", "boundary"]
+
 
 @dataclass(frozen=True)
 class Symbol:
-    """What one TBU carries."""
+    """What one TBU carries; or, between TBUs, a floating tone or a boundary."""
 
     name: str
     tones: Word  # its expansion, with the OCP already applied inside it
     apart: bool = False  # downstep: the first tone never merges with the one before
     heavy: bool = False
+    role: Role = "tbu"
     assumed: bool = field(default=False, compare=False)  # its source gave no expansion
 
     @staticmethod
@@ -27,13 +31,16 @@ class Symbol:
         return Symbol(name, (name,))
 
     @staticmethod
-    def expanding(name: str, expansion: Sequence[str], heavy: bool = False) -> "Symbol":
+    def expanding(
+        name: str, expansion: Sequence[str], heavy: bool = False, role: Role = "tbu"
+    ) -> "Symbol":
         """From tones and "|" marks as a spec writes them: `114` is ("1", "1", "4")."""
         pairs = zip(expansion, ("", *expansion), strict=False)
         tones = tuple(tone for tone, before in pairs if tone not in ("|", before))
-        return Symbol(name, tones, bool(tones) and expansion[0] == "|", heavy)
+        apart = role == "tbu" and bool(tones) and expansion[0] == "|"
+        return Symbol(name, tones, apart, heavy, role)
 
-    @property
+    @cached_property
     def expansion(self) -> Word:
         """The tones and "|" marks from which `expanding` makes this symbol."""
         parts = ["|"] if self.apart else []
@@ -41,22 +48,9 @@ class Symbol:
             parts += ["|", tone] if tone == before else [tone]
         return tuple(parts)
 
-    def joins(self, tone_before: str | None) -> bool:
-        """The OCP: whether this TBU shares the tone that ended the TBU before it."""
-        return not self.apart and self.tones[:1] == (tone_before,)
-
-    def adds(self, tone_before: str | None) -> Word:
-        """The tones that this TBU adds to the melody."""
-        return self.tones[self.joins(tone_before) :]
-
     @property
-    def breaks_ocp(self) -> bool:
-        """Whether it can leave two equal tones side by side in a melody."""
-        return self.apart or not self.tones or any(map(str.__eq__, self.tones, self.tones[1:]))
-
-    @property
-    def last_tone(self) -> str | None:
-        return self.tones[-1] if self.tones else None
+    def is_tbu(self) -> bool:
+        return self.role == "tbu"
 
 
 @dataclass(frozen=True)
@@ -119,12 +113,13 @@ class Alphabet:
         return Alphabet(tuple(replace(symbol, assumed=assumed) for symbol in self))
 
     def melody(self, word: Word) -> Word:
-        melody: list[str] = []
-        before = None
-        for symbol in map(self._by_name.__getitem__, word):
-            melody += symbol.adds(before)
-            before = symbol.last_tone
-        return tuple(melody)
+        from mlverify.model.definitions import mldy
+
+        return mldy(self, word)
+
+    def tbus(self, word: Word) -> list[int]:
+        """The places in a word that are TBUs."""
+        return [at for at, name in enumerate(word) if self._by_name[name].is_tbu]
 
     def simplest(self, word: Word) -> tuple[int, list[int]]:
         """The sort key that defines "simplest witness": shortest, then in declared order."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet, Symbol, Word
+from mlverify.model.melody import grow
 
 # The labels of the timing tier. In a factor, a plain σ matches a syllable of either weight.
 TBU, LIGHT, HEAVY = "σ", "σμ", "σμμ"
@@ -77,20 +78,22 @@ def weights(alphabet: Alphabet) -> Word:
 
 
 def weight(symbol: Symbol, labels: Word) -> str:
-    return labels[symbol.heavy]
+    return HEAVY if symbol.heavy else labels[0]
 
 
 def surface(alphabet: Alphabet, word: Word) -> AR:
     """The melody over the TBUs, with a line from each TBU to the tones of its expansion."""
     melody: list[str] = []
+    tbus: list[str] = []
     lines: list[Line] = []
-    before = None
-    for tbu, symbol in enumerate(alphabet[name] for name in word):
-        melody += symbol.adds(before)
-        lines += [(tone, tbu) for tone in range(len(melody) - len(symbol.tones), len(melody))]
-        before = symbol.last_tone
-    labels = weights(alphabet)
-    tbus = (weight(alphabet[name], labels) for name in word)
+    labels, open_tone = weights(alphabet), None
+    for symbol in map(alphabet.__getitem__, word):
+        growth, open_tone = grow(open_tone, symbol)
+        melody += growth.added
+        if symbol.is_tbu:
+            own_tones = range(len(melody) - len(symbol.tones), len(melody))
+            lines += [(tone, len(tbus)) for tone in own_tones]
+            tbus.append(weight(symbol, labels))
     return AR(Tier.unbroken(melody, True, True), Tier.unbroken(tbus, True, True), tuple(lines))
 
 

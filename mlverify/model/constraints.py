@@ -6,8 +6,8 @@ from fractions import Fraction
 
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.ar import AR
-from mlverify.model.factors import SUBSTRING, View
 from mlverify.model.pattern import And, Forbid, ForbidAR, Named, Pattern, both
+from mlverify.model.views import SUBSTRING, View
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from fractions import Fraction
 
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.ar import AR, Line
-from mlverify.model.factors import View
 from mlverify.model.family import Family
+from mlverify.model.views import View
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,9 @@ class Violation:
     lines: tuple[Line, ...] = ()
     weight: Fraction | None = None
     factor: AR | None = None  # if it is an embedding
+    symbols: tuple[
+        int, ...
+    ] = ()  # places in the word, which may also be floating tones or boundaries
 
 
 @dataclass(frozen=True)

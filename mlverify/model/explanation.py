@@ -5,10 +5,9 @@ from dataclasses import replace
 from typing import assert_never
 
 from mlverify.model.alphabet import END, START, Alphabet, Word
-from mlverify.model.ar import AR, embed
+from mlverify.model.ar import AR
 from mlverify.model.evidence import Judgement, Violation
-from mlverify.model.factors import View
-from mlverify.model.membership import Candidate, offending, score
+from mlverify.model.membership import Candidate, embedding, offending, score
 from mlverify.model.pattern import (
     Acceptor,
     And,
@@ -28,13 +27,14 @@ from mlverify.model.pattern import (
     walk,
 )
 from mlverify.model.regex import Matcher
+from mlverify.model.views import MelodyView, SubsequenceView, TierView, View
 
 
 def judge(pattern: Pattern, item: Word | AR, alphabet: Alphabet | None = None) -> Judgement:
     """Judge a word, written in `alphabet` if that is larger than the pattern's own."""
     alphabet = alphabet or pattern.alphabet
     candidate = Candidate(item)
-    violations = tuple(dict.fromkeys(_violations(pattern, candidate, set())))
+    violations = tuple(dict.fromkeys(_violations(pattern, candidate, alphabet, set())))
     judgement = Judgement(
         name_of(pattern),
         alphabet,
@@ -50,7 +50,9 @@ def judge(pattern: Pattern, item: Word | AR, alphabet: Alphabet | None = None) -
     return replace(judgement, penalties=penalties, score=score(weighted[0], item))
 
 
-def _violations(pattern: Pattern, candidate: Candidate, seen: set[Pattern]) -> Iterator[Violation]:
+def _violations(
+    pattern: Pattern, candidate: Candidate, alphabet: Alphabet, seen: set[Pattern]
+) -> Iterator[Violation]:
     if pattern in seen or candidate.is_in(pattern):
         return
     seen.add(pattern)
@@ -58,12 +60,13 @@ def _violations(pattern: Pattern, candidate: Candidate, seen: set[Pattern]) -> I
     if unknown := candidate.unknown_to(pattern):
         names = ", ".join(sorted(unknown))
         places = tuple(at for at, symbol in enumerate(word) if symbol in unknown)
-        yield Violation("alphabet", names, f"{names} is not in the pattern's alphabet", tbus=places)
+        why = f"{names} is not in the pattern's alphabet"
+        yield _placed(Violation("alphabet", names, why), alphabet, word, places)
         return
     match pattern:
         case Named() | And() | Or():
             for part in children(pattern):
-                yield from _violations(part, candidate, seen)
+                yield from _violations(part, candidate, alphabet, seen)
         case Not():
             name = name_of(pattern.body).replace("the pattern", "the set that is taken away")
             yield Violation("complement", name, f"it is in {name}")
@@ -78,7 +81,7 @@ def _violations(pattern: Pattern, candidate: Candidate, seen: set[Pattern]) -> I
         case ForbidAR():
             ar = candidate.ar(pattern.alphabet)
             for part_of_ar in pattern.factors:
-                if found := embed(part_of_ar, ar):
+                if found := embedding(part_of_ar, ar):
                     yield embedded(part_of_ar, *found)
         case Logic():
             values = candidate.structure(pattern.alphabet).counterexample(pattern.sentence).items()
@@ -92,9 +95,13 @@ def _violations(pattern: Pattern, candidate: Candidate, seen: set[Pattern]) -> I
             matcher = Matcher(word)
             matcher.matches(pattern.regex, {})
             stuck = (matcher.furthest,) if matcher.furthest < len(word) else ()
-            where = f"the match fails at TBU {stuck[0] + 1}" if stuck else "it ends too soon"
+            where = (
+                f"the match fails at {_place(alphabet, word, stuck[0])}"
+                if stuck
+                else "it ends too soon"
+            )
             why = f"it does not match {pattern.source}: {where}"
-            yield Violation("regex", pattern.source, why, tbus=stuck)
+            yield _placed(Violation("regex", pattern.source, why), alphabet, word, stuck)
         case Counted():
             yield Violation("regex", pattern.source, f"it does not match {pattern.source}")
         case Listed():
@@ -120,17 +127,32 @@ def _penalties(grammar: Weighted, word: Word) -> Iterator[Violation]:
 def occurrences(alphabet: Alphabet, view: View, factor: Word, word: Word) -> Iterator[Violation]:
     seen = view.marked(alphabet, word)
     text = view.alphabet(alphabet).spell(factor)
-    on_tier = [at for at, symbol in enumerate(word) if view.kind != "tier" or symbol in view.tier]
     for places in view.occurrences(factor, seen):
         nodes = tuple(at - 1 for at in places if seen[at] not in (START, END))
-        if view.kind == "melody":
-            why = f"its melody {alphabet.tones.spell(seen)} contains {text}"
-            yield Violation(view.kind, text, why, tones=nodes)
-            continue
-        tbus = tuple(on_tier[node] for node in nodes)
-        why = {
-            "substring": f"it contains {text}" + (f" at TBU {tbus[0] + 1}" if tbus else ""),
-            "subsequence": f"it has the subsequence {text}",
-            "tier": f"its {' '.join(view.tier)} tier {alphabet.spell(seen)} contains {text}",
-        }[view.kind]
-        yield Violation(view.kind, text, why, tbus=tbus)
+        match view:
+            case MelodyView():
+                why = f"its melody {alphabet.tones.spell(seen)} contains {text}"
+                yield Violation(view.kind, text, why, tones=nodes)
+                continue
+            case TierView(tier):
+                on_tier = [at for at, symbol in enumerate(word) if symbol in tier]
+                nodes = tuple(on_tier[node] for node in nodes)
+                why = f"its {' '.join(tier)} tier {alphabet.spell(seen)} contains {text}"
+            case SubsequenceView():
+                why = f"it has the subsequence {text}"
+            case _:
+                where = f" at {_place(alphabet, word, nodes[0])}" if nodes else ""
+                why = f"it contains {text}{where}"
+        yield _placed(Violation(view.kind, text, why), alphabet, word, nodes)
+
+
+def _place(alphabet: Alphabet, word: Word, at: int) -> str:
+    if alphabet[word[at]].is_tbu:
+        return f"TBU {len(alphabet.tbus(word[: at + 1]))}"
+    return f"symbol {at + 1}"
+
+
+def _placed(violation: Violation, alphabet: Alphabet, word: Word, at: tuple[int, ...]) -> Violation:
+    """At these places in the word, and on the TBUs among them."""
+    number = {place: tbu for tbu, place in enumerate(alphabet.tbus(word))}
+    return replace(violation, symbols=at, tbus=tuple(number[p] for p in at if p in number))

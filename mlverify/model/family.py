@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from mlverify.model.alphabet import END, START, Alphabet, Word
-from mlverify.model.factors import View
+from mlverify.model.views import State, View
 
 
 @dataclass(frozen=True)
@@ -95,19 +95,20 @@ def projected(alphabet: Alphabet, view: View, family: Family) -> Family:
     projects differently stands after that copy, and so for n − 1 copies.
     """
 
-    def project(parts: Family, tone: str | None) -> tuple[Family, str | None]:
+    def project(parts: Family, state: State) -> tuple[Family, State]:
         seen: Family = ()
         for part in parts:
             if isinstance(part, Pump):
-                first, tone = project(part.body, tone)
-                later, _ = project(part.body, tone)
+                first, state = project(part.body, state)
+                later, _ = project(part.body, state)
                 if later and not any(isinstance(inner, Pump) for inner in later):
-                    first, later = first * (first != later), (Pump(later),)
-                seen += first + later
+                    seen += (Pump(later),) if first == later else (*first, Pump(later))
+                else:
+                    seen += first + later
             else:
-                seen += view.adds(alphabet[part], tone)
-                tone = view.remembers(alphabet[part])
-        return seen, tone
+                written, state = view.step(state, alphabet[part])
+                seen += written
+        return seen, state
 
     return (START, *project(family, None)[0], END)
 

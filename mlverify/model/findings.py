@@ -75,6 +75,7 @@ class Description:
 
     subject: str
     alphabet: Alphabet
+    declaration: str  # of the alphabet, as a spec writes it
     definition: str  # as an expression
     members: tuple[Word, ...]  # the first few of each, simplest first
     non_members: tuple[Word, ...]

@@ -6,9 +6,10 @@ from functools import cached_property, partial
 from typing import assert_never
 
 from mlverify.model.alphabet import Alphabet, Word
-from mlverify.model.ar import AR, HEAVY, embed, surface
+from mlverify.model.ar import AR, HEAVY, Image, embed, surface
 from mlverify.model.counting import assignments
-from mlverify.model.errors import InputError
+from mlverify.model.definitions import subfactor
+from mlverify.model.errors import InputError, require
 from mlverify.model.logic import Structure
 from mlverify.model.pattern import (
     Acceptor,
@@ -54,7 +55,7 @@ class Candidate:
         ar = self.ar(alphabet)
         if isinstance(self.item, AR):
             return Structure(ar, [_symbols_of(ar, x, alphabet) for x in range(len(ar.tbus))])
-        return Structure(ar, [(symbol,) for symbol in self.item])
+        return Structure(ar, [(self.item[at],) for at in alphabet.tbus(self.item)])
 
     def is_in(self, pattern: Pattern) -> bool:
         if pattern not in self._verdicts:
@@ -71,7 +72,7 @@ class Candidate:
                 return not self.is_in(pattern.body)
             case ForbidAR():
                 ar = self.ar(pattern.alphabet)
-                return not any(embed(factor, ar) for factor in pattern.factors)
+                return not any(embedding(factor, ar) for factor in pattern.factors)
             case Logic():
                 return self.structure(pattern.alphabet).holds(pattern.sentence.pushed_inward, {})
         word = self.item
@@ -101,6 +102,13 @@ def accepts(pattern: Pattern, item: Word | AR) -> bool:
     return Candidate(item).is_in(pattern)
 
 
+def embedding(factor: AR, host: AR) -> tuple[Image, Image] | None:
+    """The leftmost way in which the host contains the factor, held against the definition."""
+    found = embed(factor, host)
+    require(not found or subfactor(factor, host.whole(), *found), "an embedding is a subfactor")
+    return found
+
+
 def offending(grammar: Forbid, word: Word) -> Iterator[Word]:
     """The forbidden factors that a word has."""
     seen = grammar.view.marked(grammar.alphabet, word)
@@ -126,4 +134,4 @@ def _symbols_of(ar: AR, tbu: int, alphabet: Alphabet) -> list[str]:
     """In an AR, a TBU counts as a symbol if it has just that symbol's tones and weight."""
     tones = tuple(ar.tones.labels[tone] for tone, x in ar.lines if x == tbu)
     heavy = ar.tbus.labels[tbu] == HEAVY
-    return [symbol.name for symbol in alphabet if (symbol.tones, symbol.heavy) == (tones, heavy)]
+    return [s.name for s in alphabet if (s.tones, s.heavy, s.role) == (tones, heavy, "tbu")]

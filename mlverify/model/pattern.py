@@ -14,11 +14,11 @@ from operator import or_
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.ar import AR
 from mlverify.model.counting import Condition
-from mlverify.model.factors import View
 from mlverify.model.lexicon import Lexicon
 from mlverify.model.logic import Formula
 from mlverify.model.reading import Reading
 from mlverify.model.regex import Regex
+from mlverify.model.views import View
 
 IDENTITY = "@_IDENTITY_SYMBOL_@"  # the label for every symbol that an acceptor does not mention
 

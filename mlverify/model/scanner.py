@@ -1,4 +1,4 @@
-"""Looking for an AR factor in a word, one TBU at a time.
+"""Looking for an AR factor in a word, one symbol at a time.
 
 This is why every factor defines a finite-state set of words. Both engines run it; `ar.embed`,
 which shares nothing with it, replays what they find.
@@ -7,8 +7,8 @@ which shares nothing with it, replays what they find.
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from mlverify.model.alphabet import Symbol
 from mlverify.model.ar import AR, HEAVY, LIGHT, Tier
+from mlverify.model.melody import Growth
 
 
 class Progress(NamedTuple):
@@ -20,19 +20,25 @@ class Progress(NamedTuple):
     lines: int = 0
 
 
-def advance(factor: AR, state: Progress, symbol: Symbol, joins: bool) -> set[Progress]:
-    """The guesses that go on from this one; `joins` says that the TBU shares the current tone."""
+def advance(factor: AR, state: Progress, growth: Growth) -> set[Progress]:
+    """The guesses that go on from this one, when the AR grows by one symbol."""
+    symbol = growth.symbol
+    on_timing_tier: Iterable[tuple[int, bool]] = [(state.tbus, False)]
+    if symbol.is_tbu:
+        on_timing_tier = _moves(factor.tbus, state.tbus, HEAVY if symbol.heavy else LIGHT)
     found: set[Progress] = set()
-    for tbus, on_tbu in _moves(factor.tbus, state.tbus, HEAVY if symbol.heavy else LIGHT):
+    for tbus, on_tbu in on_timing_tier:
         states = [state._replace(tbus=tbus)]
-        for i, tone in enumerate(symbol.tones):
-            if i or not joins:
-                states = [
-                    Progress(tones, on_tone, tbus, s.lines)
-                    for s in states
-                    for tones, on_tone in _moves(factor.tones, s.tones, tone)
-                ]
-            states = [_see_line(factor, s) if on_tbu else s for s in states]
+        if growth.shares and on_tbu:
+            states = [_see_line(factor, s) for s in states]
+        for tone in growth.added:
+            states = [
+                Progress(tones, on_tone, tbus, s.lines)
+                for s in states
+                for tones, on_tone in _moves(factor.tones, s.tones, tone)
+            ]
+            if on_tbu:
+                states = [_see_line(factor, s) for s in states]
         found.update(_hopeful(factor, states))
     return found
 

@@ -8,14 +8,16 @@ from itertools import count, pairwise
 
 from mlverify.model import limits
 from mlverify.model.alphabet import END, START, Alphabet, Symbol, Word
+from mlverify.model.definitions import mldy
 from mlverify.model.evidence import Splice
-from mlverify.model.factors import MELODY
+from mlverify.model.melody import may_repeat
 from mlverify.model.pattern import Pattern
+from mlverify.model.views import MELODY
 from mlverify.smt.ars import obligatory_contour_principle
 from mlverify.smt.circuit import FALSE, TRUE, Lit
 from mlverify.smt.encode import Encoder
 from mlverify.smt.impostors import BoundedFactors
-from mlverify.smt.session import UNLIMITED, Budget, Session
+from mlverify.smt.session import Budget, Session
 from mlverify.smt.strings import String, Tape, free_tape
 from mlverify.smt.witness import Check, read, simplest, watch
 
@@ -42,10 +44,26 @@ def _same(session: Session, left: Tape, right: Tape) -> Lit:
     )
 
 
-def failed_splice(
-    pattern: Pattern, k: int, bound: int, tuneful: bool, budget: Budget = UNLIMITED
+def against_ssc(pattern: Pattern, k: int, bound: int, budget: Budget) -> Splice | None:
+    """The simplest splice of two members that is not a member."""
+    return _splice(pattern, k, bound, budget, None)
+
+
+def against_mssc_clause_2(pattern: Pattern, k: int, bound: int, budget: Budget) -> Splice | None:
+    """The simplest such splice that has a member's melody."""
+    return _splice(pattern, k, bound, budget, lambda: BoundedFactors(pattern, bound, budget))
+
+
+def _splice(
+    pattern: Pattern,
+    k: int,
+    bound: int,
+    budget: Budget,
+    melodies: Callable[[], BoundedFactors] | None,
 ) -> Splice | None:
-    """The simplest splice outside the pattern; if `tuneful`, one with a member's melody."""
+    """`melodies` gives the members, one of which must have the splice's melody."""
+    if bound < k - 1:
+        return None
     session, alphabet = Session(budget), pattern.alphabet
     pivot = bound - (k - 1)
     end = pivot + k - 1
@@ -55,12 +73,12 @@ def failed_splice(
         _member(session, name, pattern, tape, bound)
     first, second = tapes
     splice = String(alphabet, _joined(first, second, pivot), bound)
-    fixed = [-Encoder(splice).member(pattern), splice.tbus.no_longer_than(bound)]
-    fixed.append(splice.tbus.before[-1])
+    fixed = [-Encoder(splice).member(pattern), splice.symbols.no_longer_than(bound)]
+    fixed.append(splice.symbols.before[-1])
     if not session.check(fixed):
         return None
-    members = BoundedFactors(pattern, bound, budget) if tuneful else None
-    aligned = splice.tbus.left_aligned(bound)
+    members = melodies() if melodies else None
+    aligned = splice.symbols.left_aligned(bound)
 
     def melody() -> Word:
         return MELODY.marked(alphabet, read(session, aligned))
@@ -100,9 +118,7 @@ def _refining(session: Session, refuted: Callable[[], Lit | None]) -> Check:
     return check
 
 
-def failed_clause_1(
-    pattern: Pattern, j: int, bound: int, budget: Budget = UNLIMITED
-) -> Splice | None:
+def against_mssc_clause_1(pattern: Pattern, j: int, bound: int, budget: Budget) -> Splice | None:
     """The simplest splice of two members' melodies that no member up to twice the bound has."""
     session, alphabet = Session(budget), pattern.alphabet
     tones = alphabet.tones.names
@@ -127,14 +143,14 @@ def failed_clause_1(
     # Two words that would have the splice as their melody. Ruling them out here spares us most of
     # the melodies, which would otherwise be tried one by one.
     if j > 1:
-        if not any(symbol.breaks_ocp for symbol in alphabet):  # implied, but hard to see
+        if not any(may_repeat(alphabet, tone) for tone in tones):  # implied, but hard to see
             session.require("OCP", obligatory_contour_principle(session, splice))
-        joined = String(alphabet, _joined(words[0].tbus, words[1].tbus, pivot))
-        at_pivot = [Tape(session, [word.tbus.cells[pivot]], True) for word in words]
+        joined = String(alphabet, _joined(words[0].symbols, words[1].symbols, pivot))
+        at_pivot = [Tape(session, [word.symbols.cells[pivot]], True) for word in words]
         alike = [session.iff(a, b) for a, b in zip(u_cut, w_cut, strict=True)]
         alike += [
             _same(session, *at_pivot),
-            session.iff(words[0].joins[pivot], words[1].joins[pivot]),
+            session.iff(words[0].shares[pivot], words[1].shares[pivot]),
         ]
         fixed.append(-session.all([*alike, Encoder(joined).member(pattern)]))
     fixed.append(-_is_own_melody(session, pattern, splice))
@@ -186,7 +202,7 @@ def _is_own_melody(session: Session, pattern: Pattern, melody: Tape) -> Lit:
         for p, c in zip(melody.present, cells, strict=True)
     ]
     return session.all(
-        [*spelt, melody.has(0), -session.any(word.joins), Encoder(word).member(pattern)]
+        [*spelt, melody.has(0), -session.any(word.shares), Encoder(word).member(pattern)]
     )
 
 
@@ -199,10 +215,10 @@ def _explained(
     j: int,
 ) -> Splice:
     sources = tuple(
-        simplest(session, word.tbus.left_aligned(word.longest), alphabet.names, fixed) or ()
+        simplest(session, word.symbols.left_aligned(word.longest), alphabet.names, fixed) or ()
         for word in words
     )
-    first, second = map(alphabet.melody, sources)
+    first, second = (mldy(alphabet, source) for source in sources)
     u, w = next(
         (u, w)
         for u in range(len(first) - j + 2)

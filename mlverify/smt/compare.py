@@ -44,7 +44,7 @@ def _asked_at_once(
     word = String.free(session, "w", alphabet, bound)
     member = Encoder(word).member
     goals = [[member(inside), -member(outside)] for inside, outside in pairs]
-    return [simplest(session, word.tbus, alphabet.names, goal) for goal in goals]
+    return [simplest(session, word.symbols, alphabet.names, goal) for goal in goals]
 
 
 def ars_only_in(pairs: Pairs, alphabet: Alphabet, bound: int) -> list[AR | None]:
@@ -75,13 +75,13 @@ def membership_query(pattern: Pattern, bound: int, over_ars: bool = False) -> st
     alphabet = pattern.alphabet
     structure = FreeAR(c, alphabet, bound) if over_ars else String.free(c, "w", alphabet, bound)
     c.require("it is in the pattern", Encoder(structure).member(pattern))
-    tapes = [("w", structure.tbus, alphabet.names)]
-    shown = [lit for cell in structure.tbus.cells for lit in cell.values()]
     if isinstance(structure, FreeAR):
         tapes = [("tone", structure.tones, alphabet.tones.names)]
         tapes += [("tbu", structure.tbus, weights(alphabet))]
-        shown += [lit for cell in structure.tones.cells for lit in cell.values()]
-        shown += [line for row in structure.lines for line in row]
+        shown = [line for row in structure.lines for line in row]
+    else:
+        tapes, shown = [("w", structure.symbols, alphabet.names)], []
+    shown += [lit for _, tape, _ in tapes for cell in tape.cells for lit in cell.values()]
     # Symbols appear only in comments, escaped, so no symbol can end one.
     legend = [
         f"; {name}<i>_{i}: position i, from 0, has the label {label!a}"

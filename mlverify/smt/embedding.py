@@ -5,7 +5,7 @@ from mlverify.smt.circuit import FALSE, TRUE, Lit
 from mlverify.smt.session import Session
 
 
-def embedding(factor: AR, host: AR) -> tuple[Image, Image] | None:
+def leftmost_embedding(factor: AR, host: AR) -> tuple[Image, Image] | None:
     """The leftmost injective map that keeps labels, successor and every line of the factor."""
     session = Session()
     tones, tbus = _map(session, factor.tones, host.tones), _map(session, factor.tbus, host.tbus)

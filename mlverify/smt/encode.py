@@ -7,6 +7,7 @@ from mlverify.model.alphabet import Word
 from mlverify.model.ar import AR
 from mlverify.model.counting import assignments
 from mlverify.model.errors import InputError
+from mlverify.model.melody import Growth, growths
 from mlverify.model.pattern import (
     Acceptor,
     And,
@@ -49,9 +50,10 @@ class Encoder:
         if knows_every_symbol(pattern):
             return self._meaning(pattern)
         it = self._structure
-        tape, known = it.tbus, pattern.alphabet
         if isinstance(it, FreeAR):
-            tape, known = it.tones, known.tones
+            tape, known = it.tones, pattern.alphabet.tones
+        else:
+            tape, known = it.symbols, pattern.alphabet
         foreign = (lit for cell in tape.cells for name, lit in cell.items() if name not in known)
         return it.circuit.both(-it.circuit.any(foreign), self._meaning(pattern))
 
@@ -86,7 +88,7 @@ class Encoder:
                 return _listed(it, pattern.words)
             case Acceptor():
                 final = pattern.finals.__contains__
-                return runs(it, it.tbus.cells, pattern.start, pattern.step, final)
+                return runs(it, it.symbols.cells, pattern.start, pattern.step, final)
         assert_never(pattern)
 
 
@@ -97,23 +99,24 @@ def _listed(word: String, words: frozenset[Word]) -> Lit:
         return [longer for longer in [(*prefix, symbol)] if longer in prefixes]
 
     start: Word = ()
-    return runs(word, word.tbus.cells, start, step, words.__contains__)
+    return runs(word, word.symbols.cells, start, step, words.__contains__)
 
 
 def _contains(word: String, factor: AR) -> Lit:
     c = word.circuit
+    ways = {symbol.name: growths(symbol) for symbol in word.alphabet}
     cells = [
         {
-            (name, joins): c.both(lit, joined if joins else -joined)
+            growth: c.both(lit, shares if growth.shares else -shares)
             for name, lit in cell.items()
-            for joins in (False, True)
+            for growth in ways[name]
         }
-        for cell, joined in zip(word.tbus.cells, word.joins, strict=True)
+        for cell, shares in zip(word.symbols.cells, word.shares, strict=True)
     ]
 
     @cache
-    def step(state: Progress, letter: tuple[str, bool]) -> list[Progress]:
-        return sorted(advance(factor, state, word.alphabet[letter[0]], letter[1]))
+    def step(state: Progress, growth: Growth) -> list[Progress]:
+        return sorted(advance(factor, state, growth))
 
     return runs(word, cells, Progress(), step, partial(complete, factor))
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from mlverify.model import limits
 from mlverify.model.alphabet import Word
-from mlverify.model.factors import View, Windows
 from mlverify.model.pattern import Pattern
+from mlverify.model.views import View, Windows
 from mlverify.smt.circuit import Lit
 from mlverify.smt.encode import Encoder
 from mlverify.smt.session import UNLIMITED, Budget, Session
@@ -22,7 +22,7 @@ class BoundedFactors:
         self._word = String.free(session, "w", pattern.alphabet, bound)
         self._encoder = Encoder(self._word)
         self._member = self._encoder.member(pattern)
-        watch(session, self._word.tbus)
+        watch(session, self._word.symbols)
         self._members: list[Word] = []
         self._known: dict[tuple[View, Word], bool] = {}
         self._guards: dict[tuple[View, int], Lit] = {}  # switch on the bans of one length
@@ -36,17 +36,17 @@ class BoundedFactors:
             found = any(self._has(member, view, factor) for member in self._members[-30:])
             if not found and self._session.check([self._member, self._word.has(view, factor)]):
                 found = True
-                self._members.append(read(self._session, self._word.tbus))
+                self._members.append(read(self._session, self._word.symbols))
             self._known[view, factor] = found
         return self._known[view, factor]
 
     def member_outside(self, grammar: Pattern) -> Word | None:
         found = self._session.check([self._member, -self._encoder.member(grammar)])
-        return read(self._session, self._word.tbus) if found else None
+        return read(self._session, self._word.symbols) if found else None
 
     def member_with(self, view: View, factor: Word) -> Word | None:
         wanted = [self._member, self._word.has(view, factor)]
-        return simplest(self._session, self._word.tbus, self._pattern.alphabet.names, wanted)
+        return simplest(self._session, self._word.symbols, self._pattern.alphabet.names, wanted)
 
     def unattested_part(self, view: View, factor: Word) -> Word | None:
         """A part of the factor that no member has, though each part of that is attested."""
@@ -82,13 +82,13 @@ class BoundedFactors:
                 bans = [g for (v, size), g in self._guards.items() if size <= sizes.get(v, 0)]
                 if not session.check([*assumptions, *bans]):
                     return False
-                word = read(session, self._word.tbus)
+                word = read(session, self._word.symbols)
                 if not self._ban_unattested(word, windows):  # which may have replaced the model
                     spelt = [self._word.symbol(at, symbol) for at, symbol in enumerate(word)]
-                    return session.check([*spelt, -self._word.tbus.has(len(word))])
+                    return session.check([*spelt, -self._word.symbols.has(len(word))])
 
         # A short candidate has few factors to ask about, and bans as many as a long one.
-        size, tape = 4, self._word.tbus
+        size, tape = 4, self._word.symbols
         while not check(fixed := [-self._member, -tape.has(size)]):
             if size >= len(tape):
                 return None

@@ -6,7 +6,7 @@ disjunction serves all their values: ∀x∀y costs N gates, not N².
 """
 
 from collections.abc import Iterator
-from functools import cache, partial
+from functools import cache
 from itertools import pairwise
 from typing import assert_never
 
@@ -23,7 +23,7 @@ class Unroller:
         self._c = structure.circuit
         self._known: dict[tuple[Formula, tuple[int, ...]], Lit] = {}
         self._chains: dict[tuple[Variable, Formula, tuple[int, ...], int], list[Lit]] = {}
-        self._residue = cache(partial(_with_order_known, isinstance(structure, FreeAR)))
+        self._residue = cache(_with_order_known)
         self._cases = cache(_cases)
 
     def _tape(self, variable: Variable) -> Tape:
@@ -83,7 +83,7 @@ class Unroller:
         near = {values[other] + step for other in others for step in (-1, 0, 1, 2)}
         for start, end in pairwise(sorted({0, size} | {at for at in near if 0 < at < size})):
             gaps = tuple((other, max(-2, min(2, start - values[other]))) for other in others)
-            body = self._residue(formula.parts[0], variable, gaps)
+            body = self._residue(self._tape(variable).solid, formula.parts[0], variable, gaps)
             yield self._some(variable, body, start, end, values)
 
     def _some(
@@ -113,7 +113,7 @@ class Unroller:
 
 
 def _with_order_known(
-    solid_tones: bool, formula: Formula, variable: Variable, gaps: tuple[tuple[Variable, int], ...]
+    solid: bool, formula: Formula, variable: Variable, gaps: tuple[tuple[Variable, int], ...]
 ) -> Formula:
     """`gaps` says how far the variable lies after each of the others, up to 2."""
     if variable not in formula.free:
@@ -121,11 +121,11 @@ def _with_order_known(
     at = {variable: 0} | {other: -gap for other, gap in gaps}
     if formula.op in ("less", "equal", "succ") and at.keys() >= set(formula.variables):
         x, y = (at[v] for v in formula.variables)
-        if formula.op == "succ" and y > x + 1 and variable.tone and not solid_tones:
+        if formula.op == "succ" and y > x + 1 and not solid:
             return formula  # the positions between them may be empty
         true = {"less": x < y, "equal": x == y, "succ": y == x + 1}[formula.op]
         return logic.TRUE if true else logic.FALSE
-    parts = [_with_order_known(solid_tones, part, variable, gaps) for part in formula.parts]
+    parts = [_with_order_known(solid, part, variable, gaps) for part in formula.parts]
     return logic.rebuilt(formula, parts)
 
 

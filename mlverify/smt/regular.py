@@ -30,7 +30,7 @@ class Matches:
 
     def __init__(self, word: String) -> None:
         self._word, self._c = word, word.circuit
-        starts = {at: word.starts_at(at) for at in range(len(word.tbus))}
+        starts = {at: word.starts_at(at) for at in range(len(word.symbols))}
         self._first = {at: lit for at, lit in starts.items() if lit != FALSE}
         self._counted: dict[Regex, bool] = {}
         # By the identity of the starts, which each entry therefore keeps alive.
@@ -70,7 +70,7 @@ class Matches:
                 return self._in_turn(repeat((body, False), counts[counter]), starts, counts)
             case Repeat(body, least, most):
                 least *= bool(shortest(body, counts))
-                room = len(self._word.tbus) - min(starts)
+                room = len(self._word.symbols) - min(starts)
                 if most is not None and most < room:
                     return self._in_turn(((body, i >= least) for i in range(most)), starts, counts)
                 if least > 1:
@@ -79,7 +79,7 @@ class Matches:
         assert_never(regex)
 
     def _loop(self, body: Regex, starts: Junctions, counts: Counts) -> Junctions:
-        again = {at: self._c.variable() for at in range(min(starts) + 1, len(self._word.tbus))}
+        again = {at: self._c.variable() for at in range(min(starts) + 1, len(self._word.symbols))}
         ends = self._ends(body, self._union(starts, again), counts)
         for at, variable in again.items():
             self._c.define(variable, ends.get(at, FALSE))

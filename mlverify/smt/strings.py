@@ -8,7 +8,8 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from mlverify.model.alphabet import END, START, Alphabet, Word
-from mlverify.model.factors import MELODY, View
+from mlverify.model.melody import grow
+from mlverify.model.views import MELODY, SUBSTRING, TierView, View
 from mlverify.smt.circuit import FALSE, TRUE, Circuit, Lit
 
 Cell = dict[str, Lit]  # when a position has each label
@@ -88,11 +89,11 @@ def free_tape(
 class String:
     """A word whose symbols are unknown, with its melody and the lines of its surface AR."""
 
-    def __init__(self, alphabet: Alphabet, tbus: Tape, longest: int | None = None) -> None:
+    def __init__(self, alphabet: Alphabet, symbols: Tape, longest: int | None = None) -> None:
         self.alphabet = alphabet
-        self.longest = longest or len(tbus)  # if less than the tape, the caller must see to that
-        self.tbus = tbus
-        self.circuit = tbus.circuit
+        self.longest = longest or len(symbols)  # if less than the tape, the caller must see to that
+        self.symbols = symbols
+        self.circuit = symbols.circuit
         self.slots = max([1, *(len(symbol.tones) for symbol in alphabet)])  # tones per TBU
         self._marked: dict[View, Tape] = {}
         self._prefixes: dict[View, dict[Word, tuple[list[Lit], list[Lit]]]] = {}
@@ -104,35 +105,47 @@ class String:
         return String(alphabet, free_tape(circuit, name, alphabet.names, size, filled=1))
 
     def starts_at(self, junction: int) -> Lit:
-        return self.circuit.both(-self.tbus.has(junction - 1), self.tbus.has(junction))
+        return self.circuit.both(-self.symbols.has(junction - 1), self.symbols.has(junction))
 
     def ends_at(self, junction: int) -> Lit:
-        return self.circuit.both(self.tbus.has(junction - 1), -self.tbus.has(junction))
+        return self.circuit.both(self.symbols.has(junction - 1), -self.symbols.has(junction))
 
     def any_of(self, at: int, names: Iterable[str]) -> Lit:
-        return self.circuit.any(self.tbus.label(at, name) for name in names)
+        return self.circuit.any(self.symbols.label(at, name) for name in names)
 
     @cached_property
-    def joins(self) -> list[Lit]:
-        """The OCP: whether each TBU shares the tone that ended the one before it."""
-        sides = [
-            (
-                [s.name for s in self.alphabet if s.last_tone == tone],
-                [s.name for s in self.alphabet if s.joins(tone)],
-            )
-            for tone in self.alphabet.tones.names
+    def tbus(self) -> Tape:
+        """The timing tier, which has gaps where there are floating tones and boundaries."""
+        if all(symbol.is_tbu for symbol in self.alphabet):
+            return self.symbols
+        cells = [
+            {name: lit for name, lit in cell.items() if self.alphabet[name].is_tbu}
+            for cell in self.symbols.cells
         ]
+        return Tape(self.circuit, cells, False)
+
+    @cached_property
+    def _boundaries(self) -> list[str]:
+        return [symbol.name for symbol in self.alphabet if symbol.role == "boundary"]
+
+    @cached_property
+    def shares(self) -> list[Lit]:
+        """The OCP: whether each TBU shares the tone that is open before it."""
         c = self.circuit
-        return [
-            c.any(
-                c.both(self.any_of(at - 1, left), self.any_of(at, right)) for left, right in sides
-            )
-            for at in range(len(self.tbus))
-        ]
+        ways: list[list[Lit]] = [[] for _ in self.symbols.cells]
+        for tone in self.alphabet.tones.names:
+            opening = [s.name for s in self.alphabet if grow(None, s)[1] == tone]
+            sharing = [s.name for s in self.alphabet if grow(tone, s)[0].shares]
+            is_open = FALSE
+            for at, found in enumerate(ways):
+                found.append(c.both(is_open, self.any_of(at, sharing)))
+                stays_open = c.both(is_open, self.any_of(at, self._boundaries))
+                is_open = c.either(self.any_of(at, opening), stays_open)
+        return [c.any(found) for found in ways]
 
     @cached_property
     def tones(self) -> Tape:
-        """The melody: each TBU has `slots` positions for the tones that it adds."""
+        """The melody: each symbol has `slots` positions for the tones that it adds."""
         carriers: list[dict[str, list[str]]] = [{} for _ in range(self.slots)]
         for symbol in self.alphabet:
             for slot, tone in enumerate(symbol.tones):
@@ -140,16 +153,16 @@ class String:
         c = self.circuit
         cells = [
             {
-                tone: c.both(self.any_of(at, names), TRUE if slot else -self.joins[at])
+                tone: c.both(self.any_of(at, names), TRUE if slot else -self.shares[at])
                 for tone, names in carriers[slot].items()
             }
-            for at in range(len(self.tbus))
+            for at in range(len(self.symbols))
             for slot in range(self.slots)
         ]
         return Tape(c, cells, False)
 
     def symbol(self, tbu: int, name: str) -> Lit:
-        return self.tbus.label(tbu, name)
+        return self.symbols.label(tbu, name)
 
     def assoc(self, tone: int, tbu: int) -> Lit:
         """A tone links to the TBU that adds it, and spreads until the next tone is added."""
@@ -159,18 +172,19 @@ class String:
         spreads = self._spreads.setdefault(tone, [TRUE])
         for at in range(home + len(spreads), tbu + 1):
             newer = self.tones.present[max(tone + 1, (at - 1) * self.slots) : at * self.slots]
-            spreads.append(self.circuit.both(spreads[-1], self.joins[at], -self.circuit.any(newer)))
+            passes = self.circuit.either(self.shares[at], self.any_of(at, self._boundaries))
+            spreads.append(self.circuit.both(spreads[-1], passes, -self.circuit.any(newer)))
         return spreads[tbu - home]
 
     def _with_edges(self, view: View) -> Tape:
-        if view.kind == "substring":  # the marks stand next to the word, which keeps it solid
-            cells = [{}, *self.tbus.cells, {}]
+        if view == SUBSTRING:  # the marks stand next to the word, which keeps it solid
+            cells = [{}, *self.symbols.cells, {}]
             edges = [
                 {START: self.starts_at(at), END: self.ends_at(at - 1)} for at in range(len(cells))
             ]
             return Tape(self.circuit, [a | b for a, b in zip(cells, edges, strict=True)], True)
-        cells = self.tones.cells if view == MELODY else self.tbus.cells
-        if view.kind == "tier":
+        cells = self.tones.cells if view == MELODY else self.symbols.cells
+        if isinstance(view, TierView):
             cells = [{s: lit for s, lit in cell.items() if s in view.tier} for cell in cells]
         return Tape(self.circuit, [{START: TRUE}, *cells, {END: TRUE}], False)
 

@@ -10,7 +10,6 @@ from typing import Any
 from mlverify.model import limits
 from mlverify.model.alphabet import DEFAULT, Alphabet, Word
 from mlverify.model.errors import did_you_mean
-from mlverify.model.factors import MELODY, SUBSEQUENCE, SUBSTRING, View
 from mlverify.model.pattern import (
     Forbid,
     ForbidAR,
@@ -25,6 +24,7 @@ from mlverify.model.pattern import (
     minus,
 )
 from mlverify.model.reading import Reading
+from mlverify.model.views import MELODY, SUBSEQUENCE, SUBSTRING, TierView, View
 from mlverify.spec import sources, words
 from mlverify.spec.cursor import HYPHENATED, NAME, QUOTED, Cursor, unquoted
 from mlverify.spec.logic import SentenceParser
@@ -149,7 +149,7 @@ class ExpressionParser:
         match cursor.accept("melody", "subsequence", "tier"):
             case "tier":
                 cursor.expect("(")
-                return View("tier", self.symbols(")"))
+                return TierView(self.symbols(")"))
             case None:
                 return SUBSTRING
             case kind:

@@ -120,4 +120,7 @@ class SentenceParser:
             hint = did_you_mean(name, [*labels.names, *_RELATIONS])
             kind = "tone" if tonal else "symbol"
             raise cursor.error(f"{name} is neither a {kind} nor a relation{hint}", found.start())
+        if not labels[name].is_tbu:
+            message = f"{name} is no TBU, and variables range over TBUs or tones"
+            raise cursor.error(message, found.start())
         return Formula("label", (), variables, name)

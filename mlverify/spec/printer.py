@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 from typing import assert_never
@@ -12,7 +11,6 @@ from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet
 from mlverify.model.counting import Comparison, Condition, NoMultiple
 from mlverify.model.errors import NoAnswer
-from mlverify.model.factors import View
 from mlverify.model.pattern import (
     Acceptor,
     And,
@@ -31,6 +29,7 @@ from mlverify.model.pattern import (
     joint_alphabet,
 )
 from mlverify.model.regex import Concat, Either, OneOf, Power, Regex, Repeat
+from mlverify.model.views import TierView, View
 from mlverify.spec.cursor import NAME
 from mlverify.spec.expressions import KEYWORDS
 from mlverify.spec.spelling import alphabet_text, ar_text, in_quotes, symbol_text, word_text
@@ -174,7 +173,7 @@ class Printer:
 
 
 def _view(view: View) -> str:
-    return str(replace(view, tier=tuple(map(symbol_text, view.tier))))
+    return str(TierView(tuple(map(symbol_text, view.tier))) if isinstance(view, TierView) else view)
 
 
 def _braced(items: Iterable[str], width: int = 76) -> str:

@@ -12,11 +12,11 @@ from mlverify.learners.support import generalisations, supports
 from mlverify.learners.teachers import PlainList, corpus, word_list
 from mlverify.model import limits
 from mlverify.model.errors import require
-from mlverify.model.factors import SUBSTRING
 from mlverify.model.findings import Grammar, Support
 from mlverify.model.pattern import Listed, Named, Pattern, finite_state, taught_up_to, walk
 from mlverify.model.unread import notes_on_lists
 from mlverify.model.verdict import Verdict
+from mlverify.model.views import SUBSTRING
 from mlverify.spec.printer import as_spec, comment, quoted
 from mlverify.spec.spelling import ar_text, word_text
 from mlverify.verify.engines import Options, answer

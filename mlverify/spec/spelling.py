@@ -36,6 +36,8 @@ def alphabet_text(alphabet: Alphabet) -> str:
 def _declaration(symbol: Symbol, alphabet: Alphabet) -> str:
     if symbol == Symbol.level(symbol.name):
         return symbol_text(symbol.name)
+    if symbol.role == "boundary":
+        return f"{symbol_text(symbol.name)}(boundary)"
     if "|" in symbol.tones:
         raise InputError(f"the tone | of {symbol.name} cannot be written in a spec")
     parts = [part if part == "|" else symbol_text(part) for part in symbol.expansion]
@@ -45,5 +47,7 @@ def _declaration(symbol: Symbol, alphabet: Alphabet) -> str:
             text += "."  # a dot marks that the tones are given one by one
     else:
         text = "".join(parts)
-    weight = ", heavy" if symbol.heavy else ""
-    return f"{symbol_text(symbol.name)}({text}{weight})"
+    if text == "boundary":
+        text = ".".join(parts)
+    kind = ", heavy" if symbol.heavy else ", floating" if symbol.role == "floating" else ""
+    return f"{symbol_text(symbol.name)}({text}{kind})"

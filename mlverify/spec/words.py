@@ -47,11 +47,17 @@ def alphabet(cursor: Cursor) -> Alphabet:
 
 
 def _expanding(name: str, text: str, levels: Alphabet) -> Symbol:
-    parts, weight = _EXPANSION.findall(text), "light"
+    parts, kind = _EXPANSION.findall(text), "light"
+    if parts == ["boundary"] and "boundary" not in levels:
+        return Symbol(name, (), role="boundary")
     if "," in parts:
-        parts, weight = parts[: parts.index(",")], " ".join(parts[parts.index(",") + 1 :])
-    if weight not in ("heavy", "light"):
-        raise InputError(f"expected `heavy` or `light` after the comma in {name}({text})")
+        parts, kind = parts[: parts.index(",")], " ".join(parts[parts.index(",") + 1 :])
+    if kind not in ("heavy", "light", "floating"):
+        raise InputError(
+            f"expected `heavy`, `light` or `floating` after the comma in {name}({text})"
+        )
+    if kind == "floating" and not parts:
+        raise InputError(f"a floating symbol has a tone, as in {name}(L, floating)")
     if not all(part == "|" or SYMBOL.fullmatch(part) for part in parts) or parts[-1:] == ["|"]:
         raise InputError(f"expected tones in {name}({text}), each perhaps with | before it")
     tones = text.partition(",")[0].strip()
@@ -62,7 +68,9 @@ def _expanding(name: str, text: str, levels: Alphabet) -> Symbol:
     expansion = list(map(unquoted, parts))
     if '"|"' in parts or {START, END} & set(expansion):
         raise InputError(f"| and the edge marks cannot be tones of {name}")
-    return Symbol.expanding(name, expansion, weight == "heavy")
+    return Symbol.expanding(
+        name, expansion, kind == "heavy", "floating" if kind == "floating" else "tbu"
+    )
 
 
 def split(cursor: Cursor, text: str, at: int, symbols: Alphabet) -> Word:

@@ -1,9 +1,10 @@
 """Suffix substitution closure (SSC), and its melody-dependent form as Jardine states it (MSSC)."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Literal
 
-from mlverify.model import limits
+from mlverify.model import definitions, limits
 from mlverify.model.errors import require
 from mlverify.model.evidence import Splice
 from mlverify.model.explanation import judge
@@ -30,18 +31,21 @@ def mssc(pattern: Pattern, k: int, j: int, options: Options) -> Verdict:
 
     with limits.time_limit(options.timeout):
         second, first = clause("clause 2", k), clause("clause 1", j)
-    # A failure decides, an exact one best; otherwise the weaker of the two does.
-    deciding = min(
-        second,
-        first,
-        key=lambda v: (0, not v.exact) if v.holds is False else (1 + bool(v.holds), v.exact),
-    )
-    verdict = replace(deciding, clauses=(first, second))
+    verdict = replace(_conjunction(second, first), clauses=(first, second))
     if verdict.holds:
         return verdict.noting("Passing MSSC does not show that a pattern is melody-local.")
     if first.holds is False and second.holds is not False:
         return verdict.noting("Failing clause 1 does not show that a pattern is not melody-local.")
     return verdict
+
+
+def _conjunction(*verdicts: Verdict) -> Verdict:
+    """The verdict that decides whether all hold: a failure, best an exact one; else the weakest."""
+    failures = [verdict for verdict in verdicts if verdict.holds is False]
+    exact_failures = [verdict for verdict in failures if verdict.exact]
+    unanswered = [verdict for verdict in verdicts if verdict.holds is None]
+    inexact = [verdict for verdict in verdicts if not verdict.exact]
+    return (exact_failures or failures or unanswered or inexact or list(verdicts))[0]
 
 
 def _closed(pattern: Pattern, what: Property, size: int, window: int, options: Options) -> Verdict:
@@ -50,12 +54,12 @@ def _closed(pattern: Pattern, what: Property, size: int, window: int, options: O
         from mlverify.smt.session import GLANCE, UNLIMITED
 
         budget = GLANCE if glance else UNLIMITED
-        if what == "clause 1":
-            splice = closure.failed_clause_1(pattern, size, bound, budget)
-        elif bound >= size - 1:
-            splice = closure.failed_splice(pattern, size, bound, what == "clause 2", budget)
-        else:
-            splice = None
+        search = {
+            "ssc": closure.against_ssc,
+            "clause 1": closure.against_mssc_clause_1,
+            "clause 2": closure.against_mssc_clause_2,
+        }[what]
+        splice = search(pattern, size, bound, budget)
         if splice is None:
             return bounded(bound, size)
         verdict = _replayed(pattern, splice, size, "smt")
@@ -68,14 +72,14 @@ def _closed(pattern: Pattern, what: Property, size: int, window: int, options: O
 
     def automata() -> Verdict:
         from mlverify.automata import closure
-        from mlverify.automata.compile import rejected_by, to_dfa
+        from mlverify.automata.compile import to_dfa
 
-        dfa = to_dfa(pattern)
-        if what == "clause 1":
-            splice = closure.failed_clause_1(dfa, size)
-        else:
-            search = closure.failed_splice if what == "ssc" else closure.failed_clause_2
-            splice = search(dfa, rejected_by(pattern), size)
+        search = {
+            "ssc": closure.against_ssc,
+            "clause 1": closure.against_mssc_clause_1,
+            "clause 2": closure.against_mssc_clause_2,
+        }[what]
+        splice = search(to_dfa(pattern), size)
         if splice is None:
             return Verdict(True, True, "automata")
         return _replayed(pattern, splice, size, "automata")
@@ -84,18 +88,17 @@ def _closed(pattern: Pattern, what: Property, size: int, window: int, options: O
 
 
 def _replayed(pattern: Pattern, splice: Splice, size: int, engine: Engine) -> Verdict:
-    melody = pattern.alphabet.melody
-    require(len(splice.x) == size - 1, "the shared part has the right length")
-    require(all(accepts(pattern, word) for word in splice.sources), "the sources are members")
-    melodies = tuple(map(melody, splice.sources))
+    alphabet, member = pattern.alphabet, partial(accepts, pattern)
+    strings = splice.u1, splice.x, splice.u2, splice.w1, splice.w2
+    require(all(map(member, splice.sources)), "the sources are members")
+    # Of all the melodies of members, only those that the witness shows can be replayed.
+    melodies = {definitions.mldy(alphabet, source) for source in splice.sources}.__contains__
     if splice.of_melodies:
-        require(melodies == (splice.first, splice.second), "the sources have the two melodies")
+        require(not definitions.ssc(melodies, size, *strings), "the melodies fail SSC")
+        return Verdict(False, True, engine, witness=splice)
+    if splice.sources:
+        require(not definitions.mssc(alphabet, member, melodies, size, strings), "it fails MSSC")
     else:
-        require(
-            accepts(pattern, splice.first) and accepts(pattern, splice.second), "both are members"
-        )
-        require(melodies in ((), (melody(splice.word),)), "a member has the splice's melody")
-        rejection = judge(pattern, splice.word)
-        require(not rejection.accepted, "the splice is not a member")
-        splice = replace(splice, rejection=rejection)
-    return Verdict(False, True, engine, witness=splice)
+        require(not definitions.ssc(member, size, *strings), "it fails SSC")
+    witness = replace(splice, rejection=judge(pattern, splice.word))
+    return Verdict(False, True, engine, witness=witness)

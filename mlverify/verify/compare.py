@@ -9,6 +9,7 @@ from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.ar import AR
 from mlverify.model.errors import InputError, require
 from mlverify.model.evidence import Difference, Judgement
+from mlverify.model.melody import may_repeat
 from mlverify.model.membership import accepts
 from mlverify.model.pattern import (
     Acceptor,
@@ -99,7 +100,10 @@ def compare_ars(left: Pattern, right: Pattern, both_ways: bool, options: Options
     size = limits.whole_number("the bound over ARs", options.bound, 1, limits.AR_BOUND)
     if not all(children(p) or isinstance(p, ForbidAR | Logic) for p in walk(left, right)):
         raise InputError("a claim over ARs takes only `forbid ar`, logic and their combinations")
-    if odd := next((symbol for symbol in alphabet if symbol.breaks_ocp), None):
+    # A tone may repeat because of one symbol, whatever the others are.
+    tones = alphabet.tones.names
+    breaking = (s for s in alphabet if any(may_repeat(Alphabet((s,)), tone) for tone in tones))
+    if odd := next(breaking, None):
         raise InputError(f"a claim over ARs assumes the OCP, which the symbol {odd.name} can break")
     pairs = [(left, right), (right, left)][: 1 + both_ways]
 

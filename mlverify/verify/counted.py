@@ -13,10 +13,10 @@ from mlverify.automata.families import always
 from mlverify.model.alphabet import Word
 from mlverify.model.errors import NoAnswer
 from mlverify.model.evidence import Attestation, ImpostorFamily
-from mlverify.model.factors import View
 from mlverify.model.family import Family, covers, grown, length_at, stretches, word_at
 from mlverify.model.membership import accepts
 from mlverify.model.pattern import Pattern
+from mlverify.model.views import View
 from mlverify.smt.arithmetic import for_every_n
 from mlverify.smt.impostors import BoundedFactors
 from mlverify.verify.impostors import impostor_family

@@ -3,10 +3,11 @@
 from dataclasses import replace
 from itertools import islice, product
 
-from mlverify.automata.compile import rejected_by, to_dfa
-from mlverify.automata.projection import melodies
+from mlverify.automata.compile import to_dfa
+from mlverify.automata.views import melodies
 from mlverify.model import limits
 from mlverify.model.alphabet import Word
+from mlverify.model.definitions import mldy
 from mlverify.model.errors import require
 from mlverify.model.findings import Description
 from mlverify.model.membership import accepts
@@ -20,12 +21,14 @@ from mlverify.verify.redundancy import Anatomy
 FEW = 10
 LENGTHS = 12
 
+Text = tuple[str, str]  # the alphabet and the pattern, as a spec writes them
 
-def describe(pattern: Named, definition: str, options: Options) -> Description:
+
+def describe(pattern: Named, text: Text, options: Options) -> Description:
     if finite_state(pattern):
-        found = _finite_state(pattern, definition)
+        found = _finite_state(pattern, text)
     else:
-        found = _counted(pattern, definition, options)
+        found = _counted(pattern, text, options)
     found = replace(found, notes=(*found.notes, *notes_on_lists(pattern)))
     if lists := set(doubt(pattern).either):
         caveat = for_the_forms_read(sum(r.read for r in lists), sum(len(r.unread) for r in lists))
@@ -36,17 +39,16 @@ def describe(pattern: Named, definition: str, options: Options) -> Description:
     return found
 
 
-def _finite_state(pattern: Named, definition: str) -> Description:
+def _finite_state(pattern: Named, text: Text) -> Description:
     dfa = to_dfa(pattern)
     members, others, tunes = (
-        tuple(islice(machine.words(), FEW))
-        for machine in (dfa, rejected_by(pattern), melodies(dfa))
+        tuple(islice(machine.words(), FEW)) for machine in (dfa, dfa.outside(), melodies(dfa))
     )
     require(all(accepts(pattern, word) for word in members), "the members are members")
     require(not any(accepts(pattern, word) for word in others), "the non-members are not")
-    states, counts = len(dfa) - (dfa.sink is not None), tuple(dfa.counts(LENGTHS)[1:])
+    states, counts = len(dfa.live), tuple(dfa.counts(LENGTHS)[1:])
     found = Description(
-        pattern.name, pattern.alphabet, definition, members, others, tunes, states, counts
+        pattern.name, pattern.alphabet, *text, members, others, tunes, states, counts
     )
     anatomy = Anatomy(pattern)
     if len(anatomy.constraints) > limits.EXPLAINED:
@@ -57,7 +59,7 @@ def _finite_state(pattern: Named, definition: str) -> Description:
     return replace(found, constraints=tuple(anatomy.supports()))
 
 
-def _counted(pattern: Named, definition: str, options: Options) -> Description:
+def _counted(pattern: Named, text: Text, options: Options) -> Description:
     alphabet = pattern.alphabet
 
     def first(of: Pattern) -> tuple[Word, ...]:
@@ -70,7 +72,7 @@ def _counted(pattern: Named, definition: str, options: Options) -> Description:
         return tuple(words)
 
     members, others = first(pattern), first(Not(alphabet, pattern))
-    tunes = tuple(sorted(set(map(alphabet.melody, members)), key=alphabet.tones.simplest))
+    tunes = tuple(sorted({mldy(alphabet, word) for word in members}, key=alphabet.tones.simplest))
     counts = tuple(
         sum(accepts(pattern, word) for word in product(alphabet.names, repeat=size))
         for size in range(1, LENGTHS + 1)
@@ -81,5 +83,5 @@ def _counted(pattern: Named, definition: str, options: Options) -> Description:
         "and the melodies are those of the members shown."
     )
     return Description(
-        pattern.name, alphabet, definition, members, others, tunes, None, counts, notes=(note,)
+        pattern.name, alphabet, *text, members, others, tunes, None, counts, notes=(note,)
     )

@@ -11,13 +11,12 @@ from mlverify.classes.tiers import minimal_pair
 from mlverify.model import limits
 from mlverify.model.errors import InputError, require
 from mlverify.model.evidence import Attestation, Confusion, Impostor, ImpostorFamily
-from mlverify.model.explanation import judge
-from mlverify.model.factors import View
 from mlverify.model.family import Family, Pump, word_at
 from mlverify.model.membership import accepts
 from mlverify.model.pattern import Not, Pattern, name_of, named
 from mlverify.model.verdict import Verdict
-from mlverify.verify.impostors import impostor_family
+from mlverify.model.views import TierView
+from mlverify.verify.impostors import impostor, impostor_family
 from mlverify.verify.locality import Locality, with_automata
 
 _ABOUT_THE_COMPLEMENT = (
@@ -74,7 +73,7 @@ class Hierarchy:
     def hangs_on_the_empty_word(self, name: str) -> bool:
         """Of a class that has the pattern: whether it lacks the automaton as that is written."""
         kind, written = CLASSES[name], as_written(self.pattern, self.pattern.alphabet)
-        if not kind.procedure or to_dfa(self.pattern).sink == 0:
+        if not kind.procedure or to_dfa(self.pattern).is_empty:
             return False
         if name.endswith("strictly-piecewise"):  # every word has the empty one as a subsequence
             return written.accepts(()) == kind.complemented
@@ -122,16 +121,13 @@ class Hierarchy:
         if kind.complemented:
             pattern = named(f"the complement of {name_of(pattern)}", Not(pattern.alphabet, pattern))
         if kind.on_tier:
-            view = View("tier", self._subject.tier.dfa.alphabet.names)
+            view = TierView(self._subject.tier.dfa.alphabet.names)
         attestations = tuple(Attestation(view, factor, member) for factor, member in stretches)
         if any(isinstance(part, Pump) for part in family):
             return impostor_family(pattern, family, (view,), attestations)
-        self._replay(family, 1, kind.complemented)
-        for factor, member in stretches:
-            self._replay(member, 1, not kind.complemented)
-            seen = view.marked(pattern.alphabet, word_at(member, 1))
-            require(view.occurs(word_at(factor, 1), seen), "an attesting word has its factor")
-        return Impostor(judge(pattern, word_at(family, 1)), attestations)
+        word, members = word_at(family, 1), dict(stretches)
+        size = max(map(len, members))
+        return impostor(pattern, word, ((view, size),), lambda _, f: word_at(members[f], 1))
 
     def _replay(self, family: Family | None, least: int, inside: bool) -> None:
         for word in {word_at(family, least + i) for i in range(3)} if family is not None else ():

@@ -8,17 +8,17 @@ from typing import Any
 from mlverify.model.alphabet import Word
 from mlverify.model.errors import NoAnswer
 from mlverify.model.evidence import Evidence
-from mlverify.model.factors import MELODY, SUBSEQUENCE, SUBSTRING, View, Windows
 from mlverify.model.front import least, pareto_front
 from mlverify.model.pattern import Pattern
 from mlverify.model.verdict import Verdict
+from mlverify.model.views import MELODY, SUBSEQUENCE, SUBSTRING, TierView, Windows
 from mlverify.verify.engines import bounded
 from mlverify.verify.impostors import impostor, impostor_family
 
 VIEWS = {
     "strictly-local": (SUBSTRING,),
     "strictly-piecewise": (SUBSEQUENCE,),
-    "tier-strictly-local": (View("tier"),),
+    "tier-strictly-local": (TierView(()),),
     "melody-local": (SUBSTRING, MELODY),
 }
 
@@ -41,7 +41,7 @@ class Locality:
         return self.name == "tier-strictly-local" and self.tier is None
 
     def windows(self, *sizes: int) -> Windows:
-        views = VIEWS[self.name] if self.tier is None else (View("tier", self.tier),)
+        views = VIEWS[self.name] if self.tier is None else (TierView(self.tier),)
         return tuple(zip(views, sizes, strict=True))
 
     def filled(self, size: int) -> tuple[int, ...]:
@@ -91,15 +91,16 @@ def with_z3(question: Locality, bound: int) -> Verdict:
 
 
 def with_automata(question: Locality) -> Verdict:
-    from mlverify.automata.compile import rejected_by, to_dfa
+    from mlverify.automata.compile import to_dfa
     from mlverify.automata.impostors import Factors
-    from mlverify.automata.projection import least_tier, member_with
+    from mlverify.automata.projection import member_with
     from mlverify.classes.melody_local import front_or_family, least_or_family
 
     pattern = question.pattern
-    dfa, outside = to_dfa(pattern), rejected_by(pattern)
+    dfa = to_dfa(pattern)
+    outside = dfa.outside()
     if question.seeks_tier:
-        question = replace(question, tier=least_tier(dfa))
+        question = replace(question, tier=dfa.least_tier())
     windows = question.windows(*question.filled(0))
     free = tuple(v for (v, _), size in zip(windows, question.sizes, strict=True) if size is None)
 

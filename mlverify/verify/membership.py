@@ -7,12 +7,12 @@ from functools import partial
 
 from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet, Word
-from mlverify.model.ar import AR, embed
+from mlverify.model.ar import AR
 from mlverify.model.errors import NoAnswer, require
 from mlverify.model.evidence import Containment
 from mlverify.model.explanation import embedded
 from mlverify.model.lexicon import Lexicon
-from mlverify.model.membership import accepts
+from mlverify.model.membership import accepts, embedding
 from mlverify.model.pattern import Pattern, Weighted, finite_state, walk
 from mlverify.model.unread import Readings, doubt
 from mlverify.model.verdict import Verdict
@@ -70,11 +70,11 @@ def judged(lexicon: Lexicon, pattern: Pattern, options: Options) -> list[Verdict
 
 
 def contains(host: AR, factor: AR, options: Options) -> Verdict:
-    from mlverify.smt.embedding import embedding
+    from mlverify.smt.embedding import leftmost_embedding
 
     def question() -> Verdict:
-        found = embedding(factor, host.whole())
-        require(found == embed(factor, host), "z3 and direct search find one embedding")
+        found = leftmost_embedding(factor, host.whole())
+        require(found == embedding(factor, host), "z3 and direct search find one embedding")
         witness = Containment(host, factor, found and embedded(factor, *found))
         return Verdict(found is not None, True, "smt", witness=witness)
 

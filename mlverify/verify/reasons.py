@@ -10,8 +10,8 @@ from mlverify.model.ar import AR
 from mlverify.model.errors import NoAnswer
 from mlverify.model.evidence import Judgement
 from mlverify.model.explanation import judge, occurrences
-from mlverify.model.factors import MELODY, SUBSTRING, View
 from mlverify.model.pattern import Pattern, finite_state
+from mlverify.model.views import MELODY, SUBSTRING, View
 
 if TYPE_CHECKING:
     from mlverify.automata.impostors import Factors
@@ -50,7 +50,7 @@ def _unattested(pattern: Pattern, word: Word) -> tuple[View, Word] | None:
 
     if pattern not in _factors:
         _factors[pattern] = Factors(to_dfa(pattern))
-    if (factors := _factors[pattern]) is None or factors.dfa.sink == 0:
+    if (factors := _factors[pattern]) is None or factors.dfa.is_empty:
         return None
     for size in range(2, LONGEST + 1):
         for view in (SUBSTRING, MELODY):

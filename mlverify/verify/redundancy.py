@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from mlverify.automata.blame import sole_violators
 from mlverify.automata.compile import only_in, to_dfa
+from mlverify.automata.kernel.blame import sole_violators
 from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet
 from mlverify.model.constraints import Constraint, conjuncts, grammar_of

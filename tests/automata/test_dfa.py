@@ -16,9 +16,9 @@ def test_members_counts_and_minimality(rng):
     sizes = [len(word) for word in members]
     assert dfa.counts(reach) == [sizes.count(n) for n in range(reach + 1)], drawn
     assert [dfa.run(dfa.access(state)) for state in range(len(dfa))] == list(range(len(dfa)))
-    blocks = dfa.final  # Moore's refinement must end with every state on its own
-    for _ in dfa.rows:
-        keys = [(blocks[q], *(blocks[p] for p in row)) for q, row in enumerate(dfa.rows)]
+    blocks = dfa._final  # Moore's refinement must end with every state on its own
+    for _ in dfa._rows:
+        keys = [(blocks[q], *(blocks[p] for p in row)) for q, row in enumerate(dfa._rows)]
         blocks = [keys.index(key) for key in keys]
     assert len(set(blocks)) == len(dfa), drawn
     assert to_dfa((~~drawn.pattern | drawn.pattern).tree) == dfa

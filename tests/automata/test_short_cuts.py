@@ -4,7 +4,7 @@ from unittest.mock import patch
 
 from strategies import seeded
 
-from mlverify.automata.dfa import DFA
+from mlverify.automata.kernel.dfa import DFA
 from mlverify.classes import melody_local
 from mlverify.model.alphabet import Alphabet
 

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from mlverify.automata.table import explore, minimise
+from mlverify.automata.kernel.table import explore, minimise
 
 
 @pytest.mark.parametrize("period", [1, 2, 7, 40, 300])

@@ -7,16 +7,16 @@ from class_oracles import EQUATIONS, project, random_dfa, sight, words
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mlverify.automata.dfa import DFA
 from mlverify.automata.impostors import Factors
+from mlverify.automata.kernel.dfa import DFA
 from mlverify.classes.equations import Semigroup, variety
 from mlverify.classes.registry import CLASSES
 from mlverify.classes.subject import Subject
 from mlverify.model.alphabet import END, START, Alphabet
 from mlverify.model.evidence import Confusion
-from mlverify.model.factors import SUBSEQUENCE, SUBSTRING, View
 from mlverify.model.family import word_at
 from mlverify.model.pattern import Forbid, Not
+from mlverify.model.views import SUBSEQUENCE, SUBSTRING, TierView
 from mlverify.verify.hierarchy import Hierarchy
 
 NAMES = [name for name in CLASSES if name != "melody-local"]
@@ -96,7 +96,7 @@ def fits(name, dfa, k, tier, threshold):
     sample = words(symbols, 8 if len(symbols) == 2 else 5)
     if base.startswith("strictly"):
         dfa = ~dfa if name.startswith("co-") else dfa
-        view = SUBSEQUENCE if base == "strictly-piecewise" else View("tier", tuple(tier))
+        view = SUBSEQUENCE if base == "strictly-piecewise" else TierView(tuple(tier))
         members, others = (d.with_empty_word(False) for d in (dfa, ~dfa))
         return Factors(members).impostor(others, ((view, k),)) is None
     seen = {}
@@ -141,9 +141,7 @@ def test_a_no_for_a_strict_class_has_an_impostor_on_every_tier(rng):
 def test_a_random_strict_grammar_is_placed_at_no_greater_size(name, rng):
     alphabet, k = Alphabet.of("HLM"), rng.randint(1, 4)
     tier = tuple(rng.sample("HLM", 2)) if "tier" in name else alphabet.names
-    view = (
-        SUBSEQUENCE if "piecewise" in name else View("tier", tier) if "tier" in name else SUBSTRING
-    )
+    view = SUBSEQUENCE if "piecewise" in name else TierView(tier) if "tier" in name else SUBSTRING
     factors = []
     for _ in range(rng.randint(1, 5)):
         factor = rng.choices(tier, k=k)

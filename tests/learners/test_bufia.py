@@ -12,7 +12,7 @@ from mlverify.learners.corpus import Corpus
 from mlverify.learners.learn import learn
 from mlverify.learners.settings import Learning
 from mlverify.learners.shapes import Shape
-from mlverify.model.factors import SUBSTRING, View
+from mlverify.model.views import MELODY, SUBSEQUENCE, SUBSTRING, TierView
 
 
 def staircases(tones, tbus, left):
@@ -81,8 +81,8 @@ def test_a_pattern_teaches_what_a_long_list_of_its_members_does(rng):
     settings = Learning("ar", tones=2, syllables=2, edges=rng.random() < 0.5)
     listed = mlverify.pattern(braced(drawn.members()), str(drawn.inventory)).tree
     whole, part = (learn(source, settings) for source in (drawn.tree, listed))
-    assert not any((to_dfa(drawn.tree) - to_dfa(whole.pattern)).final), drawn
-    if not any((to_dfa(drawn.tree) - to_dfa(part.pattern)).final):
+    assert (to_dfa(drawn.tree) - to_dfa(whole.pattern)).is_empty, drawn
+    if (to_dfa(drawn.tree) - to_dfa(part.pattern)).is_empty:
         assert whole.constraints == part.constraints, drawn
 
 
@@ -104,7 +104,11 @@ def test_the_corpus_finds_just_the_words_that_have_a_factor(rng):
     corpus = Corpus(mlverify.pattern("{}", str(inventory)).tree.alphabet, list(words))
     tier = tuple(inventory.symbols[:2])
     for kind in ["substring", "melody", "subsequence", tier] * 10:
-        view = View("tier", tier) if kind == tier else View(kind)
+        view = (
+            TierView(tier)
+            if kind == tier
+            else {v.kind: v for v in (SUBSTRING, MELODY, SUBSEQUENCE)}[kind]
+        )
         labels = inventory.tones if kind == "melody" else inventory.symbols
         factor = tuple(rng.choices(labels, k=rng.randint(1, 4)))
         factor = (START,) * (rng.random() < 0.3) + factor + (END,) * (rng.random() < 0.3)

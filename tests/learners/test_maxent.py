@@ -8,7 +8,7 @@ from strategies import INVENTORIES, seeded
 
 import mlverify
 from mlverify.learners.maxent import Model, all_features
-from mlverify.model.factors import MELODY, SUBSTRING
+from mlverify.model.views import MELODY, SUBSTRING
 
 
 @seeded(0.3)

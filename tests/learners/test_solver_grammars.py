@@ -9,7 +9,7 @@ from strategies import CONTOURS, FINITE, HL, braced, case, forbid, forbid_ar, se
 import mlverify
 from mlverify.automata.compile import to_dfa
 from mlverify.model.constraints import Constraint, grammar_of
-from mlverify.model.factors import MELODY, SUBSEQUENCE, SUBSTRING
+from mlverify.model.views import MELODY, SUBSEQUENCE, SUBSTRING
 
 
 @seeded(0.2)
@@ -34,7 +34,7 @@ def test_no_grammar_is_smaller_than_the_smallest(rng):
         for inner, start, end in product(HL.words(k), range(2), range(2)):
             factor = (START,) * start + inner + (END,) * end
             banned = {word for word in words if HL.count(view.kind, factor, word)}
-            whole = not any((to_dfa(target.tree) - alone(target, factor, view)).final)
+            whole = (to_dfa(target.tree) - alone(target, factor, view)).is_empty
             if len(factor) <= k and banned and whole:
                 sound[view, factor] = banned
     best = next(
@@ -141,7 +141,7 @@ def test_each_constraint_is_needed_or_has_a_minimal_core(rng):
         assert not any(implied(language(set(core) - {spare})) for spare in core), text
 
     if not shown.members:
-        check_core(shown.clash, lambda dfa: not any(dfa.final))
+        check_core(shown.clash, lambda dfa: dfa.is_empty)
     every = {support.constraint for support in shown.constraints}
     for support in shown.constraints:
         own = language([support.constraint])
@@ -150,7 +150,7 @@ def test_each_constraint_is_needed_or_has_a_minimal_core(rng):
             assert support.alone_excludes[0].word == only.completion(), text
         else:
             assert support.constraint not in support.implied_by
-            check_core(support.implied_by, lambda dfa, own=own: not any((dfa - own).final))
+            check_core(support.implied_by, lambda dfa, own=own: (dfa - own).is_empty)
 
 
 def test_an_inclusion_names_the_constraints_that_it_needs():

@@ -58,9 +58,7 @@ def test_a_pattern_teaches_with_all_its_members(rng):
     if learned.taught_up_to:
         assert found == least, (drawn, settings)
         return
-    assert set(least) <= set(found) and not any(
-        (to_dfa(drawn.tree) - to_dfa(learned.pattern)).final
-    )
+    assert set(least) <= set(found) and (to_dfa(drawn.tree) - to_dfa(learned.pattern)).is_empty
     # What only a longer member attests, one such member must show.
     for word in sorted(set(found) - set(least))[:5]:
         shown = [

@@ -9,12 +9,12 @@ from mlverify.model.ar import AR, TBU, Tier, surface
 from mlverify.model.constraints import Constraint
 from mlverify.model.evidence import Attestation
 from mlverify.model.explanation import judge
-from mlverify.model.factors import MELODY, SUBSTRING
 from mlverify.model.family import Pump
 from mlverify.model.findings import Description, Grammar, Run, Sample, Support
 from mlverify.model.lexicon import Entry, Lexicon
 from mlverify.model.pattern import Forbid, ForbidAR, Listed, Penalty, Weighted, both, named
 from mlverify.model.verdict import Verdict
+from mlverify.model.views import MELODY, SUBSTRING
 from mlverify.verify.closure import mssc, ssc
 from mlverify.verify.compare import compare
 from mlverify.verify.engines import Options
@@ -169,6 +169,7 @@ def other_runs():
     shown = Description(
         "utp",
         DEFAULT,
+        "H L",
         "forbid melody {HLH}",
         words,
         (tuple("HLH"),),

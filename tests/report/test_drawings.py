@@ -7,8 +7,8 @@ from report.samples import CONTOURS, NO2H, SPREADING, UTP, classify_run, factor,
 from mlverify.model.alphabet import DEFAULT, START, Alphabet, Symbol
 from mlverify.model.ar import surface
 from mlverify.model.explanation import judge
-from mlverify.model.factors import SUBSTRING
 from mlverify.model.family import Pump
+from mlverify.model.views import SUBSTRING
 from mlverify.report.compose import document
 from mlverify.report.compose.words import drawn
 from mlverify.report.document import Figure, Hierarchy

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 import mlverify
 from mlverify.model.alphabet import Alphabet, Symbol
 from mlverify.model.ar import AR, Tier
-from mlverify.model.factors import MELODY, SUBSTRING, View
 from mlverify.model.pattern import Forbid, ForbidAR, Listed, Penalty, Weighted, both, either, named
+from mlverify.model.views import MELODY, SUBSTRING, TierView
 
 AWKWARD = [
     *("#", "+Pl", "in", "not", "?", ".", "a.b", "/", "//", '"', "\\", '\\"', "a,b", "(", "*", "-"),
@@ -40,7 +40,7 @@ def patterns(draw):
     alphabet = Alphabet(tuple(symbols))
     words = st.lists(st.sampled_from(names), min_size=1, max_size=3).map(tuple)
     some = st.lists(words, max_size=3)
-    tier = View("tier", tuple(names))
+    tier = TierView(tuple(names))
     parts = [
         Forbid(alphabet, SUBSTRING, tuple(draw(some))),
         Forbid(alphabet, tier, tuple(draw(some))),

@@ -74,13 +74,13 @@ def test_witnesses_are_repeatable():
         (embedding, "embedding", None, lambda: mlverify.contains("HL", "<H | σ | 1-1>")),
         (
             closure,
-            "failed_splice",
+            "against_ssc",
             Splice(None, False, ("L",), ("H",), (), (), ("L",)),
             lambda: mlverify.closure("kagoshima", 2, engine="automata"),
         ),
         (
             closure,
-            "failed_splice",
+            "against_ssc",
             None,
             lambda: mlverify.closure("utp", 2, engine="both", bound=6),
         ),

@@ -8,12 +8,12 @@ from oracles import Inventory
 from strategies import FINITE, HL, INVENTORIES, Case, acceptor, case, seeded
 
 import mlverify
-from mlverify.automata.compile import rejected_by, to_dfa
+from mlverify.automata.compile import to_dfa
 from mlverify.automata.impostors import Factors
 from mlverify.automata.limitedness import impostor_families
-from mlverify.model.factors import MELODY, SUBSTRING
 from mlverify.model.family import length_at, word_at
 from mlverify.model.pattern import finite_state, named
+from mlverify.model.views import MELODY, SUBSTRING
 from mlverify.verify.classify import Class, Classifier
 from mlverify.verify.engines import Options
 
@@ -63,7 +63,7 @@ def random_language(rng):
     inventory = Inventory({symbol: symbol for symbol in dfa.alphabet.names})
     nfa = mlverify.Pattern(named("dfa", dfa.acceptor("dfa")))
     empty = mlverify.pattern("{}", str(inventory))
-    return Case(inventory, f"{dfa.letters} {dfa.rows} {dfa.final}", dfa.accepts, nfa | empty)
+    return Case(inventory, repr(dfa), dfa.accepts, nfa | empty)
 
 
 def check_family(drawn, witness, accepts):
@@ -78,7 +78,7 @@ def check_family(drawn, witness, accepts):
 
 
 def impostor_search(drawn):
-    factors, outside = Factors(to_dfa(drawn.tree)), rejected_by(drawn.tree)
+    factors, outside = Factors(to_dfa(drawn.tree)), to_dfa(drawn.tree).outside()
     return lambda k, j: factors.impostor(outside, ((SUBSTRING, k), (MELODY, j)))
 
 
@@ -126,7 +126,7 @@ def test_the_stabilisation_monoid_alone(rng):
     local = bool(place(drawn, Class("melody-local", **sizes), timeout=20))
     dfa = to_dfa(drawn.tree)
     factors = Factors(dfa)
-    for tried, family in enumerate(impostor_families(factors, rejected_by(drawn.tree), views)):
+    for tried, family in enumerate(impostor_families(factors, to_dfa(drawn.tree).outside(), views)):
         if family:
             assert not local, (drawn, views, family)
             word = word_at(family, 12)

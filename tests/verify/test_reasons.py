@@ -1,7 +1,6 @@
 from strategies import case, listed, regex, seeded, some_words
 
 import mlverify
-from mlverify.model.factors import View
 from mlverify.verify.reasons import explained
 
 
@@ -25,5 +24,7 @@ def test_no_member_has_the_factor_named(rng):
     for word in some_words(rng, made.inventory):
         for violation in explained(tree, word, alphabet).violations:
             if "no member" in violation.why:
-                grammar = f"forbid {View(violation.kind)} {{{violation.constraint}}}"
+                grammar = (
+                    f"forbid {violation.kind.replace('substring', '')} {{{violation.constraint}}}"
+                )
                 assert mlverify.subset(made.pattern, grammar, alphabet=str(made.inventory))

@@ -6,14 +6,15 @@ from urllib.parse import unquote
 
 from mlverify.formats.att.dialects import from_pyfoma, from_xerox_tools
 from mlverify.formats.att.lines import EPSILON, UNKNOWN, Lines, is_epsilon, is_number
-from mlverify.model.alphabet import DEFAULT, END, START, Alphabet, Symbol
+from mlverify.model.alphabet import DEFAULT, END, START, Alphabet, Role, Symbol
 from mlverify.model.errors import InputError
 from mlverify.model.pattern import IDENTITY
 
 SPACE = "␣"
 ANY_OTHER = "?"  # shows, in a witness, that any symbol which the file does not mention would do
 _FLAG = re.compile(r"@[PNRDCUE]\..+@")
-_DECLARATION = re.compile(r"@symbol:([^:]+):([^:]*):(heavy|)@")
+_DECLARATION = re.compile(r"@symbol:([^:]+):([^:]*):(heavy|floating|boundary|)@")
+_ROLES: dict[str, Role] = {"floating": "floating", "boundary": "boundary"}
 _TONES = {"H": "H", "M": "M", "L": "L", "F": "HL", "R": "LH", "0": ""}
 _TONE_NAME = re.compile("(!?)([HMLFR0])(ː?)")
 
@@ -151,8 +152,8 @@ def declaration(symbol: Symbol) -> str:
         return re.sub("[%:.|@]", lambda found: f"%{ord(found[0]):02X}", text)
 
     tones = ".".join(part if part == "|" else escaped(part) for part in symbol.expansion)
-    weight = "heavy" if symbol.heavy else ""
-    return f"@symbol:{escaped(symbol.name)}:{tones}:{weight}@"
+    kind = "heavy" if symbol.heavy else "" if symbol.is_tbu else symbol.role
+    return f"@symbol:{escaped(symbol.name)}:{tones}:{kind}@"
 
 
 def declarations(labels: Collection[str]) -> list[Symbol]:
@@ -160,7 +161,8 @@ def declarations(labels: Collection[str]) -> list[Symbol]:
         Symbol.expanding(
             unquote(found[1]),
             [unquote(part) for part in found[2].split(".") if part],
-            heavy=bool(found[3]),
+            heavy=found[3] == "heavy",
+            role=_ROLES.get(found[3], "tbu"),
         )
         for found in map(_DECLARATION.fullmatch, labels)
         if found

@@ -5,6 +5,7 @@ The wording rests on the evidence alone, never on `holds`, which a negated claim
 
 from typing import assert_never
 
+from mlverify.model.definitions import mldy
 from mlverify.model.evidence import (
     Confusion,
     Containment,
@@ -116,7 +117,7 @@ def _splice(splice: Splice, pattern: str, verdict: Verdict) -> list[Block]:
     if splice.rejection:
         blocks += drawn(splice.rejection)
         if sources:
-            melody = word_text(splice.alphabet.tones, splice.alphabet.melody(splice.word))
+            melody = word_text(splice.alphabet.tones, mldy(splice.alphabet, splice.word))
             has = " is not to blame, as the member ", sources[0], " has it too."
             blocks.append(say("Its melody ", melody, has))
     return blocks

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import assert_never
 
-from mlverify.model.alphabet import Alphabet, Symbol, Word
+from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.findings import Description, Grammar, Sample
 from mlverify.model.lexicon import Lexicon
 from mlverify.report.compose.grammars import constraints, grammar
@@ -50,16 +50,10 @@ def _description(found: Description) -> list[Block]:
     states = "none: the pattern is counted"
     if found.states is not None:
         states = f"{counted(found.states, 'state')} (minimal, without a sink)"
-    symbols = (
-        s.name
-        if s == Symbol.level(s.name)
-        else f"{s.name}({'|' * s.apart}{alphabet.tones.spell(s.tones)}{', heavy' * s.heavy})"
-        for s in alphabet
-    )
     facts: list[tuple[str, Text]] = [
         ("pattern", name(found.subject)),
         *[("definition", code(found.definition))] * (found.definition != found.subject),
-        ("alphabet", code(" ".join(symbols))),
+        ("alphabet", code(found.declaration)),
         ("automaton", states),
         ("first members", _words(alphabet, found.members)),
         ("first non-members", _words(alphabet, found.non_members)),

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from mlverify.model.alphabet import END, START, Alphabet
 from mlverify.model.evidence import Attestation, Impostor, ImpostorFamily
-from mlverify.model.factors import View
 from mlverify.model.family import Family, projected, word_at
 from mlverify.model.verdict import Verdict
+from mlverify.model.views import MELODY, SUBSEQUENCE, MelodyView, TierView, View
 from mlverify.report.compose.phrases import code, faint, joined, listed, name, say, sizes, tier_name
 from mlverify.report.compose.words import (
     drawn,
@@ -25,22 +25,23 @@ ROWS = 24  # of attestations; the rest are folded away
 
 def _factor(view: View) -> str:
     """What a factor of a word is called in this view."""
-    if view.kind in ("tier", "melody"):
+    if isinstance(view, TierView | MelodyView):
         return f"substring of its {_part(view)}"
     return f"{view.kind} of it"
 
 
 def _part(view: View) -> str:
-    return {"tier": tier_name(view), "melody": "melody"}.get(view.kind, "word")
+    if isinstance(view, TierView):
+        return tier_name(view)
+    return "melody" if view == MELODY else "word"
 
 
 def _grammar(views: Sequence[View], verdict: Verdict) -> str:
-    kinds = {view.kind for view in views}
-    if "melody" in kinds or verdict.question == "melody-local":
+    if MELODY in views or verdict.question == "melody-local":
         return "melody-local grammar"
-    if kinds == {"tier"}:
+    if isinstance(views[0], TierView):
         return f"strictly local grammar on the {tier_name(views[0])}"
-    return "strictly piecewise grammar" if kinds == {"subsequence"} else "strictly local grammar"
+    return "strictly piecewise grammar" if SUBSEQUENCE in views else "strictly local grammar"
 
 
 def _sizes(verdict: Verdict) -> str:

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from mlverify.model.constraints import Constraint
-from mlverify.model.factors import View
 from mlverify.model.lexicon import Entry
 from mlverify.model.verdict import Verdict
+from mlverify.model.views import MelodyView, SubsequenceView, TierView
 from mlverify.report.document import Block, Facts, Paragraph, Span, Status, Text
 
 UNNAMED = "the pattern"
@@ -78,15 +78,19 @@ def number(value: Any) -> str:
 
 def constraint_text(constraint: Constraint) -> Text:
     """With the star that phonologists put on a forbidden form."""
-    where = {
-        "melody": " in the melody",
-        "subsequence": " as a subsequence",
-        "tier": f" on the {tier_name(constraint.view)}",
-    }
-    return code(f"*{constraint.text}"), where.get(constraint.kind, "")
+    match constraint.view:
+        case MelodyView():
+            where = " in the melody"
+        case SubsequenceView():
+            where = " as a subsequence"
+        case TierView() as view:
+            where = f" on the {tier_name(view)}"
+        case _:
+            where = ""
+    return code(f"*{constraint.text}"), where
 
 
-def tier_name(view: View) -> str:
+def tier_name(view: TierView) -> str:
     return f"{{{', '.join(view.tier)}}} tier"
 
 

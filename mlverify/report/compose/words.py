@@ -52,9 +52,11 @@ def rejection(judged: Judgement, pattern: str = "") -> Text:
 def drawn(judged: Judgement) -> list[Block]:
     """The AR with the first offence that has a place marked, and the sum of any penalties."""
     offences = (*judged.violations, *judged.penalties)
-    marks = next((v for v in offences if v.tones or v.tbus or "#" in v.constraint), None)
+    marks = next(
+        (v for v in offences if v.tones or v.tbus or v.symbols or "#" in v.constraint), None
+    )
     blocks: list[Block] = []
-    if judged.ar.tones.labels or judged.ar.tbus.labels:
+    if judged.word or judged.ar.tones.labels or judged.ar.tbus.labels:
         blocks.append(Figure([draw_judged(judged, marks), *forbidden(marks)]))
     if judged.penalties:
         blocks.append(_penalties(judged))

@@ -5,14 +5,14 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from math import ceil
 
-from mlverify.model.alphabet import Word
-from mlverify.model.ar import AR, Line, Tier
+from mlverify.model.alphabet import Alphabet, Word
+from mlverify.model.ar import AR, Line, Tier, surface
 from mlverify.model.evidence import Violation
 from mlverify.report.document import Brace, Drawing, Label, Link, Span, Text
 from mlverify.report.inline import width
 
 TONES, TBUS, SYMBOLS = 0, 2, 3  # rows
-GAP = "..."
+GAP, BLANK = "...", ""
 DESCRIPTION = 200  # characters
 SLANTS = {"/": 1, "|": 0, "\\": -1}  # how far right of a stroke its upper end lies
 _UNMARKED = Violation("", "", "")
@@ -85,6 +85,30 @@ class _Row:
         self._claim(self.nodes[node], x)
 
 
+def in_columns(
+    alphabet: Alphabet, word: Word, marks: Violation | None
+) -> tuple[AR, Violation | None]:
+    """A word's AR, and the marks on it, with a column for each symbol instead of each TBU.
+
+    A floating tone or a boundary has a blank for its TBU. A line to a blank is never drawn, but it
+    keeps the floating tone above its symbol.
+    """
+    ar, column = surface(alphabet, word), alphabet.tbus(word)
+    labels = dict(zip(column, ar.tbus.labels, strict=True))
+    lines = [(tone, column[tbu]) for tone, tbu in ar.lines]
+    floating = sorted(set(range(len(ar.tones))).difference(tone for tone, _ in lines))
+    homes = [at for at, name in enumerate(word) if at not in labels for _ in alphabet[name].tones]
+    lines += zip(floating, homes, strict=True)
+    timing = Tier.unbroken((labels.get(at, BLANK) for at in range(len(word))), True, True)
+    if marks:
+        marks = replace(
+            marks,
+            tbus=marks.symbols or tuple(column[tbu] for tbu in marks.tbus),
+            lines=tuple((tone, column[tbu]) for tone, tbu in marks.lines),
+        )
+    return AR(ar.tones, timing, tuple(sorted(lines))), marks
+
+
 def draw_factor(factor: AR, caption: str = "") -> Drawing:
     drawing = _drawn(factor, _UNMARKED, (), (), ())
     middle = max((label.x for label in drawing.labels), default=0) // 2 + 1
@@ -131,8 +155,8 @@ def _drawn(
     ar: AR, marks: Violation, symbols: Word, hidden: Collection[int], stretches: Sequence[Stretch]
 ) -> Drawing:
     lines = [line for line in ar.lines if line[1] not in hidden]
-    linked = {tone for tone, _ in ar.lines}
-    unseen = linked - {tone for tone, _ in lines}
+    linked = {tone for tone, tbu in ar.lines if ar.tbus.labels[tbu] != BLANK}
+    unseen = {tone for tone, _ in ar.lines} - {tone for tone, _ in lines}
     room = max(map(width, set(symbols)), default=0)
     tones = _Row(ar.tones, TONES, unseen, set(marks.tones), 0)
     tbus = _Row(ar.tbus, TBUS, hidden, set(marks.tbus), room)
@@ -144,12 +168,13 @@ def _drawn(
     links = [
         Link(tones.nodes[line[0]], tbus.nodes[line[1]], x, stroke, line in at_fault, tangled)
         for line, (x, stroke) in zip(lines, place(lines, tones, tbus), strict=True)
+        if line[0] in linked
     ]
     _square_edges(tones, tbus)
     labels = tones.labels + tbus.labels
     for at, tbu in tbus.nodes.items() if symbols else ():
         labels.append(Label(tbu.x, SYMBOLS, Span(symbols[at], "code")))
-        if marks.kind in _OF_SYMBOLS:
+        if marks.kind in _OF_SYMBOLS or tbu.text == BLANK:
             labels[-1].marked, tbu.marked = tbu.marked, False
     braces = [
         Brace(int(tbus.nodes[s.first].x), int(tbus.nodes[s.last].x), 4 + 2 * s.depth, s.text)

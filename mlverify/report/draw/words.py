@@ -4,11 +4,10 @@ from dataclasses import replace
 from itertools import count
 
 from mlverify.model.alphabet import END, START, Alphabet, Word
-from mlverify.model.ar import surface
 from mlverify.model.evidence import Judgement, Splice, Violation
 from mlverify.model.family import Family, Pump, folded, length_at, word_at
 from mlverify.report.document import Drawing, Frame, Label, Span, Text
-from mlverify.report.draw.ars import Stretch, draw_ar
+from mlverify.report.draw.ars import Stretch, draw_ar, in_columns
 from mlverify.report.inline import plain, width
 
 WHOLE = 15  # TBUs that are always drawn in full; so many fit 80 columns
@@ -55,12 +54,15 @@ def _folded(alphabet: Alphabet, word: Word, gap: str) -> Text:
 
 
 def draw_judged(judged: Judgement, marks: Violation | None) -> Drawing:
-    word, size = judged.word or (), len(judged.ar.tbus)
+    ar, word = judged.ar, judged.word or ()
+    if word:
+        ar, marks = in_columns(judged.alphabet, word, marks)
+    alphabet, size = judged.alphabet, len(ar.tbus)
     if size <= WHOLE:
-        return draw_ar(judged.ar, marks, word)
+        return draw_ar(ar, marks, word)
     tones = set(marks.tones) if marks else set()
     kept = set(marks.tbus) if marks else set()
-    kept |= set({tone: tbu for tone, tbu in judged.ar.lines if tone in tones}.values())
+    kept |= set({tone: tbu for tone, tbu in ar.lines if tone in tones}.values())
     hidden: set[int] = set()
     stretches = []
     at = 0
@@ -68,7 +70,7 @@ def draw_judged(judged: Judgement, marks: Violation | None) -> Drawing:
         end = at + len(body) * times
         if times > 1:
             hidden |= set(range(at + len(body), end - len(body)))
-            text = _power(word_text(judged.alphabet, body), times)
+            text = _power(word_text(alphabet, body), times)
             stretches.append(Stretch(at, end - 1, text))
         at = end
     hidden -= kept
@@ -77,7 +79,7 @@ def draw_judged(judged: Judgement, marks: Violation | None) -> Drawing:
         centre = shown.index(min(kept, default=shown[0]))
         start = max(centre - WHOLE // 4, 0)
         hidden |= set(shown) - set(shown[start : start + WHOLE]) - set(sorted(kept)[:WHOLE])
-    return draw_ar(judged.ar, marks, word, hidden, stretches)
+    return draw_ar(ar, marks, word, hidden, stretches)
 
 
 def draw_family(
@@ -105,8 +107,8 @@ def draw_family(
 
     brace(family, 0)
     word = word_at(family, COPIES)
-    ar = surface(alphabet, word)
     marks = next(iter(example.violations), None) if example and example.word == word else None
+    ar, marks = in_columns(alphabet, word, marks)
     seen = {tone for tone, tbu in ar.lines if tbu not in hidden}
     if marks and (hidden & set(marks.tbus) or not seen >= set(marks.tones)):
         marks = None

@@ -6,9 +6,9 @@ would about its idempotents and its groups, and there are far fewer of them.
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from mlverify.automata.graph import Graph
-from mlverify.automata.pairs import Image
-from mlverify.automata.table import explore
+from mlverify.automata.kernel.graph import Graph
+from mlverify.automata.kernel.pairs import Image
+from mlverify.automata.kernel.table import explore
 from mlverify.model import limits
 from mlverify.model.alphabet import Word
 
@@ -25,7 +25,7 @@ def _looping_images(
         images.append(image)
         size += len(image)
         limits.within(size, limits.CELLS, "states in sets")
-        for arcs in graph.inner.values():
+        for arcs in graph._inner.values():
             after = {arcs[state] for state in image if state in arcs}
             yield (
                 () if len(after) < 2 or any(map(after.issubset, ignored)) else tuple(sorted(after))
@@ -40,7 +40,7 @@ def fixed_sets(graph: Graph) -> dict[Image, Word]:
     """The largest sets of states that a word leaves in place, each with such a word, and only one
     of those that turn into each other. The graph must have no twins within a component."""
     found: dict[Image, Word] = {}
-    for symbol, column in graph.columns.items():
+    for symbol, column in graph._columns.items():
         found.setdefault(tuple(p for p, q in enumerate(column) if p == q), (symbol,))
     sets, images, looping = _looping_images(graph, range(len(graph)), list(map(set, found)))
     for first, *_ in looping:
@@ -66,10 +66,10 @@ def permuting_words(graph: Graph, component: list[int]) -> Iterator[Word]:
         for node in queue:
             limits.tick()
             order, word = carried[node]
-            for symbol, arcs in sets.inner.items():
+            for symbol, arcs in sets._inner.items():
                 if (after := arcs.get(node)) is None:
                     continue
-                moved = tuple(map(graph.columns[symbol].__getitem__, order))
+                moved = tuple(map(graph._columns[symbol].__getitem__, order))
                 if after not in carried:
                     carried[after] = moved, (*word, symbol)
                     queue.append(after)

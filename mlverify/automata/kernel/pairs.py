@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from functools import cache, cached_property, partial
 from itertools import combinations, product
 
-from mlverify.automata.graph import Graph, Walk, longest_walk, strong_components
+from mlverify.automata.kernel.graph import Graph, Walk, longest_walk, strong_components
 from mlverify.model import limits
 from mlverify.model.errors import NoAnswer
 
@@ -28,7 +28,7 @@ class Twins:
         number: dict[Pair, int] = {}
         edges: dict[int, list[tuple[int, int]]] = {}
         total = 0
-        for symbol, arcs in graph.inner.items():
+        for symbol, arcs in graph._inner.items():
             moved = [arc for arc in arcs.items() if arc[0] != arc[1]]
             still = [arc for arc in arcs.items() if arc[0] == arc[1]]
             total += len(moved) * (len(moved) // 2 + len(still))
@@ -66,22 +66,18 @@ class Twins:
         return self.moving.get((p, q)) or self.graph.stays[p] & self.graph.stays[q]
 
     @cached_property
-    def absorbing(self) -> list[int]:
-        return [state for state, row in enumerate(self.graph.rows) if set(row) <= {state}]
-
-    @cached_property
     def _own(self) -> list[int]:
         """The symbols in the loops of each component."""
         graph = self.graph
         found = [0] * len(graph.components)
-        for symbol, arcs in graph.inner.items():
+        for symbol, arcs in graph._inner.items():
             for state in arcs:
                 found[graph.component[state]] |= graph.bit[symbol]
         return found
 
     def evident(self, p: int, q: int) -> int:
         """Those of their `symbols` that can be had without the pair graph, which is costly."""
-        if p in self.absorbing or q in self.absorbing:
+        if p in self.graph.absorbing or q in self.graph.absorbing:
             return self._own[self.graph.component[p]] & self._own[self.graph.component[q]]
         return self.graph.stays[p] & self.graph.stays[q]
 
@@ -124,7 +120,7 @@ def _ambiguity(graph: Graph, states: Image) -> Walk[Image]:
         nonlocal work
         work += len(image)
         limits.within(work, allowed, "states in sets")
-        for symbol, column in graph.columns.items():
+        for symbol, column in graph._columns.items():
             if len(after := among.intersection(map(column.__getitem__, image))) > 1:
                 yield symbol, tuple(sorted(after))
 

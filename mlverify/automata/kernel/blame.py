@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from operator import getitem
 
-from mlverify.automata.dfa import DFA
-from mlverify.automata.projection import representatives
+from mlverify.automata.kernel.dfa import DFA, representatives
 from mlverify.model import limits
 from mlverify.model.alphabet import Word
 
@@ -19,15 +18,15 @@ def sole_violators(
     """
     every = [*machines, base]
     # Each sink is renumbered −1, with a last row of its own, so that tuple.count finds the dead.
-    symbols = representatives(every, [])
+    symbols = representatives(every)
     columns = [
         [
-            [-1 if (s := row[m.column[symbol]]) == m.sink else s for row in m.rows] + [-1]
+            [-1 if (s := row[m._column[symbol]]) == m.sink else s for row in m._rows] + [-1]
             for m in every
         ]
         for symbol in symbols
     ]
-    finals = [[*machine.final, False] for machine in every]
+    finals = [[*machine._final, False] for machine in every]
     found: list[list[Word]] = [[] for _ in machines]
     missing = len(machines)
     start = (0,) * len(every)

@@ -1,10 +1,12 @@
 """The simplest word along which a machine, deterministic or not, reaches a goal."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import TypeVar
 
-from mlverify.automata.table import State
 from mlverify.model import limits
 from mlverify.model.alphabet import Word
+
+State = TypeVar("State", bound=Hashable)
 
 
 def simplest_path(

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from mlverify.automata.graph import Graph
+from mlverify.automata.kernel.graph import Graph
 from mlverify.model.alphabet import Word
 
 Action = tuple[int, ...]  # for each state of one set, the place of its image in another
@@ -46,7 +46,7 @@ def _actions(
         for f in homes.get(image[0], ()):
             if all(map(places[f].__contains__, image)):
                 yield f, tuple(map(places[f].__getitem__, image)), words[image]
-        for symbol, column in graph.columns.items():
+        for symbol, column in graph._columns.items():
             if (after := tuple(map(column.__getitem__, image))) not in words:
                 words[after] = (*words[image], symbol)
                 queue.append(after)
