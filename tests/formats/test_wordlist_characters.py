@@ -131,7 +131,7 @@ def test_no_hint_would_give_a_whole_list_one_tone(forms, options):
     assert not any("--unmarked" in entry.error for entry in refused)
 
 
-@pytest.mark.parametrize(("marked", "tone"), [("bá", "L"), ("bà", "H")])
+@pytest.mark.parametrize(("marked", "tone"), [("bá", "L"), ("bà", "H"), ("bábà", "TONE")])
 def test_the_hint_names_the_tone_that_has_no_mark(marked, tone):
     assert read_forms([marked, "ba"], Convention()).refused[0].error.endswith(f"--unmarked {tone}")
 

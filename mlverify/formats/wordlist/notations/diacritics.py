@@ -73,8 +73,9 @@ def _hint(spelling: Spelling, sample: Sequence[str]) -> str:
     if 10 * sum(map(bool, found)) < len(sample):
         return NO_MARKS
     marked = {tones[mark] for marks in found for mark in marks}
-    example = "H" if "L" in marked and "H" not in marked else "L"
-    return f"say what no mark means, as in --unmarked {example}"
+    if {"H", "L"} <= marked:  # it may be M, toneless or a slip
+        return "say what no mark means, as in --unmarked TONE"
+    return f"say what no mark means, as in --unmarked {'H' if 'L' in marked else 'L'}"
 
 
 def _doubts(spelling: Spelling, perhaps_tones: str, convention: Convention) -> Iterator[str]:
