@@ -44,9 +44,13 @@ def _settings(given: dict[str, Any], alphabet: Alphabet) -> "Learning":
 
 def tones(forms: Forms, **options: Any) -> WordList:
     """Each form of a word list beside the tones read from it. Takes the word-list options."""
+    from mlverify.formats.wordlist import require_some
+
     repeat = call("tones", forms, **options)
     convention = _convention(options)
-    return WordList.of(Context(options).lexicon(forms, convention), "tones", repeat)
+    lexicon = Context(options).lexicon(forms, convention)
+    require_some(lexicon)
+    return WordList.of(lexicon, "tones", repeat)
 
 
 def _is_word_list(source: Forms | PatternLike) -> bool:

@@ -112,11 +112,6 @@ class Alphabet:
         """An assumed expansion gives way to one that is declared."""
         return Alphabet(tuple(replace(symbol, assumed=assumed) for symbol in self))
 
-    def melody(self, word: Word) -> Word:
-        from mlverify.model.definitions import mldy
-
-        return mldy(self, word)
-
     def tbus(self, word: Word) -> list[int]:
         """The places in a word that are TBUs."""
         return [at for at, name in enumerate(word) if self._by_name[name].is_tbu]

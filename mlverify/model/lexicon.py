@@ -37,7 +37,6 @@ class Lexicon:
     notes: tuple[str, ...] = ()  # the column chosen, the rows passed over, and the like
     max_refused: float = 0.2  # the share of refusals past which a grammar would mislead
     spelt: bool = True  # False if the forms are tone strings, which many words share
-    mixture: str | None = None  # what to tell a user who would take several languages for one
 
     @cached_property
     def read(self) -> tuple[Entry, ...]:

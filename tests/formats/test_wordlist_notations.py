@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from mlverify.formats.convention import Convention
 from mlverify.formats.wordlist import read_forms, require_representative
 from mlverify.model.alphabet import Alphabet, Symbol
+from mlverify.model.definitions import mldy
 from mlverify.model.errors import InputError
 
 
@@ -108,7 +109,7 @@ def test_a_list_has_one_notation():
 def test_symbols_come_in_a_fixed_order_with_their_expansions():
     alphabet = read_forms(["bǎꜜbá", "bâbā", "bàbá"], Convention()).alphabet
     assert alphabet.names == ("H", "L", "M", "F", "R", "!H")
-    assert alphabet.melody(("R", "!H", "F")) == ("L", "H", "H", "L")
+    assert mldy(alphabet, ("R", "!H", "F")) == ("L", "H", "H", "L")
     assert read_forms(["ma˩˩˦"], Convention()).alphabet["114"].tones == ("1", "4")
     assert read_forms(["xie4xie5"], Convention()).alphabet["0"].tones == ()
     heavy = read_forms(["bâa"], Convention(weight=True)).alphabet["Fː"]

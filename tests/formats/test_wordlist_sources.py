@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 
 from mlverify.formats.convention import Convention
-from mlverify.formats.wordlist import read_forms, read_lexicon, require_representative
+from mlverify.formats.wordlist import read_forms, read_lexicon
 from mlverify.model import limits
 from mlverify.model.errors import InputError, NoAnswer
 
@@ -102,15 +102,6 @@ def test_comments_end_at_a_quoted_cell(saved):
         (6, "// x"),
     ]
     assert "passed over 1 comment line" in lexicon.notes
-
-
-def test_several_languages_are_shown_but_not_taken_for_one(saved):
-    path = saved("Language,Form\nA,bá\nB,bà\nC,bâ\n")
-    assert shown(path) == "H L F"
-    with pytest.raises(InputError, match="mix 3 languages; choose one with --where 'Language=A'"):
-        require_representative(read_lexicon(path, Convention()))
-    for where in ("Language=A", ("Language=A", "Language=B"), "Language=*"):
-        require_representative(read_lexicon(path, Convention(where=where)))
 
 
 def test_toolbox_fields_belong_to_their_own_entry(saved):

@@ -71,7 +71,7 @@ def test_witnesses_are_repeatable():
         (compare, "words_only_in", [None], lambda: mlverify.subset("utp", "chuave")),
         (compile, "only_in", ("H",), lambda: mlverify.subset("utp", "chuave", engine="automata")),
         (compile, "only_in", None, lambda: mlverify.subset("utp", "chuave", engine="both")),
-        (embedding, "embedding", None, lambda: mlverify.contains("HL", "<H | σ | 1-1>")),
+        (embedding, "leftmost_embedding", None, lambda: mlverify.contains("HL", "<H | σ | 1-1>")),
         (
             closure,
             "against_ssc",

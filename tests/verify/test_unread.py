@@ -120,3 +120,14 @@ def test_a_lists_notes_reach_every_result(cli, command):
     done = cli(*command)
     assert "bábabá" in done.out + done.err
     assert "IPA" in str(cli(*command, "--json").data)
+
+
+def test_the_note_that_a_table_mixes_languages_reaches_the_verdict(cli):
+    Path("two.csv").write_text("Language,Form\nA,bá\nB,bà\n", "utf-8")
+    assert "mix 2 languages" in cli("subset", 'words("two.csv")', "utp").out
+
+
+def test_tones_fails_if_it_read_nothing(cli):
+    Path("none.txt").write_text("baba\ntata\n")
+    done = cli("tones", "none.txt")
+    assert (done.status, "no form could be read" in done.err) == (2, True)

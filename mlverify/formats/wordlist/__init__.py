@@ -1,7 +1,7 @@
 """Word lists as people keep them: file → table → column → variants → tones."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from math import ceil
 from pathlib import Path
@@ -13,7 +13,6 @@ from mlverify.formats.wordlist.columns import Columns
 from mlverify.formats.wordlist.entries import Cell, lexicon_of
 from mlverify.formats.wordlist.headings import looks_like_form, part_header
 from mlverify.formats.wordlist.notations import shows_tone, spread
-from mlverify.formats.wordlist.notations.symbols import alphabet_of
 from mlverify.formats.wordlist.pacing import timed
 from mlverify.formats.wordlist.tables import NotText, Row, Table, cell, plural
 from mlverify.formats.wordlist.toolbox import Records
@@ -22,7 +21,7 @@ from mlverify.model.alphabet import Alphabet
 from mlverify.model.errors import InputError, Place
 from mlverify.model.lexicon import Lexicon
 
-__all__ = ["plain_alphabet", "read_forms", "read_lexicon", "require_representative", "require_some"]
+__all__ = ["read_forms", "read_lexicon", "require_representative", "require_some"]
 
 
 def read_lexicon(path: Path, convention: Convention, alphabet: Alphabet | None = None) -> Lexicon:
@@ -69,15 +68,6 @@ def read_forms(
     return lexicon_of("the forms given", cells, notes, convention, alphabet)
 
 
-def plain_alphabet(forms: Sequence[str], declared: Alphabet | None) -> Alphabet | None:
-    """The alphabet of forms in which each character is one symbol; None if they need reading."""
-    if not forms or max(map(len, forms)) > limits.WORD:
-        return None
-    text = "".join(forms)
-    alphabet = declared or alphabet_of([name for name in "HLMFR" if name in text], None)
-    return alphabet if alphabet.is_plain(text) else None
-
-
 def require_some(lexicon: Lexicon) -> None:
     """Refuse a list of which nothing could be read."""
     if not lexicon.entries:
@@ -93,8 +83,6 @@ def require_representative(lexicon: Lexicon) -> None:
     total, refused = len(lexicon.entries), len(lexicon.refused)
     if not total:
         raise InputError("there are no forms", place)
-    if lexicon.mixture:
-        raise InputError(lexicon.mixture, place)
     if lexicon.read and refused / total <= lexicon.max_refused:
         return
     message = (
@@ -150,8 +138,7 @@ def _lexicon(
     column = _column(table, convention, alphabet)
     cells = _above_header(titles, column) + _cells(table, column, lines, convention)
     segments = cell(table.keys, column) in ("segments", "tokens")
-    lexicon = lexicon_of(source, cells, notes, convention, alphabet, segments)
-    return replace(lexicon, mixture=table.mixture)
+    return lexicon_of(source, cells, notes, convention, alphabet, segments)
 
 
 def _column(table: Columns, convention: Convention, alphabet: Alphabet | None) -> int:

@@ -30,7 +30,6 @@ class Columns:
     rows: list[Row]
     notes: list[str]
     is_toolbox: bool = False
-    mixture: str | None = None  # says so, if the rows mix languages and the user has not chosen to
 
     def __post_init__(self) -> None:
         self.keys = list(map(key_of, self.header))
@@ -77,24 +76,19 @@ class Columns:
             if not self.rows:
                 raise InputError(f"no row has all of {', '.join(where)}")
             self.notes.append(f"kept {len(self.rows):,} of {plural(len(everything), 'row')}")
-        self._note_languages(chosen=set(wanted))
+        self._note_languages()
 
     def _keys(self, text: str) -> set[str]:
         """What a cell matches: a Toolbox field that is repeated has each of its values."""
         return set(map(key_of, [text, *text.split(REPEAT)] if self.is_toolbox else [text]))
 
-    def _note_languages(self, chosen: set[int]) -> None:
+    def _note_languages(self) -> None:
         columns = [column for column, key in enumerate(self.keys) if LANGUAGE.fullmatch(key)]
-        mixed = {}
         for column in columns:
             names = {key_of(text): text for text in self._values(column, self.rows) if text}
             if len(names) > 1:
                 example = f"--where '{self.title(column)}={next(iter(names.values()))}'"
-                mixed[column] = f"the rows mix {len(names)} languages; choose one with {example}"
-        self.notes += mixed.values()
-        if mixed and chosen.isdisjoint(mixed):
-            column, note = next(iter(mixed.items()))
-            self.mixture = f"{note}, or all with --where '{self.title(column)}={_ANY}'"
+                self.notes.append(f"the rows mix {len(names)} languages; choose one with {example}")
 
     @staticmethod
     def _values(column: int, rows: list[Row]) -> list[str]:
