@@ -12,7 +12,7 @@ from mlverify.model.pattern import Named
 from mlverify.model.unread import notes_on_lists
 from mlverify.spec.printer import as_spec, comment, usable_name
 
-FORMATS = ("att", "syms", "dot", "smt2", "mlv")
+FORMATS = ("att", "syms", "dot", "smt2", "fol", "mlv")
 
 
 class Export(str):
@@ -24,7 +24,7 @@ class Export(str):
 def export(
     source: PatternLike, to: str, *, over_ars: bool = False, **common: Unpack[Common]
 ) -> Export:
-    """The pattern as an AT&T acceptor or its symbols, a DOT graph, an SMT-LIB query or a spec."""
+    """The pattern as an AT&T acceptor or its symbols, a DOT graph, SMT-LIB or a spec."""
     context = Context(common)
     if to not in FORMATS:
         raise InputError(f"the format is one of {', '.join(FORMATS)}, not {to!r}")
@@ -39,11 +39,15 @@ def _written(pattern: Named, to: str, over_ars: bool, bound: int) -> str:
     if to == "mlv":
         heading = [comment(note) + "\n" for note in notes_on_lists(pattern)]
         return "".join(heading) + as_spec({usable_name(pattern.name): pattern}, pattern.alphabet)
+    if over_ars and to in ("smt2", "fol"):
+        bound = limits.whole_number("the bound over ARs", bound, 1, limits.AR_BOUND)
     if to == "smt2":
         from mlverify.smt.compare import membership_query
 
-        if over_ars:
-            bound = limits.whole_number("the bound over ARs", bound, 1, limits.AR_BOUND)
         return membership_query(pattern, bound, over_ars)
+    if to == "fol":
+        from mlverify.smt.fol.theory import first_order_theory
+
+        return first_order_theory(pattern, bound, over_ars)
     writers = {"att": write_att, "syms": write_symbols, "dot": write_dot}
     return writers[to](acceptor_of(pattern))

@@ -102,7 +102,7 @@ def _own_arguments(parser: ArgumentParser, command: str) -> None:
             add("other", nargs="?", metavar="RIVAL", help="a second pattern, to tell the two apart")
             add("--words", metavar="FILE", help="a word list; say which words it still lacks")
         case "export":
-            add("--to", required=True, choices=("att", "syms", "dot", "smt2", "mlv"))
+            add("--to", required=True, choices=("att", "syms", "dot", "smt2", "fol", "mlv"))
     if command in ("equiv", "subset", "export"):
         add("--over-ars", action="store_true", help="range over all ARs up to the bound")
     if command in ("classify", "closure"):

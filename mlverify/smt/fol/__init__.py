@@ -1,0 +1,1 @@
+"""A pattern as a first-order theory, whose finite models are its members."""
