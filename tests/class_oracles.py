@@ -1,11 +1,18 @@
-"""The classes by their definitions, and random automata that often belong to them."""
+"""The classes by their definitions, and strategies for automata that often belong to them."""
 
 from collections import Counter
+from dataclasses import replace
 from itertools import combinations, product
 
+from hypothesis import strategies as st
+from oracles import Inventory
+from strategies import BOUNDARIES, FLOATING, HL, Case, one_in, subsets, tuples_of
+
+import mlverify
 from mlverify.automata.kernel.dfa import DFA, letters_by
 from mlverify.automata.kernel.table import explore
 from mlverify.model.alphabet import END, START, Alphabet
+from mlverify.model.pattern import named
 
 EQUATIONS = {
     "definite": ["x e = e"],
@@ -73,23 +80,25 @@ def machine(symbols, rows, final):
     return DFA.of(alphabet, letters_by(alphabet, lambda symbol: symbol.name), table)
 
 
-def _wired(rng, symbols):
+@st.composite
+def _wired(draw, symbols):
     """Arcs mostly stay or go forward, since arcs at random nearly always make a group."""
-    n, back = rng.randint(2, 6), rng.choice([0, 0.15, 0.4, 1])
-    rows = [
-        [rng.randrange(n) if rng.random() < back else rng.randrange(p, n) for _ in symbols]
-        for p in range(n)
-    ]
-    return machine(symbols, rows, [rng.random() < 0.5 for _ in rows])
+    size, going_back = draw(st.integers(2, 6)), draw(st.sampled_from([0, 1, 3, 8]))
+
+    def target(state):
+        may_go_back = draw(st.sampled_from(range(8))) < going_back
+        return draw(st.sampled_from(range(0 if may_go_back else state, size)))
+
+    rows = [[target(state) for _ in symbols] for state in range(size)]
+    return machine(symbols, rows, [draw(st.booleans()) for _ in rows])
 
 
-def _constraint(rng, symbols):
-    tier = rng.sample(symbols, rng.randint(1, len(symbols))) if rng.random() < 0.4 else symbols
-    factor = tuple(rng.choices(tier, k=rng.choice([1, 2, 2, 3])))
-    kind, times = (
-        rng.choice(["start", "end", "inside", "inside", "scattered"]),
-        rng.choice([1, 1, 2]),
-    )
+@st.composite
+def _constraints(draw, symbols):
+    tier = draw(subsets(symbols, 1)) if draw(one_in(3)) else symbols
+    factor = draw(tuples_of(tier, 1, 3))
+    kind = draw(st.sampled_from(["inside", "inside", "start", "end", "scattered"]))
+    times = draw(st.sampled_from([1, 1, 2]))
 
     def step(state, symbol):
         seen, found = state
@@ -106,14 +115,27 @@ def _constraint(rng, symbols):
         return state[1] == goal if goal else state[0] == factor
 
     dfa = DFA.crawl(Alphabet.of(symbols), lambda symbol: symbol.name, ((), 0), step, final)
-    return dfa if rng.random() < 0.5 else ~dfa
+    return ~dfa if draw(st.booleans()) else dfa
 
 
-def random_dfa(rng):
-    symbols = rng.choice(["HL", "HL", "HLM"])
-    if rng.random() < 0.5:
-        return _wired(rng, symbols)
-    dfa = _constraint(rng, symbols)
-    for _ in range(rng.choice([0, 1, 1, 2])):
-        dfa = dfa.combine(_constraint(rng, symbols), rng.choice([bool.__and__, bool.__xor__]))
+@st.composite
+def dfas(draw, symbols=None):
+    symbols = symbols or draw(st.sampled_from(["HL", "HL", "HLM"]))
+    if draw(st.booleans()):
+        dfa = draw(_wired(symbols))
+    else:
+        dfa, *others = draw(st.lists(_constraints(symbols), min_size=1, max_size=3))
+        for other in others:
+            dfa = dfa.combine(other, draw(st.sampled_from([bool.__and__, bool.__xor__])))
     return dfa
+
+
+@st.composite
+def languages(draw):
+    """A DFA, as a case. Its third symbol, if it has one, may be no TBU."""
+    inventory = draw(st.sampled_from([HL, HL, HL | Inventory({"M": "M"}), FLOATING, BOUNDARIES]))
+    dfa = draw(dfas(inventory.symbols)).with_empty_word(False)
+    alphabet = mlverify.pattern("{}", str(inventory)).tree.alphabet
+    acceptor = replace(dfa.acceptor("dfa"), alphabet=alphabet)
+    text = f"{acceptor.arcs} to {set(acceptor.finals)}"
+    return Case(inventory, text, dfa.accepts, mlverify.Pattern(named("dfa", acceptor)))

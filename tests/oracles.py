@@ -22,21 +22,42 @@ class Graph(NamedTuple):
         return Graph(ar.tones.labels, ar.tbus.labels, frozenset(ar.lines), tight)
 
 
-@dataclass
+@dataclass(repr=False)
 class Inventory:
     """An alphabet: each symbol's expansion, with spaces between its tones."""
 
     expansions: dict
     heavy: tuple = ()
+    floating: tuple = ()
+    boundaries: tuple = ()
 
-    def __str__(self):
-        return " ".join(
-            s if s == tones else f"{s}({tones}{', heavy' * (s in self.heavy)})"
-            for s, tones in self.expansions.items()
-        )
+    def __repr__(self):
+        return " ".join(map(self._declaration, self.expansions))
+
+    def _repr_pretty_(self, printer, _cycle):
+        printer.text(repr(self))
+
+    def _declaration(self, symbol):
+        tones = self.expansions[symbol]
+        if symbol in self.boundaries:
+            return f"{symbol}(boundary)"
+        if symbol in self.floating:
+            return f"{symbol}({tones}, floating)"
+        if symbol in self.heavy:
+            return f"{symbol}({tones}, heavy)"
+        return symbol if symbol == tones else f"{symbol}({tones})"
 
     def __or__(self, other):
-        return Inventory(self.expansions | other.expansions, self.heavy + other.heavy)
+        return Inventory(
+            self.expansions | other.expansions,
+            self.heavy + other.heavy,
+            self.floating + other.floating,
+            self.boundaries + other.boundaries,
+        )
+
+    @property
+    def tbus(self):
+        return [s for s in self.expansions if s not in self.floating + self.boundaries]
 
     @property
     def symbols(self):
@@ -69,16 +90,21 @@ class Inventory:
         return len(word), [self.symbols.index(symbol) for symbol in word]
 
     def surface(self, word):
-        tones, lines, may_merge = [], set(), False
-        for tbu, symbol in enumerate(word):
-            for tone in self.expansions[symbol].split() or "|":
-                if tone != "|":
-                    if not (may_merge and tones[-1] == tone):
-                        tones.append(tone)
-                    lines.add((len(tones) - 1, tbu))
+        """Write out the tones, with | wherever two may not merge, and merge all the others."""
+        tones, tbus, lines, may_merge = [], [], set(), False
+        for symbol in word:
+            if symbol in self.boundaries:
+                continue
+            written, floats = self.expansions[symbol].split() or ["|"], symbol in self.floating
+            for tone in ["|", *written, "|"] if floats else written:
+                if tone != "|" and not (may_merge and tones[-1] == tone):
+                    tones.append(tone)
+                if tone != "|" and not floats:
+                    lines.add((len(tones) - 1, len(tbus)))
                 may_merge = tone != "|"
-        tbus = tuple(self.weights[symbol in self.heavy] for symbol in word)
-        return Graph(tuple(tones), tbus, frozenset(lines))
+            if not floats:
+                tbus.append("σμμ" if symbol in self.heavy else "σμ" if self.heavy else "σ")
+        return Graph(tuple(tones), tuple(tbus), frozenset(lines))
 
     def melody(self, word):
         return self.surface(word).tones

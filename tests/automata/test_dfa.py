@@ -1,26 +1,31 @@
 """The DFA kernel against enumeration, and constructions that blow up."""
 
 import pytest
-from strategies import FINITE, case, seeded
+from hypothesis import given
+from strategies import (
+    FINITE,
+    cases,
+    examples,
+)
 
 import mlverify
 from mlverify.automata.compile import to_dfa
 from mlverify.model import limits
 
 
-@seeded(0.5)
-def test_members_counts_and_minimality(rng):
-    drawn = case(rng, FINITE, depth=1)
+@examples(0.5)
+@given(cases(FINITE, depth=1))
+def test_members_counts_and_minimality(drawn):
     dfa, members, reach = to_dfa(drawn.tree), drawn.members(), drawn.inventory.reach
-    assert [word for word, _ in zip(dfa.words(), members, strict=False)] == members, drawn
+    assert [word for word, _ in zip(dfa.words(), members, strict=False)] == members
     sizes = [len(word) for word in members]
-    assert dfa.counts(reach) == [sizes.count(n) for n in range(reach + 1)], drawn
+    assert dfa.counts(reach) == [sizes.count(n) for n in range(reach + 1)]
     assert [dfa.run(dfa.access(state)) for state in range(len(dfa))] == list(range(len(dfa)))
     blocks = dfa._final  # Moore's refinement must end with every state on its own
     for _ in dfa._rows:
         keys = [(blocks[q], *(blocks[p] for p in row)) for q, row in enumerate(dfa._rows)]
         blocks = [keys.index(key) for key in keys]
-    assert len(set(blocks)) == len(dfa), drawn
+    assert len(set(blocks)) == len(dfa)
     assert to_dfa((~~drawn.pattern | drawn.pattern).tree) == dfa
 
 

@@ -2,24 +2,35 @@
 
 from unittest.mock import patch
 
-from strategies import seeded
+from hypothesis import given
+from hypothesis import strategies as st
+from strategies import (
+    subsets,
+    tuples_of,
+)
 
+import mlverify
 from mlverify.automata.kernel.dfa import DFA
 from mlverify.classes import melody_local
-from mlverify.model.alphabet import Alphabet
 
-ALPHABET = Alphabet.of("abcde")
+ALPHABETS = ["a b c d e", "a b c d e", "a b c d(a, floating) e(boundary)"]
 
 
-@seeded()
-def test_twins_and_two_tones_of_each_kind(rng):
-    size, column = rng.randint(2, 4), {name: rng.choice([0, 0, 1]) for name in ALPHABET.names}
-    rows = [[rng.randrange(size + 1) for _ in range(2)] for _ in range(size)] + [[size, size]]
-    finals = {state for state in range(size) if rng.random() < 0.6}
-    dfa = DFA.crawl(
-        ALPHABET, lambda s: s.name, 0, lambda q, s: rows[q][column[s.name]], finals.__contains__
+@st.composite
+def machines_with_twins(draw):
+    """Five symbols of two behaviours, and a sink. Some symbols may be no TBUs."""
+    size = draw(st.integers(2, 4))
+    alphabet = mlverify.pattern("{}", draw(st.sampled_from(ALPHABETS))).tree.alphabet
+    column = {name: draw(st.sampled_from([0, 0, 1])) for name in alphabet.names}
+    rows = [*(draw(tuples_of(range(size + 1), 2, 2)) for _ in range(size)), (size, size)]
+    finals = draw(subsets(range(size), 1))
+    return DFA.crawl(
+        alphabet, lambda s: s.name, 0, lambda q, s: rows[q][column[s.name]], finals.__contains__
     )
 
+
+@given(machines_with_twins())
+def test_twins_and_two_tones_of_each_kind(dfa):
     def front():
         found = melody_local.front_or_family(dfa, ~dfa)
         return found if isinstance(found, list) else None

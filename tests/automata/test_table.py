@@ -1,8 +1,10 @@
 """Minimisation, both where short words part the states and where only long ones do."""
 
-from random import Random
+from itertools import cycle as forever
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from mlverify.automata.kernel.table import explore, minimise
 
@@ -15,22 +17,19 @@ def test_a_cycle_shrinks_to_its_period(period):
     assert minimise(cycle(3 * period)) == cycle(period)
 
 
-@pytest.mark.parametrize("seed", range(60))
-def test_copies_of_states_are_merged_and_no_others(seed):
-    rng = Random(seed)
-    size = rng.randint(1, 60)
+@given(st.integers(1, 60), st.booleans(), st.lists(st.integers(0, 2), min_size=1), st.data())
+def test_copies_of_states_are_merged_and_no_others(size, deep, picks, data):
     # A chain keeps every state apart. A second letter that only falls back keeps it deep.
-    back = [rng.randint(0, state if seed % 2 else size - 1) for state in range(size)]
+    back = [data.draw(st.integers(0, state if deep else size - 1)) for state in range(size)]
+    pick = forever(picks)
 
     def machine(copies):
         return explore(
             (0, 0),
-            lambda at: [
-                (s, rng.randrange(copies)) for s in (min(at[0] + 1, size - 1), back[at[0]])
-            ],
+            lambda at: [(s, next(pick) % copies) for s in (min(at[0] + 1, size - 1), back[at[0]])],
             lambda at: at[0] == size - 1,
         )
 
     smallest = minimise(machine(3))
     assert smallest == minimise(machine(1))
-    assert len(smallest.rows) == size or not seed % 2
+    assert len(smallest.rows) == size or not deep

@@ -3,10 +3,12 @@
 from itertools import combinations
 
 import pytest
-from class_oracles import EQUATIONS, project, random_dfa, sight, words
+from class_oracles import EQUATIONS, dfas, project, sight, words
 from hypothesis import given
 from hypothesis import strategies as st
+from strategies import BOUNDARIES, FLOATING, cases, forbid, forbid_ar, one_in, subsets, tuples_of
 
+from mlverify.automata.compile import to_dfa
 from mlverify.automata.impostors import Factors
 from mlverify.automata.kernel.dfa import DFA
 from mlverify.classes.equations import Semigroup, variety
@@ -21,16 +23,17 @@ from mlverify.verify.hierarchy import Hierarchy
 
 NAMES = [name for name in CLASSES if name != "melody-local"]
 SIZED = [name for name in NAMES if "k" in CLASSES[name].parameters]
-randoms = st.randoms(use_true_random=True)
+# The classes of strings take no notice of what a symbol stands for, so some here are no TBUs.
+grammars = cases([forbid, forbid_ar], [FLOATING, BOUNDARIES], 0)
+machines = st.one_of(dfas(), dfas("HL"), grammars.map(lambda drawn: to_dfa(drawn.tree)))
 
 
 def base_of(name):
     return name.removeprefix("co-").removeprefix("tier-")
 
 
-@given(randoms)
-def test_each_class_agrees_with_its_equations(rng):
-    dfa = random_dfa(rng)
+@given(machines)
+def test_each_class_agrees_with_its_equations(dfa):
     subject = Subject.of(dfa)
     for name, equations in EQUATIONS.items():
         for asked, side in ((name, subject), (f"tier-{name}", subject.tier)):
@@ -44,9 +47,9 @@ def test_each_class_agrees_with_its_equations(rng):
                     assert not subject.dfa.accepts(word_at(witness.outside, n))
 
 
-@given(randoms)
-def test_inclusions_hold_and_sharing_work_changes_no_answer(rng):
-    pattern = random_dfa(rng).acceptor("random")
+@given(machines)
+def test_inclusions_hold_and_sharing_work_changes_no_answer(dfa):
+    pattern = dfa.acceptor("random")
     alone = {name: Hierarchy(pattern).place(name) for name in NAMES}
     together = Hierarchy(pattern)
     for name in NAMES:
@@ -81,9 +84,8 @@ def check_witness(name, witness, k, symbols):
         )
 
 
-@given(randoms)
-def test_a_witness_is_invisible_to_its_class(rng):
-    dfa = random_dfa(rng)
+@given(machines)
+def test_a_witness_is_invisible_to_its_class(dfa):
     hierarchy = Hierarchy(dfa.acceptor("random"))
     for name in SIZED:
         if not (verdict := hierarchy.place(name)).holds:
@@ -107,13 +109,12 @@ def fits(name, dfa, k, tier, threshold):
     )
 
 
-@given(randoms)
-def test_parameters_suffice_and_one_less_is_refuted(rng):
-    dfa = random_dfa(rng)
+@given(machines, st.permutations(SIZED))
+def test_parameters_suffice_and_one_less_is_refuted(dfa, names):
     symbols = dfa.alphabet.names
     hierarchy = Hierarchy(dfa.acceptor("random"))
-    held = [name for name in SIZED if hierarchy.place(name).holds]
-    for name in rng.sample(held, min(len(held), 4)):
+    held = [name for name in names if hierarchy.place(name).holds]
+    for name in held[:4]:
         found = hierarchy.place(name).parameters
         k, tier = found["k"], found.get("tier", symbols)
         if k < 12:
@@ -124,9 +125,8 @@ def test_parameters_suffice_and_one_less_is_refuted(rng):
             check_witness(name, smaller.witness, k - 1, symbols)
 
 
-@given(randoms)
-def test_a_no_for_a_strict_class_has_an_impostor_on_every_tier(rng):
-    dfa = random_dfa(rng)
+@given(machines)
+def test_a_no_for_a_strict_class_has_an_impostor_on_every_tier(dfa):
     symbols = dfa.alphabet.names
     hierarchy = Hierarchy(dfa.acceptor("random"))
     tiers = [tier for n in range(len(symbols) + 1) for tier in combinations(symbols, n)]
@@ -137,16 +137,15 @@ def test_a_no_for_a_strict_class_has_an_impostor_on_every_tier(rng):
 
 
 @pytest.mark.parametrize("name", ["strictly-local", "tier-strictly-local", "strictly-piecewise"])
-@given(rng=randoms)
-def test_a_random_strict_grammar_is_placed_at_no_greater_size(name, rng):
-    alphabet, k = Alphabet.of("HLM"), rng.randint(1, 4)
-    tier = tuple(rng.sample("HLM", 2)) if "tier" in name else alphabet.names
+@given(k=st.integers(1, 4), data=st.data())
+def test_a_random_strict_grammar_is_placed_at_no_greater_size(name, k, data):
+    alphabet = Alphabet.of("HLM")
+    tier = data.draw(subsets("HLM", 2, 2)) if "tier" in name else alphabet.names
     view = SUBSEQUENCE if "piecewise" in name else TierView(tier) if "tier" in name else SUBSTRING
     factors = []
-    for _ in range(rng.randint(1, 5)):
-        factor = rng.choices(tier, k=k)
+    for factor in map(list, data.draw(st.lists(tuples_of(tier, k, k), min_size=1, max_size=5))):
         for at, edge in ((0, START), (-1, END)):
-            if view.contiguous and rng.random() < 0.2:
+            if view.contiguous and data.draw(one_in(5)):
                 factor[at] = edge
         factors.append(tuple(factor))
     grammar = Forbid(alphabet, view, tuple(factors))
@@ -156,10 +155,15 @@ def test_a_random_strict_grammar_is_placed_at_no_greater_size(name, rng):
         assert set(found.get("tier", ())) <= set(tier)
 
 
-@given(randoms, st.sampled_from([name for name in SIZED if "strictly" not in name]))
-def test_a_random_testable_grammar_is_placed_at_no_greater_size(rng, name):
+@given(
+    st.sampled_from([name for name in SIZED if "strictly" not in name]),
+    st.integers(1, 2),
+    st.integers(1, 2),
+    st.lists(st.booleans(), min_size=2, max_size=30),
+)
+def test_a_random_testable_grammar_is_placed_at_no_greater_size(name, k, threshold, coins):
     """The grammar is a coin toss for each thing that the class can see."""
-    k, threshold = rng.randint(1, 2), rng.randint(1, 2) if "threshold" in name else 1
+    threshold = threshold if "threshold" in name else 1
     symbols = "HLM" if name.startswith("tier") else "HL"
     shortest, tosses = {}, {}
 
@@ -168,7 +172,7 @@ def test_a_random_testable_grammar_is_placed_at_no_greater_size(rng, name):
         return shortest.setdefault(sight(base_of(name), word, k, "HL", threshold), word)
 
     def final(word):
-        return tosses.setdefault(word, rng.random() < 0.5)
+        return tosses.setdefault(word, coins[len(tosses) % len(coins)])
 
     dfa = DFA.crawl(Alphabet.of(symbols), lambda symbol: symbol.name, (), step, final)
     verdict = Hierarchy(dfa.acceptor("random")).place(name, k)

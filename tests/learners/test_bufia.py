@@ -3,8 +3,21 @@
 from itertools import pairwise, product
 
 import pytest
-from oracles import END, START, Graph, contains
-from strategies import CONTOURS, FINITE, HL, INVENTORIES, braced, case, seeded, some_words
+from hypothesis import given
+from hypothesis import strategies as st
+from oracles import Graph, contains
+from strategies import (
+    FINITE,
+    SMALL,
+    braced,
+    examples,
+    factors,
+    inhabited,
+    inventories,
+    one_in,
+    tuples_of,
+    word_lists,
+)
 
 import mlverify
 from mlverify.automata.compile import to_dfa
@@ -24,6 +37,15 @@ def staircases(tones, tbus, left):
     return [(), *found]
 
 
+@st.composite
+def shapes(draw, inventory):
+    tones = draw(tuples_of(inventory.tones, 0, 3))
+    tbus = draw(tuples_of(["σ", *inventory.weights], 0 if tones else 1, 3))
+    lines = draw(st.sampled_from(staircases(len(tones), len(tbus), False)))
+    edges = tuple(bool(tier) and draw(one_in(5)) for tier in (tones, tones, tbus, tbus))
+    return Shape(tones, tbus, lines, edges)
+
+
 def space(inventory, tones, tbus, left, edges):
     repeated = {
         m[i]
@@ -31,7 +53,7 @@ def space(inventory, tones, tbus, left, edges):
         for i in range(1, len(m))
         if m[i] == m[i - 1]
     }
-    if "" in inventory.expansions.values():
+    if any(not inventory.expansions[symbol] for symbol in inventory.tbus):
         repeated = set(inventory.tones)
     for m, n in product(range(tones + 1), range(tbus + 1)):
         marks = [(False, True) if edges and size else (False,) for size in (m, m, n, n)]
@@ -49,12 +71,12 @@ def inside(small, large):
     return contains(Graph.of(large.ar), Graph.of(small.ar))
 
 
-@seeded(0.5)
-def test_bufia_finds_the_most_general_absent_factors(rng):
-    inventory, left, edges = rng.choice(INVENTORIES), rng.random() < 0.4, rng.random() < 0.3
+@examples(0.5)
+@given(inventories(), st.booleans(), one_in(3), st.data())
+def test_bufia_finds_the_most_general_absent_factors(inventory, left, edges, data):
     plain = not edges and len(inventory.tones) < 3 and not inventory.heavy
-    tones, tbus = (rng.randint(1, 3 if plain else 2) for _ in range(2))
-    words = some_words(rng, inventory, 12, 4)
+    tones, tbus = data.draw(tuples_of([1, 2, 3] if plain else [1, 2], 2, 2))
+    words = data.draw(word_lists(inventory, 12, 4))
     hosts = [inventory.surface(word) for word in words]
     absent = [
         shape
@@ -73,17 +95,15 @@ def test_bufia_finds_the_most_general_absent_factors(rng):
     assert found == sorted(str(shape.ar) for shape in general), (inventory, words, settings)
 
 
-@seeded(0.3)
-def test_a_pattern_teaches_what_a_long_list_of_its_members_does(rng):
-    drawn = case(rng, FINITE, rng.choice([HL, CONTOURS]), 1)
-    if not drawn.members():
-        return
-    settings = Learning("ar", tones=2, syllables=2, edges=rng.random() < 0.5)
+@examples(0.3)
+@given(inhabited(FINITE, SMALL), st.booleans())
+def test_a_pattern_teaches_what_a_long_list_of_its_members_does(drawn, edges):
+    settings = Learning("ar", tones=2, syllables=2, edges=edges)
     listed = mlverify.pattern(braced(drawn.members()), str(drawn.inventory)).tree
     whole, part = (learn(source, settings) for source in (drawn.tree, listed))
-    assert (to_dfa(drawn.tree) - to_dfa(whole.pattern)).is_empty, drawn
+    assert (to_dfa(drawn.tree) - to_dfa(whole.pattern)).is_empty
     if (to_dfa(drawn.tree) - to_dfa(part.pattern)).is_empty:
-        assert whole.constraints == part.constraints, drawn
+        assert whole.constraints == part.constraints
 
 
 @pytest.mark.parametrize(
@@ -97,27 +117,18 @@ def test_the_numbers_of_constraints_for_hausa(anchor, counts):
     assert [len(grammar.constraints) for grammar in grammars] == counts
 
 
-@seeded(0.6)
-def test_the_corpus_finds_just_the_words_that_have_a_factor(rng):
-    inventory = rng.choice(INVENTORIES)
-    words = some_words(rng, inventory, 12, 7)
+@examples(0.6)
+@given(inventories(), st.data())
+def test_the_corpus_finds_just_the_words_that_have_a_factor(inventory, data):
+    words = data.draw(word_lists(inventory, 12, 7))
     corpus = Corpus(mlverify.pattern("{}", str(inventory)).tree.alphabet, list(words))
     tier = tuple(inventory.symbols[:2])
-    for kind in ["substring", "melody", "subsequence", tier] * 10:
-        view = (
-            TierView(tier)
-            if kind == tier
-            else {v.kind: v for v in (SUBSTRING, MELODY, SUBSEQUENCE)}[kind]
-        )
+    views = {view.kind: view for view in (SUBSTRING, MELODY, SUBSEQUENCE)} | {tier: TierView(tier)}
+    for kind, view in views.items():
         labels = inventory.tones if kind == "melody" else inventory.symbols
-        factor = tuple(rng.choices(labels, k=rng.randint(1, 4)))
-        factor = (START,) * (rng.random() < 0.3) + factor + (END,) * (rng.random() < 0.3)
-        expected = [word for word in words if inventory.count(kind, factor, word)]
-        assert list(corpus.words_with(view, factor)) == expected, (inventory, view, factor)
-    for _ in range(60):
-        tones = tuple(rng.choices(inventory.tones, k=rng.randint(0, 3)))
-        tbus = tuple(rng.choices(["σ", *inventory.weights], k=rng.randint(not tones, 3)))
-        edges = tuple(bool(tier) and rng.random() < 0.2 for tier in (tones, tones, tbus, tbus))
-        shape = Shape(tones, tbus, rng.choice(staircases(len(tones), len(tbus), False)), edges)
+        for factor in data.draw(st.lists(factors(labels, least=1), min_size=1)):
+            expected = [word for word in words if inventory.count(kind, factor, word)]
+            assert list(corpus.words_with(view, factor)) == expected, (view, factor)
+    for shape in data.draw(st.lists(shapes(inventory), min_size=5)):
         expected = [w for w in words if contains(inventory.surface(w), Graph.of(shape.ar))]
-        assert list(corpus.words_with(SUBSTRING, shape)) == expected, (inventory, str(shape.ar))
+        assert list(corpus.words_with(SUBSTRING, shape)) == expected, str(shape.ar)

@@ -4,20 +4,30 @@ from math import exp, log
 
 import numpy as np
 import pytest
-from strategies import INVENTORIES, seeded
+from hypothesis import given
+from hypothesis import strategies as st
+from strategies import (
+    examples,
+    inventories,
+)
 
 import mlverify
 from mlverify.learners.maxent import Model, all_features
 from mlverify.model.views import MELODY, SUBSTRING
 
 
-@seeded(0.3)
-def test_the_normaliser_and_its_gradient(rng):
-    inventory = rng.choice(INVENTORIES)
+@examples(0.3)
+@given(
+    inventories(),
+    st.integers(1, 3),
+    st.integers(0, 3),
+    st.lists(st.sampled_from([0, 0.3, 0.8, 5]), min_size=2),
+    st.dictionaries(st.integers(1, 4), st.integers(1, 5), min_size=1, max_size=2),
+)
+def test_the_normaliser_and_its_gradient(inventory, k, j, some_weights, lengths):
     alphabet = mlverify.pattern("{}", str(inventory)).tree.alphabet
-    features = all_features(alphabet, ((SUBSTRING, rng.randint(1, 3)), (MELODY, rng.randint(0, 3))))
-    weights = np.array([rng.choice([0, rng.random(), 5]) for _ in features])
-    lengths = {length: rng.randint(1, 5) for length in rng.sample(range(1, 5), 2)}
+    features = all_features(alphabet, ((SUBSTRING, k), (MELODY, j)))
+    weights = np.resize(np.array(some_weights, float), len(features))
     model, total, expected = Model(alphabet, features), 0, 0
     for length, count in lengths.items():
         words = inventory.words(length, length)

@@ -3,8 +3,22 @@
 from itertools import combinations, product
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from oracles import END, START
-from strategies import CONTOURS, FINITE, HL, braced, case, forbid, forbid_ar, seeded, some_words
+from strategies import (
+    FINITE,
+    HL,
+    SMALL,
+    braced,
+    cases,
+    examples,
+    forbid,
+    forbid_ar,
+    inhabited,
+    rivals,
+    word_lists,
+)
 
 import mlverify
 from mlverify.automata.compile import to_dfa
@@ -12,13 +26,12 @@ from mlverify.model.constraints import Constraint, grammar_of
 from mlverify.model.views import MELODY, SUBSEQUENCE, SUBSTRING
 
 
-@seeded(0.2)
-def test_no_grammar_is_smaller_than_the_smallest(rng):
-    learner, views = rng.choice(
-        [("sl", [SUBSTRING]), ("sp", [SUBSEQUENCE]), ("ml", [SUBSTRING, MELODY])]
-    )
+@examples(0.2)
+@given(word_lists(HL, 6), st.sampled_from(["sl", "sp", "ml"]))
+def test_no_grammar_is_smaller_than_the_smallest(data, learner):
+    views = {"sl": [SUBSTRING], "sp": [SUBSEQUENCE], "ml": [SUBSTRING, MELODY]}[learner]
     sizes = {"k": 2, "j": 3} if learner == "ml" else {"k": 3}
-    target = mlverify.pattern(mlverify.learn(braced(some_words(rng, HL, 6)), learner, **sizes))
+    target = mlverify.pattern(mlverify.learn(braced(data), learner, **sizes))
     grammar = mlverify.grammar(target, learner, **sizes)
     assert grammar.smallest and mlverify.equiv(grammar, target, engine="automata")
 
@@ -70,32 +83,24 @@ def test_the_smallest_melody_local_grammars(pattern, size):
     assert mlverify.equiv(grammar, pattern, engine="automata")
 
 
-@seeded(0.25)
-def test_a_grammar_covers_its_pattern_and_says_whether_it_is_equivalent(rng):
-    drawn = case(rng, FINITE, depth=1)
-    kind = rng.choice(["sl", "sp", "tsl", "ml", "ar"])
-    sizes = (
-        {"tones": 2, "syllables": 2}
-        if kind == "ar"
-        else {"k": 2} | {"j": 3}
-        if kind == "ml"
-        else {"k": 2}
-    )
-    if drawn.members():
-        grammar = mlverify.grammar(drawn.pattern, kind, engine="automata", **sizes)
-        assert mlverify.subset(drawn.pattern, grammar, engine="automata"), (drawn, kind)
-        same = bool(mlverify.equiv(drawn.pattern, grammar, engine="automata"))
-        assert bool(grammar.checks[-1]) == same, (drawn, kind)
-        if kind != "ar":
-            assert same == bool(mlverify.classify(drawn.pattern, kind, **sizes)), (drawn, kind)
+@examples(0.25)
+@given(inhabited(FINITE), st.sampled_from(["sl", "sp", "tsl", "ml", "ar"]))
+def test_a_grammar_covers_its_pattern_and_says_whether_it_is_equivalent(drawn, kind):
+    sizes = {"ar": {"tones": 2, "syllables": 2}, "ml": {"k": 2, "j": 3}}.get(kind, {"k": 2})
+    grammar = mlverify.grammar(drawn.pattern, kind, engine="automata", **sizes)
+    assert mlverify.subset(drawn.pattern, grammar, engine="automata")
+    same = bool(mlverify.equiv(drawn.pattern, grammar, engine="automata"))
+    assert bool(grammar.checks[-1]) == same
+    if kind != "ar":
+        assert same == bool(mlverify.classify(drawn.pattern, kind, **sizes))
 
 
-@seeded(0.25)
-def test_a_sample_teaches_its_pattern_and_has_no_word_to_spare(rng):
-    inventory, learner = rng.choice([HL, HL, CONTOURS]), rng.choice(["sl", "sp", "ml"])
-    data = mlverify.pattern(braced(some_words(rng, inventory)), str(inventory))
-    sizes = {"k": 2, "j": 3} if learner == "ml" else {"k": rng.randint(2, 3)}
-    target = mlverify.pattern(mlverify.learn(data, learner, **sizes))
+@examples(0.25)
+@given(st.sampled_from(SMALL), st.sampled_from(["sl", "sp", "ml"]), st.integers(2, 3), st.data())
+def test_a_sample_teaches_its_pattern_and_has_no_word_to_spare(inventory, learner, k, data):
+    source = mlverify.pattern(braced(data.draw(word_lists(inventory))), str(inventory))
+    sizes = {"k": 2, "j": 3} if learner == "ml" else {"k": k}
+    target = mlverify.pattern(mlverify.learn(source, learner, **sizes))
     words = mlverify.sample(target, learner=learner, **sizes).words
 
     def teaches(some):
@@ -103,7 +108,7 @@ def test_a_sample_teaches_its_pattern_and_has_no_word_to_spare(rng):
         text = f"learn({braced(some)}, {learner}, {settings})"
         return some and mlverify.equiv(text, target, alphabet=str(inventory), engine="automata")
 
-    assert teaches(words), (data, learner, sizes)
+    assert teaches(words)
     assert not any(teaches([word for word in words if word != spare]) for spare in words)
 
 
@@ -112,10 +117,10 @@ def test_a_sample_completes_a_list():
     assert mlverify.sample("kagoshima", learner="sl", words=known).words == (("H", "L"),)
 
 
-@seeded(0.3)
-def test_the_words_that_decide_between_rivals(rng):
-    left = case(rng, FINITE, depth=1)
-    right = case(rng, FINITE, left.inventory, 1)
+@examples(0.3)
+@given(rivals(FINITE))
+def test_the_words_that_decide_between_rivals(pair):
+    left, right = pair
     words = [j.word for j in mlverify.sample(left.pattern, right.pattern).disagreements]
     for a, b in ((left, right), (right, left)):
         differs = not mlverify.subset(a.pattern, b.pattern, engine="automata")
@@ -127,10 +132,11 @@ def accepted(drawn, word):
     return to_dfa(drawn.tree).accepts(word)
 
 
-@seeded(0.4)
-def test_each_constraint_is_needed_or_has_a_minimal_core(rng):
-    inventory = rng.choice([HL, CONTOURS])
-    text = " & ".join(rng.choice([forbid, forbid, forbid_ar])(rng, inventory)[0] for _ in range(3))
+@examples(0.4)
+@given(st.sampled_from(SMALL), st.data())
+def test_each_constraint_is_needed_or_has_a_minimal_core(inventory, data):
+    grammars = st.lists(cases([forbid, forbid, forbid_ar], [inventory], 0), min_size=2, max_size=3)
+    text = " & ".join(grammar.text for grammar in data.draw(grammars))
     shown = mlverify.show(text, alphabet=str(inventory))
 
     def language(constraints):

@@ -4,8 +4,23 @@ from itertools import product
 from math import prod
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from oracles import Inventory
-from strategies import FINITE, HL, INVENTORIES, braced, case, seeded, some_words
+from strategies import (
+    BOUNDARIES,
+    FINITE,
+    FLOATING,
+    HL,
+    braced,
+    examples,
+    inhabited,
+    inventories,
+    one_in,
+    subsets,
+    tuples_of,
+    word_lists,
+)
 
 import mlverify
 from mlverify.automata.compile import to_dfa
@@ -16,16 +31,18 @@ from mlverify.model.constraints import grammar_of
 from mlverify.model.membership import accepts
 
 
-def learner(rng, inventory):
-    k, j = rng.randint(0, 4), rng.randint(0, 4)
-    tier = tuple(symbol for symbol in inventory.symbols if rng.random() < 0.6)
-    return rng.choice(
-        [
-            ({"learner": "sl", "k": k}, [("substring", k)]),
-            ({"learner": "sp", "k": k}, [("subsequence", k)]),
-            ({"learner": "tsl", "k": k, "tier": tier}, [(tier, k)]),
-            ({"learner": "ml", "k": k, "j": j}, [("substring", k), ("melody", j)]),
-        ]
+@st.composite
+def learners(draw, inventory):
+    k, j, tier = draw(st.integers(0, 4)), draw(st.integers(0, 4)), draw(subsets(inventory.symbols))
+    return draw(
+        st.sampled_from(
+            [
+                ({"learner": "sl", "k": k}, [("substring", k)]),
+                ({"learner": "sp", "k": k}, [("subsequence", k)]),
+                ({"learner": "tsl", "k": k, "tier": tier}, [(tier, k)]),
+                ({"learner": "ml", "k": k, "j": j}, [("substring", k), ("melody", j)]),
+            ]
+        )
     )
 
 
@@ -37,21 +54,18 @@ def members(pattern, inventory):
     return list(filter(to_dfa(pattern).accepts, inventory.words()))
 
 
-@seeded(2)
-def test_learning_from_a_list(rng):
-    inventory = rng.choice(INVENTORIES)
-    words, (settings, windows) = some_words(rng, inventory), learner(rng, inventory)
+@examples(2)
+@given(inventories(), st.data())
+def test_learning_from_a_list(inventory, data):
+    words, (settings, windows) = data.draw(word_lists(inventory)), data.draw(learners(inventory))
     learned = learn(listed(inventory, words).tree, Learning(**settings))
     expected = list(filter(inventory.tightest(windows, words), inventory.words()))
     assert members(learned.pattern, inventory) == expected, (inventory, words, settings)
 
 
-@seeded()
-def test_a_pattern_teaches_with_all_its_members(rng):
-    drawn = case(rng, depth=1)
-    inventory, (settings, windows) = drawn.inventory, learner(rng, drawn.inventory)
-    if not drawn.members():
-        return
+@given(inhabited(), st.data())
+def test_a_pattern_teaches_with_all_its_members(drawn, data):
+    inventory, (settings, windows) = drawn.inventory, data.draw(learners(drawn.inventory))
     learned = learn(drawn.tree, Learning(**settings), inventory.reach)
     found = members(learned.pattern, inventory)
     least = list(filter(inventory.tightest(windows, drawn.members()), inventory.words()))
@@ -70,21 +84,24 @@ def test_a_pattern_teaches_with_all_its_members(rng):
         assert inventory.tightest(windows, shown)(word), (drawn, settings, word)
 
 
-@seeded()
-def test_short_words_can_be_exempt_from_the_melody_grammar(rng):
-    inventory = rng.choice(INVENTORIES)
-    words, k, j, exempt = some_words(rng, inventory), *(rng.randint(1, 3) for _ in range(3))
+@given(inventories(), tuples_of([1, 2, 3], 3, 3), st.data())
+def test_short_words_can_be_exempt_from_the_melody_grammar(inventory, sizes, data):
+    words, (k, j, exempt) = data.draw(word_lists(inventory)), sizes
+
+    def is_short(word):
+        return len(inventory.surface(word).tbus) <= exempt
+
     local = inventory.tightest([("substring", k)], words)
-    melodic = inventory.tightest([("melody", j)], [word for word in words if len(word) > exempt])
-    expected = [w for w in inventory.words() if local(w) and (len(w) <= exempt or melodic(w))]
+    melodic = inventory.tightest([("melody", j)], [word for word in words if not is_short(word)])
+    expected = [w for w in inventory.words() if local(w) and (is_short(w) or melodic(w))]
     learned = learn(listed(inventory, words).tree, Learning("ml", k, j, exempt))
     assert members(learned.pattern, inventory) == expected, (inventory, words, k, j, exempt)
 
 
-@seeded()
-def test_a_factor_stands_only_on_more_forms_than_are_tolerated(rng):
-    inventory, tolerate = rng.choice(INVENTORIES), rng.randint(1, 2)
-    words, (settings, windows) = some_words(rng, inventory, 25), learner(rng, inventory)
+@given(inventories(), st.integers(1, 2), st.data())
+def test_a_factor_stands_only_on_more_forms_than_are_tolerated(inventory, tolerate, data):
+    words = data.draw(word_lists(inventory, 25, least=4))
+    settings, windows = data.draw(learners(inventory))
     had = [inventory.factors(windows, word) for word in words]
     kept = {f for f in set().union(*had) if sum(f in own for own in had) > tolerate}
     if not any(sum(s in word for word in words) > tolerate for s in inventory.symbols):
@@ -97,12 +114,14 @@ def test_a_factor_stands_only_on_more_forms_than_are_tolerated(rng):
     assert exceptions == {word for word, own in zip(words, had, strict=True) if not own <= kept}
 
 
-@seeded(0.4)
-def test_the_saved_grammar_and_its_evidence(tmp_path_factory, rng):
-    inventory = rng.choice(INVENTORIES)
-    words, settings = some_words(rng, inventory, longest=4), learner(rng, inventory)[0]
-    if rng.random() < 0.3:
-        settings = {"learner": "ar", "tones": 2, "syllables": 2, "edges": rng.random() < 0.5}
+@examples(0.4)
+@given(inventory=inventories(), data=st.data())
+def test_the_saved_grammar_and_its_evidence(tmp_path_factory, inventory, data):
+    words = data.draw(word_lists(inventory, longest=4))
+    if data.draw(one_in(3)):
+        settings = {"learner": "ar", "tones": 2, "syllables": 2, "edges": data.draw(st.booleans())}
+    else:
+        settings, _ = data.draw(learners(inventory))
     source = listed(inventory, words)
     grammar, path = mlverify.learn(source, **settings), tmp_path_factory.mktemp("saved") / "g.mlv"
     grammar.save(path)
@@ -151,22 +170,21 @@ def test_jardines_tables(words, settings, constraints):
     assert {str(s.constraint) for s in grammar.constraints} == set(constraints.split(", "))
 
 
-@seeded(0.4)
-def test_the_tier_is_induced_from_enough_data(rng):
-    inventory = rng.choice([HL, HL | Inventory({"M": "M"})])
-    tier = rng.sample(inventory.symbols, rng.randint(1, 2))
-    factors = [tuple(rng.choices(tier, k=2)) for _ in range(rng.randint(1, 2))]
+@examples(0.4)
+@given(st.sampled_from([HL, HL | Inventory({"M": "M"}), FLOATING, BOUNDARIES]), st.data())
+def test_the_tier_is_induced_from_enough_data(inventory, data):
+    tier = data.draw(subsets(inventory.symbols, 1, 2))
+    factors = data.draw(st.lists(tuples_of(tier, 2, 2), min_size=1, max_size=2))
     target = mlverify.pattern(f"forbid tier({', '.join(tier)}) {braced(factors)}", str(inventory))
     for source in (target, listed(inventory, members(target.tree, inventory))):
         assert mlverify.equiv(mlverify.learn(source, "tsl", k=2), target), target
 
 
-@seeded(0.3)
-def test_a_grammar_with_an_induced_tier_accepts_its_source(rng):
-    drawn = case(rng, FINITE, depth=1)
-    if drawn.members():
-        grammar = mlverify.learn(drawn.pattern, "tsl", k=rng.randint(1, 3))
-        assert mlverify.subset(drawn.pattern, grammar, engine="automata")
+@examples(0.3)
+@given(inhabited(FINITE), st.integers(1, 3))
+def test_a_grammar_with_an_induced_tier_accepts_its_source(drawn, k):
+    grammar = mlverify.learn(drawn.pattern, "tsl", k=k)
+    assert mlverify.subset(drawn.pattern, grammar, engine="automata")
 
 
 def test_with_every_word_exempt_no_melody_is_allowed():

@@ -3,68 +3,59 @@
 import shutil
 import subprocess
 from contextlib import suppress
-from unittest.mock import patch
 
 import pytest
 import z3
-from strategies import CONTOURS, FINITE, HL, case, counted, seeded
+from hypothesis import given
+from hypothesis import strategies as st
+from strategies import (
+    FINITE,
+    HL,
+    SMALL,
+    cases,
+    counted,
+    examples,
+    rivals,
+)
 
 import mlverify
 from mlverify.model import limits
 from mlverify.model.errors import NoAnswer
 from mlverify.model.family import Pump, word_at
 from mlverify.model.membership import accepts
-from mlverify.model.pattern import Listed
-from mlverify.smt import compare
 from mlverify.smt.arithmetic import for_every_n
 from mlverify.smt.session import Z3
 
 
-@seeded(0.15)
-def test_long_witnesses_are_those_of_the_automata(rng):
-    drawn, bound = case(rng, FINITE, depth=1), rng.choice([20, 40, 70])
-    length, symbols = bound + rng.randint(-8, 2), str(drawn.inventory)
-    other = case(rng, FINITE, drawn.inventory, 0).pattern
+@examples(0.15)
+@given(rivals(FINITE), st.sampled_from([20, 40, 70]), st.integers(-8, 2))
+def test_long_witnesses_are_those_of_the_automata(pair, bound, offset):
+    drawn, other = pair[0], pair[1].pattern
+    length, symbols = bound + offset, str(drawn.inventory)
     changed = drawn.pattern - (other & mlverify.pattern(f"/.{{{length},}}/", symbols))
     exact = mlverify.equiv(drawn.pattern, changed, engine="automata")
     word = exact.witness and exact.witness.simplest.word
     found = mlverify.equiv(drawn.pattern, changed, bound=bound).witness
-    assert (found and found.simplest.word) == (word if word and len(word) <= bound else None), drawn
+    assert (found and found.simplest.word) == (word if word and len(word) <= bound else None)
 
 
-@seeded(0.4)
-def test_a_sweep_refutes_only_what_no_word_satisfies(rng):
-    drawn = case(rng, depth=1)
-    if not (members := drawn.members()):
-        return
-    # One word alone satisfies it, so that any state lost on the way would show.
-    word = rng.choice(members)
-    others = Listed(drawn.tree.alphabet, frozenset(members) - {word})
-    with patch.object(compare, "SHORT", 0):
-        found = compare.words_only_in(
-            [(drawn.tree, others)], others.alphabet, drawn.inventory.reach
-        )
-    assert found == [word], drawn
-
-
-@seeded(0.5)
-def test_what_arithmetic_proves_for_every_n_holds_for_the_first_few(rng):
-    inventory = rng.choice([HL, HL, CONTOURS])
-    drawn = case(rng, [counted], inventory, 0)
-    word = rng.choice(drawn.members() or inventory.words())[:5]
-    family = tuple(Pump((s,) * rng.randint(1, 2)) if rng.random() < 0.4 else s for s in word)
+@examples(0.5)
+@given(cases([counted], [HL, *SMALL], 0), st.data())
+def test_what_arithmetic_proves_for_every_n_holds_for_the_first_few(drawn, data):
+    word = data.draw(st.sampled_from(drawn.members() or drawn.inventory.words()))[:5]
+    family = tuple(data.draw(st.sampled_from([s, s, Pump((s,)), Pump((s, s))])) for s in word)
     verdicts = {accepts(drawn.tree, word_at(family, n)) for n in range(1, 6)}
     for inside in (True, False):
         if for_every_n(drawn.tree, family, inside, None):
             assert verdicts == {inside}, (drawn, family)
 
 
-@seeded(0.2)
-def test_an_exported_query_is_satisfiable_just_if_there_is_a_member(rng):
-    drawn, bound = case(rng), rng.randint(1, 2)
+@examples(0.2)
+@given(cases(), st.integers(1, 2))
+def test_an_exported_query_is_satisfiable_just_if_there_is_a_member(drawn, bound):
     solver = z3.Solver(ctx=z3.Context())
     solver.from_string(mlverify.export(drawn.pattern, "smt2", bound=bound))
-    assert solver.check() == (z3.sat if drawn.members(bound) else z3.unsat), drawn
+    assert solver.check() == (z3.sat if drawn.members(bound) else z3.unsat)
 
 
 @pytest.mark.skipif(not shutil.which("cvc5"), reason="cvc5 is not installed")

@@ -4,7 +4,12 @@ import re
 from pathlib import Path
 
 import pytest
-from strategies import case, seeded
+from hypothesis import given
+from hypothesis import strategies as st
+from strategies import (
+    cases,
+    tuples_of,
+)
 
 import mlverify
 from mlverify import InputError
@@ -152,16 +157,21 @@ STRAYS = [
 ]
 
 
-@seeded()
-def test_a_mangled_spec_gives_an_answer_or_an_input_error(tmp_path_factory, rng):
-    drawn = case(rng, depth=1)
-    text = f"alphabet {drawn.inventory}\npattern a = {drawn.text}\nclaim {rng.choice(CLAIMS)}"
+@st.composite
+def mangled_specs(draw):
+    drawn, claim = draw(cases(depth=1)), draw(st.sampled_from(CLAIMS))
+    text = f"alphabet {drawn.inventory}\npattern a = {drawn.text}\nclaim {claim}"
     tokens = re.findall(r"\w+|.", text, re.S)
-    for _ in range(rng.randint(1, 2)):
-        at = rng.randrange(len(tokens))
-        tokens[at : at + rng.randint(0, 2)] = rng.choices(tokens + STRAYS, k=rng.randint(0, 1))
+    for _ in range(draw(st.integers(1, 2))):
+        at = draw(st.sampled_from(range(len(tokens))))
+        tokens[at : at + draw(st.integers(0, 2))] = draw(tuples_of(tokens + STRAYS, 0, 1))
+    return "".join(tokens)
+
+
+@given(text=mangled_specs())
+def test_a_mangled_spec_gives_an_answer_or_an_input_error(tmp_path_factory, text):
     path = tmp_path_factory.getbasetemp() / "mangled.mlv"
-    path.write_text("".join(tokens), "utf-8")
+    path.write_text(text, "utf-8")
     try:
         results = mlverify.check(path, timeout=0.5)
     except InputError as error:

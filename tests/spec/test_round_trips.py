@@ -3,7 +3,12 @@
 import unicodedata
 
 import pytest
-from strategies import acceptor, case, mixed, seeded
+from hypothesis import given
+from strategies import (
+    acceptors,
+    cases,
+    mixed,
+)
 
 import mlverify
 from mlverify.model.membership import accepts
@@ -14,9 +19,8 @@ def read_back(pattern, folder):
     return mlverify.pattern(folder / "printed.mlv")
 
 
-@seeded()
-def test_a_printed_pattern_has_the_same_words(tmp_path_factory, rng):
-    drawn = rng.choice([case, case, mixed, acceptor])(rng)
+@given(drawn=cases() | cases(depth=1) | mixed() | acceptors())
+def test_a_printed_pattern_has_the_same_words(tmp_path_factory, drawn):
     tree = read_back(drawn.pattern, tmp_path_factory.getbasetemp()).tree
     assert tree.alphabet == drawn.tree.alphabet
     assert [word for word in drawn.inventory.words() if accepts(tree, word)] == drawn.members()

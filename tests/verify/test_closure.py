@@ -1,14 +1,30 @@
 """SSC and the two clauses of MSSC, against every splice."""
 
+from hypothesis import given
+from hypothesis import strategies as st
 from oracles import splices
-from strategies import CONTOURS, DOWNSTEP, FINITE, HL, KINDS, TONELESS, case, seeded
+from strategies import (
+    BOUNDARIES,
+    CONTOURS,
+    DOWNSTEP,
+    FINITE,
+    FLOATING,
+    HL,
+    KINDS,
+    TONELESS,
+    cases,
+    examples,
+)
 
 import mlverify
 
+OVER = [HL, HL, CONTOURS, DOWNSTEP, TONELESS, FLOATING, BOUNDARIES]
+sizes = st.integers(1, 3)
 
-def drawn_with_bound(rng, kinds):
-    inventory = rng.choice([HL, HL, CONTOURS, DOWNSTEP, TONELESS])
-    return case(rng, kinds, inventory, 1), rng.randint(3, 4) if inventory is HL else 3
+
+def bound_for(drawn):
+    """Clause 1 looks at all the words of twice this length."""
+    return 4 if drawn.inventory is HL else 3
 
 
 def failures(drawn, k, j, bound):
@@ -31,26 +47,27 @@ def verdicts(drawn, k, j, **options):
     return ssc, *mssc.clauses
 
 
-@seeded(0.5)
-def test_bounded_closure_is_exactly_its_definition(rng):
-    (drawn, bound), k, j = drawn_with_bound(rng, KINDS), rng.randint(1, 3), rng.randint(1, 3)
+@examples(0.5)
+@given(cases(KINDS, OVER, 1), sizes, sizes)
+def test_bounded_closure_is_exactly_its_definition(drawn, k, j):
+    bound = bound_for(drawn)
     found = verdicts(drawn, k, j, bound=bound)
     words = tuple(verdict.witness and verdict.witness.word for verdict in found)
-    assert words == failures(drawn, k, j, bound), (drawn, k, j, bound)
+    assert words == failures(drawn, k, j, bound)
     assert [v.holds for v in found] == [word is None for word in words]
     assert [v.exact for v in found] == [bool(words[0]), False, bool(words[2])]
 
 
-@seeded(0.4)
-def test_exact_closure_misses_nothing_and_invents_nothing(rng):
-    (drawn, bound), k, j = drawn_with_bound(rng, FINITE), rng.randint(1, 3), rng.randint(1, 3)
-    inventory = drawn.inventory
+@examples(0.4)
+@given(cases(FINITE, OVER, 1), sizes, sizes)
+def test_exact_closure_misses_nothing_and_invents_nothing(drawn, k, j):
+    inventory, bound = drawn.inventory, bound_for(drawn)
     found = verdicts(drawn, k, j, engine="both", bound=bound)  # a conflict would raise
     short = failures(drawn, k, j, bound)
     for verdict, word, size in zip(found, short, (k, j, k), strict=True):
         assert verdict.exact
         if verdict.holds:
-            assert word is None or verdict is found[1], (drawn, k, j)
+            assert word is None or verdict is found[1]
             continue
         splice = verdict.witness
         assert len(splice.x) == size - 1 and all(map(drawn.accepts, splice.sources))
@@ -64,7 +81,7 @@ def test_exact_closure_misses_nothing_and_invents_nothing(rng):
             assert melodies == [inventory.melody(splice.word)] * (verdict is found[2])
             assert word is None or inventory.order(splice.word) <= inventory.order(word)
     # Theorem 3, for the words and for their melodies
-    assert found[0].holds == mlverify.classify(drawn.pattern, "sl", k=k).holds, (drawn, k)
+    assert found[0].holds == mlverify.classify(drawn.pattern, "sl", k=k).holds
 
 
 def test_a_melody_that_needs_a_long_word_fails_clause_1_only_within_the_bound():

@@ -3,16 +3,25 @@
 from itertools import product
 
 import pytest
-from class_oracles import random_dfa
-from oracles import Inventory
-from strategies import FINITE, HL, INVENTORIES, Case, acceptor, case, seeded
+from class_oracles import languages
+from hypothesis import given
+from hypothesis import strategies as st
+from strategies import (
+    FINITE,
+    HL,
+    Case,
+    acceptors,
+    cases,
+    examples,
+    subsets,
+)
 
 import mlverify
 from mlverify.automata.compile import to_dfa
 from mlverify.automata.impostors import Factors
 from mlverify.automata.limitedness import impostor_families
 from mlverify.model.family import length_at, word_at
-from mlverify.model.pattern import finite_state, named
+from mlverify.model.pattern import finite_state
 from mlverify.model.views import MELODY, SUBSTRING
 from mlverify.verify.classify import Class, Classifier
 from mlverify.verify.engines import Options
@@ -22,29 +31,30 @@ def place(drawn, wanted, **options):
     return Classifier(drawn.tree, Options(**options)).place(wanted)
 
 
-def sized_class(rng, inventory):
-    k, j = rng.randint(1, 4), rng.randint(0, 4)
-    tier = tuple(symbol for symbol in inventory.symbols if rng.random() < 0.6)
-    return rng.choice(
-        [
-            (Class("strictly-local", k), [("substring", k)]),
-            (Class("strictly-piecewise", k), [("subsequence", k)]),
-            (Class("tier-strictly-local", k, tier=tier), [(tier, k)]),
-            (Class("melody-local", k - 1, j), [("substring", k - 1), ("melody", j)]),
-        ]
+@st.composite
+def sized_classes(draw, inventory):
+    k, j, tier = draw(st.integers(1, 4)), draw(st.integers(0, 4)), draw(subsets(inventory.symbols))
+    return draw(
+        st.sampled_from(
+            [
+                (Class("strictly-local", k), [("substring", k)]),
+                (Class("strictly-piecewise", k), [("subsequence", k)]),
+                (Class("tier-strictly-local", k, tier=tier), [(tier, k)]),
+                (Class("melody-local", k - 1, j), [("substring", k - 1), ("melody", j)]),
+            ]
+        )
     )
 
 
-@seeded()
-def test_impostors_at_a_given_size(rng):
-    drawn = acceptor(rng) if rng.random() < 0.2 else case(rng, depth=1)
+@given(cases(depth=1) | cases(depth=0) | acceptors(), st.data())
+def test_impostors_at_a_given_size(drawn, data):
     inventory = drawn.inventory
-    wanted, windows = sized_class(rng, inventory)
+    wanted, windows = data.draw(sized_classes(inventory))
     words = inventory.words()
     passes = inventory.tightest(windows, filter(drawn.test, words))
     first = next((word for word in words if not drawn.test(word) and passes(word)), None)
     bounded = place(drawn, wanted, bound=inventory.reach)
-    assert (bounded.witness and bounded.witness.rejection.word) == first, (drawn, wanted)
+    assert (bounded.witness and bounded.witness.rejection.word) == first
     assert (bounded.holds, bounded.exact) == (first is None, first is not None)
     if finite_state(drawn.tree):
         exact = place(drawn, wanted, bound=inventory.reach, engine="both")
@@ -56,14 +66,7 @@ def test_impostors_at_a_given_size(rng):
             assert first is None or inventory.order(word) <= inventory.order(first)
 
 
-def random_language(rng):
-    if rng.random() < 0.5:
-        return case(rng, FINITE, rng.choice(INVENTORIES), 1)
-    dfa = random_dfa(rng).with_empty_word(False)
-    inventory = Inventory({symbol: symbol for symbol in dfa.alphabet.names})
-    nfa = mlverify.Pattern(named("dfa", dfa.acceptor("dfa")))
-    empty = mlverify.pattern("{}", str(inventory))
-    return Case(inventory, repr(dfa), dfa.accepts, nfa | empty)
+finite_state_cases = cases(FINITE, depth=1) | languages()
 
 
 def check_family(drawn, witness, accepts):
@@ -72,9 +75,9 @@ def check_family(drawn, witness, accepts):
             break
         word = word_at(witness.family, n)
         members = [word_at(attestation.member, n) for attestation in witness.attestations]
-        assert not accepts(word) and all(map(accepts, members)), drawn
+        assert not accepts(word) and all(map(accepts, members))
         windows = [(view.kind, n) for view in witness.views]
-        assert drawn.inventory.tightest(windows, members)(word), drawn
+        assert drawn.inventory.tightest(windows, members)(word)
 
 
 def impostor_search(drawn):
@@ -82,9 +85,8 @@ def impostor_search(drawn):
     return lambda k, j: factors.impostor(outside, ((SUBSTRING, k), (MELODY, j)))
 
 
-@seeded()
-def test_the_decision_for_all_sizes(rng):
-    drawn = random_language(rng)
+@given(finite_state_cases)
+def test_the_decision_for_all_sizes(drawn):
     verdict, impostor = place(drawn, Class("melody-local"), timeout=20), impostor_search(drawn)
     if not verdict:
         check_family(drawn, verdict.witness, to_dfa(drawn.tree).accepts)
@@ -98,31 +100,32 @@ def test_the_decision_for_all_sizes(rng):
         assert [k, j] not in front or len(above) == 1
 
 
-@seeded(0.6)
-def test_the_decision_with_one_size_given(rng):
-    drawn, given, free = random_language(rng), rng.randint(0, 4), rng.choice("kj")
-    fixed = {"jk"["kj".index(free)]: given}
+@examples(0.6)
+@given(finite_state_cases, st.integers(0, 4), st.sampled_from("kj"))
+def test_the_decision_with_one_size_given(drawn, other_size, free):
+    fixed = {"j" if free == "k" else "k": other_size}
     verdict = place(drawn, Class("melody-local", **fixed), timeout=20)
     impostor = impostor_search(drawn)
     if verdict:
         size = verdict.parameters[free]
-        assert impostor(**fixed, **{free: size}) is None, (drawn, fixed)
-        assert not size or impostor(**fixed, **{free: size - 1}) is not None, (drawn, fixed)
+        assert impostor(**fixed, **{free: size}) is None
+        assert not size or impostor(**fixed, **{free: size - 1}) is not None
     else:
         check_family(drawn, verdict.witness, to_dfa(drawn.tree).accepts)
-        assert impostor(**fixed, **{free: 9}) is not None, (drawn, fixed)
+        assert impostor(**fixed, **{free: 9}) is not None
         dfa, view = to_dfa(drawn.tree), MELODY if free == "k" else SUBSTRING
         for n in (1, 2, 3):
-            factors = view.factors(dfa.alphabet, word_at(verdict.witness.family, n), given)
-            assert all(map(Factors(dfa).seen_by(view).attested, factors)), (drawn, fixed)
+            factors = view.factors(dfa.alphabet, word_at(verdict.witness.family, n), other_size)
+            assert all(map(Factors(dfa).seen_by(view).attested, factors))
 
 
-@seeded(0.6)
-def test_the_stabilisation_monoid_alone(rng):
-    drawn = random_language(rng)
-    views, sizes = rng.choice(
-        [([SUBSTRING, MELODY], {}), ([SUBSTRING], {"j": 0}), ([MELODY], {"k": 0})]
-    )
+@examples(0.6)
+@given(
+    finite_state_cases,
+    st.sampled_from([([SUBSTRING, MELODY], {}), ([SUBSTRING], {"j": 0}), ([MELODY], {"k": 0})]),
+)
+def test_the_stabilisation_monoid_alone(drawn, unbounded):
+    views, sizes = unbounded
     local = bool(place(drawn, Class("melody-local", **sizes), timeout=20))
     dfa = to_dfa(drawn.tree)
     factors = Factors(dfa)
@@ -139,14 +142,17 @@ def test_the_stabilisation_monoid_alone(rng):
     assert local, (drawn, views)
 
 
-@seeded(0.3)
-def test_the_engines_do_not_conflict_when_sizes_are_sought(rng):
-    drawn = case(rng, FINITE, depth=1)
-    name = rng.choice(["sl", "sp", "tsl", "ml"])
-    k = rng.choice([None, None, 2])
-    both = mlverify.classify(drawn.pattern, name, k=k, engine="both", bound=rng.choice([4, 12, 16]))
+@examples(0.3)
+@given(
+    cases(FINITE, depth=1),
+    st.sampled_from(["sl", "sp", "tsl", "ml"]),
+    st.sampled_from([None, None, 2]),
+    st.sampled_from([4, 12, 16]),
+)
+def test_the_engines_do_not_conflict_when_sizes_are_sought(drawn, name, k, bound):
+    both = mlverify.classify(drawn.pattern, name, k=k, engine="both", bound=bound)
     exact = mlverify.classify(drawn.pattern, name, k=k)
-    assert bool(both) == bool(exact) and both[0].parameters == exact[0].parameters, (drawn, name)
+    assert bool(both) == bool(exact) and both[0].parameters == exact[0].parameters
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,11 @@
 from pathlib import Path
 
 import pytest
-from strategies import WELL_FORMED, case, seeded
+from hypothesis import given
+from strategies import (
+    examples,
+    strangers,
+)
 
 import mlverify
 from mlverify.model.family import Pump
@@ -19,9 +23,10 @@ def test_the_cases(engine):
     assert [(result.holds, result.exact) for result in results] == [(True, True)] * 8
 
 
-@seeded(0.3)
-def test_boolean_laws_hold_across_alphabets(rng):
-    a, b = (case(rng, inventory=i, depth=1).pattern for i in rng.sample(WELL_FORMED, 2))
+@examples(0.3)
+@given(strangers())
+def test_boolean_laws_hold_across_alphabets(pair):
+    a, b = (drawn.pattern for drawn in pair)
     for left, right in ((a & ~b, a - b), (~~a, a), (~(a | b), ~a & ~b)):
         assert mlverify.equiv(left, right, bound=4).holds
     disjoint = mlverify.subset(a & b, "{}", bound=4).holds

@@ -1,4 +1,11 @@
-from strategies import case, listed, regex, seeded, some_words
+from hypothesis import given
+from hypothesis import strategies as st
+from strategies import (
+    cases,
+    listed,
+    regex,
+    word_lists,
+)
 
 import mlverify
 from mlverify.verify.reasons import explained
@@ -17,11 +24,10 @@ def test_a_pattern_with_a_huge_automaton_keeps_its_plain_reason():
     assert why("/.* H .{24}/", "LL") == ["it does not match /.* H .{24}/: it ends too soon"]
 
 
-@seeded()
-def test_no_member_has_the_factor_named(rng):
-    made = case(rng, [regex, listed], depth=0)
+@given(cases([regex, listed], depth=0), st.data())
+def test_no_member_has_the_factor_named(made, data):
     tree, alphabet = made.tree, made.tree.alphabet
-    for word in some_words(rng, made.inventory):
+    for word in data.draw(word_lists(made.inventory)):
         for violation in explained(tree, word, alphabet).violations:
             if "no member" in violation.why:
                 grammar = (

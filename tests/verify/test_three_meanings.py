@@ -1,9 +1,26 @@
 """Direct membership, the DFA and the formula of a pattern, each against enumeration."""
 
 import pytest
-import strategies
+from hypothesis import given
+from hypothesis import strategies as st
 from oracles import Graph, contains, embeddings
-from strategies import WELL_FORMED, acceptor, ar_factor, case, forbid_ar, logic, mixed, seeded
+from strategies import (
+    KINDS,
+    NOT_ALL_TBUS,
+    WELL_FORMED,
+    acceptors,
+    ar_factors,
+    cases,
+    examples,
+    forbid_ar,
+    inventories,
+    logic,
+    mixed,
+    rivals,
+    strangers,
+    tuples_of,
+    whole_ars,
+)
 
 import mlverify
 from mlverify.automata.compile import to_dfa
@@ -15,38 +32,42 @@ from mlverify.smt.compare import words_only_in
 
 def agree(drawn):
     tree, words, members = drawn.tree, drawn.inventory.words(), drawn.members()
-    assert [word for word in words if accepts(tree, word)] == members, drawn
+    assert [word for word in words if accepts(tree, word)] == members
     if finite_state(tree):
-        assert list(filter(to_dfa(tree).accepts, words)) == members, drawn
+        assert list(filter(to_dfa(tree).accepts, words)) == members
     listed = Listed(tree.alphabet, frozenset(members))
     pairs = [(tree, listed), (listed, tree)]
-    assert words_only_in(pairs, tree.alphabet, drawn.inventory.reach) == [None, None], drawn
+    assert words_only_in(pairs, tree.alphabet, drawn.inventory.reach) == [None, None]
     for word in words[:: len(words) // 8]:
         judgement = judge(tree, word)
-        assert judgement.accepted == (word in members) != bool(judgement.violations), drawn
+        assert judgement.accepted == (word in members) != bool(judgement.violations)
 
 
-@pytest.mark.parametrize("kind", dict.fromkeys(strategies.KINDS))
-@seeded(0.3)
-def test_each_kind_of_pattern(kind, rng):
-    agree(case(rng, [kind], depth=0))
+@pytest.mark.parametrize("kind", dict.fromkeys(KINDS))
+@examples(0.3)
+@given(data=st.data())
+def test_each_kind_of_pattern(kind, data):
+    agree(data.draw(cases([kind], depth=0)))
 
 
-@pytest.mark.parametrize("draw", [case, mixed, acceptor])
-@seeded(0.2)
-def test_combinations_and_acceptors(draw, rng):
-    agree(draw(rng))
+@pytest.mark.parametrize("kind", dict.fromkeys(KINDS))
+@examples(0.15)
+@given(data=st.data())
+def test_each_kind_with_symbols_that_are_no_tbus(kind, data):
+    agree(data.draw(cases([kind], NOT_ALL_TBUS, depth=0)))
 
 
-@seeded(0.5)
-def test_both_engines_give_the_simplest_word_each_way(rng):
-    if rng.random() < 0.25:
-        left, right = acceptor(rng), acceptor(rng)
-    elif rng.random() < 0.3:
-        left, right = (case(rng, inventory=i) for i in rng.sample(WELL_FORMED, 2))
-    else:
-        left = case(rng)
-        right = case(rng, inventory=left.inventory)
+@pytest.mark.parametrize("source", [cases, mixed, acceptors])
+@examples(0.2)
+@given(data=st.data())
+def test_combinations_and_acceptors(source, data):
+    agree(data.draw(source()))
+
+
+@examples(0.5)
+@given(rivals(depth=2) | strangers() | st.tuples(acceptors(), acceptors()))
+def test_both_engines_give_the_simplest_word_each_way(pair):
+    left, right = pair
     joint = left.inventory | right.inventory
     words = joint.words()
     expected = [
@@ -58,10 +79,7 @@ def test_both_engines_give_the_simplest_word_each_way(rng):
         result = mlverify.equiv(left.pattern, right.pattern, bound=joint.reach, engine=engine)
         sides = result.witness.sides if result.witness else [None, None]
         found = [side and side.word for side in sides]
-        assert [w if len(w or ()) <= joint.reach else None for w in found] == expected, (
-            left,
-            right,
-        )
+        assert [w if len(w or ()) <= joint.reach else None for w in found] == expected
         assert result.holds == (found == [None, None])
         assert result.exact == (engine != "smt" or not result.holds)
         if not result.holds:
@@ -69,30 +87,29 @@ def test_both_engines_give_the_simplest_word_each_way(rng):
             assert result.witness.simplest.word == simplest
 
 
-@seeded(0.4)
-def test_claims_over_ars(rng):
-    inventory = rng.choice(WELL_FORMED)
-    left, right = (case(rng, [forbid_ar, logic], inventory, 1) for _ in range(2))
+@examples(0.4)
+@given(rivals([forbid_ar, logic], WELL_FORMED))
+def test_claims_over_ars(pair):
+    (left, right), inventory = pair, pair[0].inventory
     size = 2 if inventory.heavy or len(inventory.tones) > 2 else 3
     differing = [ar for ar in inventory.ars(size) if left.test(ar) and not right.test(ar)]
     result = mlverify.subset(left.pattern, right.pattern, over_ars=True, bound=size)
-    assert (result.holds, result.exact) == (not differing, bool(differing)), (left, right)
+    assert (result.holds, result.exact) == (not differing, bool(differing))
     if differing:
         found = Graph.of(result.witness.simplest.ar)._replace(tight=())
         assert found in differing
         assert max(map(len, found[:2])) == min(max(map(len, ar[:2])) for ar in differing)
 
 
-@seeded()
-def test_containment_finds_the_leftmost_embedding(rng):
-    inventory = rng.choice(strategies.INVENTORIES)
-    word = tuple(rng.choices(inventory.symbols, k=rng.randint(1, 6)))
-    host_text, host = " ".join(word), inventory.surface(word)
-    if rng.random() < 0.4:
-        host = rng.choice(list(inventory.ars(2)))
+@given(inventories(), st.data())
+def test_containment_finds_the_leftmost_embedding(inventory, data):
+    host = data.draw(tuples_of(inventory.symbols, 1, 6) | whole_ars(inventory))
+    if not isinstance(host, Graph):
+        host_text, host = " ".join(host), inventory.surface(host)
+    else:
         lines = " ".join(f"{t + 1}-{x + 1}" for t, x in host.lines)
         host_text = f"<{' '.join(host.tones)} | {' '.join(host.tbus)} | {lines}>"
-    text, factor = ar_factor(rng, inventory)
+    text, factor = data.draw(ar_factors(inventory))
     result = mlverify.contains(host_text, text, alphabet=str(inventory))
     assert bool(result) == contains(host, factor), (host_text, text)
     if found := result.witness.embedding:
