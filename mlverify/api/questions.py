@@ -11,23 +11,23 @@ from typing import Any, Unpack
 from mlverify.api.jobs import check_jobs, in_processes
 from mlverify.api.patterns import Common, Context, Forms, PatternLike, read_word, take, written
 from mlverify.api.results import Progress, Result, Results, call
-from mlverify.classes.registry import HIERARCHY, class_name
+from mlverify.classes.registry import HIERARCHY, Class, class_name
 from mlverify.model.alphabet import DEFAULT, Word
 from mlverify.model.errors import InputError, NoAnswer
 from mlverify.model.findings import Run
+from mlverify.model.questions import InClass
 from mlverify.model.reading import Reading
-from mlverify.model.verdict import Verdict
+from mlverify.model.verdict import Answer, Verdict
 from mlverify.spec import words as syntax
 from mlverify.spec.files import Spec, argument, spec_files
 from mlverify.verify import claims
 from mlverify.verify.claims import Claim, Closed, Compare, Contains, Member, Statement, Unasked
-from mlverify.verify.classify import Class, Classifier, default_classes
 from mlverify.verify.engines import Options
 
 USUAL = "H L M F(HL) R(LH)"  # what `contains` reads when no alphabet is given
 
 
-def _ask(statement: Callable[[], Statement], context: Context, subject: str) -> Verdict:
+def _ask(statement: Callable[[], Statement], context: Context, subject: str) -> Answer:
     try:
         asked = statement()
     except NoAnswer as stop:
@@ -42,13 +42,13 @@ def _name(source: PatternLike) -> str:
 
 
 def _gather(
-    verdicts: Iterable[Verdict], total: int, progress: Progress | None
-) -> tuple[Verdict, ...]:
+    command: str, verdicts: Iterable[Answer], total: int, progress: Progress | None
+) -> tuple[Answer, ...]:
     found = []
     for verdict in verdicts:
         found.append(verdict)
         if progress:
-            progress(verdict, total)
+            progress(Result.of(verdict, command), total)
     return tuple(found)
 
 
@@ -69,11 +69,15 @@ def check(
     tasks = [(file, i) for file, found in loaded for i in range(len(found))]
     if not tasks:
         raise InputError(f"there are no claims in {', '.join(map(str, paths))}")
-    verdicts: Iterator[Verdict] = (claims.check(c, options) for _, found in loaded for c in found)
+    verdicts: Iterator[Answer] = (claims.check(c, options) for _, found in loaded for c in found)
     if check_jobs(jobs) > 1:
         verdicts = in_processes(partial(_check_in_worker, options), tasks, jobs)
     return Results(
-        Run("check", _gather(verdicts, len(tasks), progress), call("check", *paths, **common))
+        Run(
+            "check",
+            _gather("check", verdicts, len(tasks), progress),
+            call("check", *paths, **common),
+        )
     )
 
 
@@ -84,7 +88,7 @@ def _claims(file: Path, options: Options) -> list[Claim]:
 _claims_of_worker = lru_cache(maxsize=1)(_claims)
 
 
-def _check_in_worker(options: Options, task: tuple[Path, int]) -> Verdict:
+def _check_in_worker(options: Options, task: tuple[Path, int]) -> Answer:
     return claims.check(_claims_of_worker(task[0], options)[task[1]], options)
 
 
@@ -141,6 +145,8 @@ def classify(
     **common: Unpack[Common],
 ) -> Results:
     """Place patterns in the named classes, or in every class that the options allow."""
+    from mlverify.verify.classify import default_classes
+
     context = Context(common)
     each = [sources] if isinstance(sources, str) or not isinstance(sources, Sequence) else sources
     names = dict.fromkeys(map(class_name, [classes] if isinstance(classes, str) else classes))
@@ -158,21 +164,23 @@ def classify(
         done = in_processes(partial(_placed_in_worker, context, wanted), each, jobs)
         verdicts = (verdict for some in done for verdict in some)
     repeat = call("classify", sources, classes=classes or None, k=k, j=j, **common)
-    found = _gather(verdicts, len(each) * len(wanted), progress)
+    found = _gather("classify", verdicts, len(each) * len(wanted), progress)
     return Results(Run("classify", found, repeat, hierarchy=HIERARCHY))
 
 
-def _placed(context: Context, wanted: list[Class], source: PatternLike) -> Iterator[Verdict]:
+def _placed(context: Context, wanted: list[Class], source: PatternLike) -> Iterator[Answer]:
+    from mlverify.verify.classify import Classifier
+
     name = _name(source)
     try:
         classifier = Classifier(context.tree(source), context.options)
     except NoAnswer as stop:
         unanswered = Verdict.unanswered("direct", str(stop))
-        return (replace(unanswered, subject=name, question=kind.name) for kind in wanted)
+        return (unanswered.answering(InClass(name, kind.name), name) for kind in wanted)
     return (replace(classifier.place(kind), subject=name) for kind in wanted)
 
 
-def _placed_in_worker(context: Context, wanted: list[Class], source: PatternLike) -> list[Verdict]:
+def _placed_in_worker(context: Context, wanted: list[Class], source: PatternLike) -> list[Answer]:
     return list(_placed(context, wanted, source))
 
 
@@ -185,7 +193,7 @@ def judge(source: PatternLike, *words: Word | Forms, **options: Any) -> Results:
     context = Context(options)
     tree = context.tree(source)
     alphabet = context.alphabet_for(tree)
-    verdicts, notes = list[Verdict](), list[str]()
+    verdicts, notes = list[Answer](), list[str]()
     if convention != Convention() and all(isinstance(word, str | tuple) for word in words):
         raise InputError("the word-list options apply only to a word list")
     for word in words:

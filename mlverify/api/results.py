@@ -1,23 +1,26 @@
 """Findings that print through rich, show in Jupyter, and save as reports."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, overload
 
 from mlverify.formats.files import write_text
 from mlverify.model import findings
+from mlverify.model.constraints import Constraint
+from mlverify.model.evidence import Evidence
 from mlverify.model.findings import Finding, Run
-from mlverify.model.lexicon import Lexicon
-from mlverify.model.verdict import Verdict
+from mlverify.model.lexicon import Entry, Lexicon
+from mlverify.model.questions import question_name
+from mlverify.model.verdict import Answer, Engine
 
 if TYPE_CHECKING:
     from mlverify.report.document import Document
     from mlverify.report.terminal import Renderable
 
 # Called with each verdict as it is reached, and with how many there will be.
-Progress = Callable[[Verdict, int], None]
+Progress = Callable[["Result", int], None]
 
 
 class Shown:
@@ -25,7 +28,7 @@ class Shown:
 
     @classmethod
     def of(cls, finding: Finding, command: str, repeat: str = "") -> Self:
-        shown = cls(**{field.name: getattr(finding, field.name) for field in fields(finding)})
+        shown = cls(**_public_fields(finding, command, repeat))
         object.__setattr__(shown, "run", Run(command, (finding,), repeat))
         return shown
 
@@ -60,6 +63,36 @@ class Shown:
         return render(self._document(), ".txt").rstrip()
 
 
+def _public_fields(finding: Finding, command: str, repeat: str) -> dict[str, Any]:
+    """A finding as docs/python.md has it, with plain data where the JSON has that."""
+    if not isinstance(finding, Answer):
+        public = {each.name: getattr(finding, each.name) for each in fields(finding)}
+        if isinstance(finding, findings.Grammar | findings.Sample):
+            public["checks"] = tuple(Result.of(each, "check", repeat) for each in finding.checks)
+        return public
+    return {
+        "answer": finding,
+        "holds": finding.holds,
+        "exact": finding.exact,
+        "engine": finding.engine,
+        "engines": finding.engines,
+        "bound": finding.bound and finding.bound.plain(),
+        "witness": finding.witness,
+        "parameters": finding.sizes and finding.sizes.plain(),
+        "reason": finding.reason,
+        "confirmed_up_to": finding.confirmed_up_to,
+        "notes": finding.notes,
+        "clauses": tuple(Result.of(clause, command, repeat) for clause in finding.clauses),
+        "subject": finding.subject,
+        "question": question_name(finding.question),
+        "asked": finding.asked and finding.asked.plain(),
+        "label": finding.label,
+        "origin": finding.origin,
+        "entry": finding.entry,
+        "needs": finding.needs,
+    }
+
+
 def write_report(run: Run, path: Path) -> None:
     from mlverify.report.compose import document
     from mlverify.report.outputs import render
@@ -67,8 +100,32 @@ def write_report(run: Run, path: Path) -> None:
     write_text(path, render(document(run), path.suffix))
 
 
-class Result(Shown, Verdict):
+@dataclass(frozen=True, repr=False)
+class Result(Shown):
     """The answer to one question. `bool()` raises unless it is exact."""
+
+    answer: Answer = field(compare=False)  # the same as typed values, for mlverify's own use
+    holds: bool | None
+    exact: bool
+    engine: Engine
+    engines: tuple[Engine, ...]
+    bound: dict[str, int] | None = field(hash=False)
+    witness: Evidence | None
+    parameters: dict[str, Any] | None = field(hash=False)
+    reason: str | None
+    confirmed_up_to: int | None
+    notes: tuple[str, ...]
+    clauses: tuple["Result", ...]
+    subject: str
+    question: str
+    asked: dict[str, Any] | None = field(hash=False)
+    label: str | None
+    origin: str | None = field(compare=False)
+    entry: Entry | None
+    needs: tuple[Constraint, ...] | None
+
+    def __bool__(self) -> bool:
+        return bool(self.answer)
 
     def _witness(self, key: str) -> str | None:
         found: str | None = (self.json()["results"][0]["witness"] or {}).get(key)
@@ -120,6 +177,8 @@ class Results(Checked, Sequence[Result]):
 class Grammar(Checked, findings.Grammar):
     """It can stand wherever a pattern is wanted."""
 
+    checks: tuple[Result, ...]  # type: ignore[assignment]
+
     def finished(self) -> "Grammar":
         """With all the work done now that would otherwise wait until it is asked for."""
         return self
@@ -134,7 +193,7 @@ class Description(Shown, findings.Description):
 
 
 class Sample(Checked, findings.Sample):
-    pass
+    checks: tuple[Result, ...]  # type: ignore[assignment]
 
 
 class WordList(Shown, Lexicon):

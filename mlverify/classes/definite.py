@@ -9,9 +9,10 @@ it has no twins.
 from mlverify.automata.kernel.graph import Walk
 from mlverify.automata.kernel.pairs import Image
 from mlverify.classes.scanning import scan
-from mlverify.classes.subject import Effort, Parameters, Procedure, Subject, count
+from mlverify.classes.subject import Effort, Procedure, Subject, count
 from mlverify.model.evidence import Confusion
 from mlverify.model.family import Family, Pump
+from mlverify.model.sizes import Sizes
 
 Edges = tuple[tuple[int, ...], tuple[int, ...]]
 
@@ -96,7 +97,7 @@ def _refute_generalised_at(subject: Subject, k: int, effort: Effort) -> Confusio
     return scan(subject, start, lambda seen, a: see_edges(seen, a, k, k), effort, why)
 
 
-def _measure_generalised(subject: Subject) -> Parameters:
+def _measure_generalised(subject: Subject) -> Sizes:
     # The beginning chooses a component that is never left, and the ending a state within it.
     components, ambiguity = subject.graph.components, subject.twins.ambiguity
     endings = [len(ambiguity(tuple(states)).word) + 1 for states in components if len(states) > 1]
@@ -105,9 +106,9 @@ def _measure_generalised(subject: Subject) -> Parameters:
 
 
 DEFINITE = Procedure(
-    _refute_definite, lambda s: {"k": len(_undecided_ending(s).word) + 1}, _refute_definite_at
+    _refute_definite, lambda s: Sizes(k=len(_undecided_ending(s).word) + 1), _refute_definite_at
 )
 REVERSE = Procedure(
-    _refute_reverse, lambda s: {"k": len(_undecided_beginning(s).word) + 1}, _refute_reverse_at
+    _refute_reverse, lambda s: Sizes(k=len(_undecided_beginning(s).word) + 1), _refute_reverse_at
 )
 GENERALISED = Procedure(_refute_generalised, _measure_generalised, _refute_generalised_at)

@@ -1,8 +1,9 @@
 """Finite: a list of words. A pattern is finite iff no loop lies on the way to a member."""
 
-from mlverify.classes.subject import Parameters, Procedure, Subject
+from mlverify.classes.subject import Procedure, Subject
 from mlverify.model.evidence import Confusion
 from mlverify.model.family import Family, Pump
+from mlverify.model.sizes import Sizes
 
 
 def _refute(subject: Subject) -> Confusion | None:
@@ -19,9 +20,9 @@ def _refute(subject: Subject) -> Confusion | None:
     return Confusion(subject.alphabet, family, None, 1, why)
 
 
-def _measure(subject: Subject) -> Parameters:
+def _measure(subject: Subject) -> Sizes:
     longest = subject.graph.longest_path(lambda _, target: target != subject.dfa.sink)
-    return {"length": len(longest.word)}
+    return Sizes(length=len(longest.word))
 
 
 FINITE = Procedure(_refute, _measure)

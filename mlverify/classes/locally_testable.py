@@ -10,10 +10,11 @@ from collections.abc import Callable
 from mlverify.automata.kernel.graph import Graph
 from mlverify.classes.scanning import with_contexts
 from mlverify.classes.strictly_local import STRICTLY_LOCAL
-from mlverify.classes.subject import Effort, Parameters, Procedure, Subject, count, interleave
+from mlverify.classes.subject import Effort, Procedure, Subject, count, interleave
 from mlverify.model.alphabet import Word
 from mlverify.model.evidence import Confusion
 from mlverify.model.family import Pump
+from mlverify.model.sizes import Sizes
 
 # Two states p and q, and two sequences of the same words that lead from p to different states.
 Violation = tuple[int, int, list[Word], list[Word]]
@@ -91,7 +92,7 @@ def _refute_at(subject: Subject, k: int, effort: Effort) -> Confusion | None:
     return subject.confusion(sum(left, start), sum(right, start), why)
 
 
-def _measure(subject: Subject) -> Parameters:
+def _measure(subject: Subject) -> Sizes:
     n = len(subject.graph)
     bound = n * (n - 1) // 2 + 1  # Trahtman (2000)
     return subject.least_k(_refute_at, min([bound, *subject.sizes(STRICTLY_LOCAL)]))

@@ -15,15 +15,15 @@ from mlverify.automata.melodic import twin_families, two_of_each
 from mlverify.model.evidence import Attestation
 from mlverify.model.family import Family
 from mlverify.model.front import least, pareto_front
+from mlverify.model.sizes import Sizes
 from mlverify.model.views import MELODY, SUBSTRING, View, Windows
 
 VIEWS = (SUBSTRING, MELODY)
 SMALL = 30  # transitions; below this, searching for impostors is the quicker way
-Front = list[list[int]]
 Refutation = tuple[Family, tuple[Attestation, ...]]
 
 
-def front_or_family(dfa: DFA, outside: DFA) -> Front | Refutation:
+def front_or_family(dfa: DFA, outside: DFA) -> Sizes | Refutation:
     """The least pairs (k, j), or a family of impostors with the members that attest it."""
     alphabet = two_of_each(dfa)
     factors, outside = Factors(dfa.over(alphabet)), outside.over(alphabet)
@@ -49,7 +49,7 @@ def front_or_family(dfa: DFA, outside: DFA) -> Front | Refutation:
         front = pareto_front(works, k := more, j)
     while more := enough(MELODY, SUBSTRING, front[0][0] - 1):
         front = pareto_front(works, k, j := more)
-    return front
+    return Sizes(front=front)
 
 
 def _from_twins(factors: Factors, outside: DFA) -> Family | None:

@@ -15,11 +15,12 @@ from typing import TypeVar
 from mlverify.automata.kernel.search import simplest_path
 from mlverify.classes import definite, finite
 from mlverify.classes.scanning import scan
-from mlverify.classes.subject import Effort, Parameters, Procedure, Subject, count
+from mlverify.classes.subject import Effort, Procedure, Subject, count
 from mlverify.model import limits
 from mlverify.model.alphabet import Word
 from mlverify.model.evidence import Confusion
 from mlverify.model.family import Family, Pump
+from mlverify.model.sizes import Sizes
 
 Seen = TypeVar("Seen")
 # In a state, one stretch or another is read; then the symbol that must hide it from the end.
@@ -130,7 +131,7 @@ def _multitier(
         start: definite.Edges = (), ()
         return _scan_tiers(subject.tier, start, step, effort, why)
 
-    def measure(subject: Subject) -> Parameters:
+    def measure(subject: Subject) -> Sizes:
         tier = subject.tier
         return tier.least_k(refute_at, min([bound(len(tier.graph)), *tier.sizes(base)]))
 
@@ -159,12 +160,12 @@ def _refute_finite_at(subject: Subject, k: int, effort: Effort) -> Confusion | N
     return _scan_tiers(subject.tier, start, step, effort, why)
 
 
-def _measure_finite(subject: Subject) -> Parameters:
+def _measure_finite(subject: Subject) -> Sizes:
     tier = subject.tier
     bounds = [len(tier.graph) * len(tier.graph.symbols)]
     for side in (tier, tier.complement):
         if side.is_in(finite.FINITE):
-            bounds.append(side.parameters(finite.FINITE)["length"])
+            bounds.append(side.parameters(finite.FINITE).length or 0)
     return tier.least_k(_refute_finite_at, max(min(bounds), 1))
 
 

@@ -15,11 +15,12 @@ from operator import ge, itemgetter
 from mlverify.automata.kernel.graph import Graph
 from mlverify.automata.kernel.search import simplest_path
 from mlverify.classes.strictly_piecewise import STRICTLY_PIECEWISE
-from mlverify.classes.subject import Effort, Parameters, Procedure, Subject, count
+from mlverify.classes.subject import Effort, Procedure, Subject, count
 from mlverify.model import limits
 from mlverify.model.alphabet import Word
 from mlverify.model.evidence import Confusion
 from mlverify.model.family import Family, Pump
+from mlverify.model.sizes import Sizes
 
 Depths = tuple[int, ...]  # one for each symbol
 
@@ -99,7 +100,7 @@ def _refute_at(subject: Subject, k: int, effort: Effort) -> Confusion | None:
     return subject.confusion(beginning + ending, (*beginning, symbol, *ending), why)
 
 
-def _measure(subject: Subject) -> Parameters:
+def _measure(subject: Subject) -> Sizes:
     depth = len(subject.graph.longest_path(lambda source, target: target != source).word)
     return subject.least_k(_refute_at, min([max(depth, 1), *subject.sizes(STRICTLY_PIECEWISE)]))
 

@@ -3,7 +3,11 @@
 import re
 from dataclasses import dataclass, replace
 
+from mlverify.model import limits
+from mlverify.model.alphabet import Word
 from mlverify.model.errors import InputError, did_you_mean
+from mlverify.model.questions import InClass
+from mlverify.model.sizes import Sizes
 
 
 @dataclass(frozen=True)
@@ -12,7 +16,7 @@ class LanguageClass:
     short: str
     parameters: tuple[str, ...]  # what a yes reports
     above: tuple[str, ...]  # the immediate superclasses
-    procedure: str  # "module.NAME" in this package; none for melody-local, with its two sizes
+    base: str  # the class whose procedure decides it, which is most often itself
     complemented: bool = False  # the procedure is asked about the complement
     on_tier: bool = False  # the procedure is asked about the tier projection
 
@@ -20,9 +24,9 @@ class LanguageClass:
 _BY_SHORT: dict[str, LanguageClass] = {}
 
 
-def _add(name: str, short: str, parameters: str, above: str, procedure: str) -> None:
+def _add(name: str, short: str, parameters: str, above: str) -> None:
     _BY_SHORT[short] = LanguageClass(
-        name, short, tuple(parameters.split()), tuple(above.split()), procedure
+        name, short, tuple(parameters.split()), tuple(above.split()), name
     )
 
 
@@ -50,32 +54,32 @@ def _complement(short: str, above: str, name: str = "") -> None:
 
 
 # From the bottom up: each class comes before its superclasses.
-_add("finite", "fin", "length", "def rdef mtfin", "finite.FINITE")
+_add("finite", "fin", "length", "def rdef mtfin")
 _complement("fin", "def rdef mtfin", "cofinite")
-_add("definite", "def", "k", "gd tdef sl cosl", "definite.DEFINITE")
-_add("reverse-definite", "rdef", "k", "gd trdef sl cosl", "definite.REVERSE")
-_add("generalised-definite", "gd", "k", "tgd lt", "definite.GENERALISED")
-_add("strictly-local", "sl", "k", "tsl ml lt", "strictly_local.STRICTLY_LOCAL")
+_add("definite", "def", "k", "gd tdef sl cosl")
+_add("reverse-definite", "rdef", "k", "gd trdef sl cosl")
+_add("generalised-definite", "gd", "k", "tgd lt")
+_add("strictly-local", "sl", "k", "tsl ml lt")
 _complement("sl", "cotsl lt")
-_add("strictly-piecewise", "sp", "k", "pt", "strictly_piecewise.STRICTLY_PIECEWISE")
+_add("strictly-piecewise", "sp", "k", "pt")
 _complement("sp", "pt")
 _tier("def", "tgd mtdef tsl cotsl")
 _tier("rdef", "tgd mtrdef tsl cotsl")
 _tier("gd", "mtgd tlt")
 _tier("sl", "tlt")
 _complement("tsl", "tlt")
-_add("melody-local", "ml", "front", "sf", "")
-_add("multitier-finite", "mtfin", "k", "mtdef mtrdef pt", "multitier.FINITE")
-_add("multitier-definite", "mtdef", "k", "mtgd", "multitier.DEFINITE")
-_add("multitier-reverse-definite", "mtrdef", "k", "mtgd", "multitier.REVERSE")
-_add("multitier-generalised-definite", "mtgd", "k", "fo2", "multitier.GENERALISED")
-_add("locally-testable", "lt", "k", "tlt ltt", "locally_testable.LOCALLY_TESTABLE")
+_add("melody-local", "ml", "front", "sf")
+_add("multitier-finite", "mtfin", "k", "mtdef mtrdef pt")
+_add("multitier-definite", "mtdef", "k", "mtgd")
+_add("multitier-reverse-definite", "mtrdef", "k", "mtgd")
+_add("multitier-generalised-definite", "mtgd", "k", "fo2")
+_add("locally-testable", "lt", "k", "tlt ltt")
 _tier("lt", "tltt")
-_add("locally-threshold-testable", "ltt", "k threshold", "tltt", "threshold.THRESHOLD_TESTABLE")
+_add("locally-threshold-testable", "ltt", "k threshold", "tltt")
 _tier("ltt", "sf")
-_add("piecewise-testable", "pt", "k", "fo2", "piecewise_testable.PIECEWISE_TESTABLE")
-_add("two-variable", "fo2", "", "sf", "two_variable.TWO_VARIABLE")
-_add("star-free", "sf", "", "", "star_free.STAR_FREE")
+_add("piecewise-testable", "pt", "k", "fo2")
+_add("two-variable", "fo2", "", "sf")
+_add("star-free", "sf", "", "")
 
 CLASSES: dict[str, LanguageClass] = {
     c.name: replace(c, above=tuple(_BY_SHORT[short].name for short in c.above))
@@ -103,3 +107,27 @@ def class_name(text: str) -> str:
         hint = did_you_mean(text, CLASSES) or f"; the classes are {', '.join(CLASSES)}"
         raise InputError(f"unknown class {text[:60]!r}{hint}")
     return name
+
+
+@dataclass(frozen=True)
+class Class:
+    """A class by its long name, with the sizes that are asked about."""
+
+    name: str
+    k: int | None = None
+    j: int | None = None
+    tier: Word | None = None
+
+    def __post_init__(self) -> None:
+        takes = {"k": {"k", "front"}, "j": {"front"}}
+        for size, value in (("k", self.k), ("j", self.j)):
+            if value is not None:
+                limits.whole_number(size, value, 0, limits.WINDOW)
+                if takes[size].isdisjoint(CLASSES[self.name].parameters):
+                    raise InputError(f"{self.name} takes no {size}")
+        if self.tier is not None and self.name != "tier-strictly-local":
+            raise InputError(f"{self.name} cannot be asked about one tier")
+
+    def question_about(self, pattern: str) -> InClass:
+        chosen = Sizes(k=self.k, j=self.j, tier=self.tier)
+        return InClass(pattern, self.name, None if chosen == Sizes() else chosen)

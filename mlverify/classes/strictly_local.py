@@ -7,9 +7,10 @@ sink aside (Caron 2000). So it is strictly local iff no two states other than th
 from mlverify.automata.kernel.graph import Walk
 from mlverify.automata.kernel.pairs import Image
 from mlverify.classes.strict import forgery_at
-from mlverify.classes.subject import Forgery, Parameters, Procedure, Subject
+from mlverify.classes.subject import Forgery, Procedure, Subject
 from mlverify.model.alphabet import END, START
 from mlverify.model.family import Family, Pump
+from mlverify.model.sizes import Sizes
 from mlverify.model.views import SUBSTRING
 
 
@@ -32,8 +33,8 @@ def _refute(subject: Subject) -> Forgery | None:
     return Forgery(SUBSTRING, (*beginning, *ending), stretches)
 
 
-def _measure(subject: Subject) -> Parameters:
-    return {"k": len(_ambiguity(subject).word) + 2 if len(subject.dfa.live) > 1 else 1}
+def _measure(subject: Subject) -> Sizes:
+    return Sizes(k=len(_ambiguity(subject).word) + 2 if len(subject.dfa.live) > 1 else 1)
 
 
 STRICTLY_LOCAL = Procedure(_refute, _measure, lambda s, k, _: forgery_at(s, SUBSTRING, k))

@@ -9,8 +9,9 @@ from collections.abc import Iterator
 from mlverify.automata.kernel.dfa import DFA
 from mlverify.automata.kernel.search import simplest_path
 from mlverify.classes.strict import forgery_at
-from mlverify.classes.subject import Forgery, Parameters, Procedure, Subject
+from mlverify.classes.subject import Forgery, Procedure, Subject
 from mlverify.model import limits
+from mlverify.model.sizes import Sizes
 from mlverify.model.views import SUBSEQUENCE
 
 
@@ -43,7 +44,7 @@ def _refute(subject: Subject) -> Forgery | None:
     return Forgery(SUBSEQUENCE, word, ((word, member),))
 
 
-def _measure(subject: Subject) -> Parameters:
+def _measure(subject: Subject) -> Sizes:
     # Grow the non-members backwards. An ending is known by the states from which it is rejected,
     # and has the states from which, moreover, every deletion in it is accepted.
     dfa = _automaton(subject)
@@ -65,7 +66,7 @@ def _measure(subject: Subject) -> Parameters:
         if any(0 in states for states in longer.values()):
             k = length
         endings, length = longer, length + 1
-    return {"k": k}
+    return Sizes(k=k)
 
 
 STRICTLY_PIECEWISE = Procedure(_refute, _measure, lambda s, k, _: forgery_at(s, SUBSEQUENCE, k))

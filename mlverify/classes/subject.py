@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from mlverify.automata.families import settles
 from mlverify.automata.kernel.dfa import DFA
@@ -13,9 +13,8 @@ from mlverify.model.alphabet import Word
 from mlverify.model.errors import InternalError, NoAnswer
 from mlverify.model.evidence import Confusion
 from mlverify.model.family import Family
+from mlverify.model.sizes import Sizes
 from mlverify.model.views import View
-
-Parameters = dict[str, Any]
 
 
 class Forgery(NamedTuple):
@@ -46,7 +45,7 @@ class Procedure:
     """How a class is decided. The last two are asked only about patterns of the class."""
 
     refute: Callable[["Subject"], Witness | None]
-    measure: Callable[["Subject"], Parameters] = lambda _: {}
+    measure: Callable[["Subject"], Sizes] = lambda _: Sizes()
     refute_at: Callable[["Subject", int, Effort], Witness | None] | None = None
 
 
@@ -59,7 +58,7 @@ class Subject:
         self.graph = dfa.graph
         self.twins = Twins(self.graph)
         self._witnesses: dict[Procedure, Witness | None] = {}
-        self._parameters: dict[Procedure, Parameters] = {}
+        self._parameters: dict[Procedure, Sizes] = {}
 
     @staticmethod
     def of(dfa: DFA) -> "Subject":
@@ -92,17 +91,23 @@ class Subject:
         """Record a yes that follows from a smaller class."""
         self._witnesses.setdefault(procedure, None)
 
-    def parameters(self, procedure: Procedure) -> Parameters:
+    def parameters(self, procedure: Procedure) -> Sizes:
         if procedure not in self._parameters:
             self._parameters[procedure] = procedure.measure(self)
         return self._parameters[procedure]
+
+    def k(self, procedure: Procedure) -> int:
+        """For a class that has the pattern, and whose grammars have a k."""
+        if (k := self.parameters(procedure).k) is None:
+            raise InternalError("self-check failed: the class has no k")
+        return k
 
     def sizes(self, *procedures: Procedure) -> Iterator[int]:
         """The k for each of these classes that has the pattern or its complement."""
         for procedure in procedures:
             for side in (self, self.complement):
                 if side.is_in(procedure):
-                    yield side.parameters(procedure)["k"]
+                    yield side.k(procedure)
 
     def modest_effort(self) -> Effort:
         """For a size that nobody asked for. It falls with the number of symbols, as the tests are
@@ -111,15 +116,14 @@ class Subject:
 
     def least_k(
         self, refute_at: Callable[["Subject", int, Effort], Witness | None], bound: int
-    ) -> Parameters:
+    ) -> Sizes:
         """The least k, if a modest effort finds it; otherwise the bound, marked as one."""
         effort = self.modest_effort()
         try:
-            return {
-                "k": next((k for k in range(1, bound) if not refute_at(self, k, effort)), bound)
-            }
+            k = next((k for k in range(1, bound) if not refute_at(self, k, effort)), bound)
         except NoAnswer:
-            return {"k": bound, "least": False}
+            return Sizes(k=bound, least=False)
+        return Sizes(k=k)
 
     def settle(self, family: Family, state: int = 0) -> tuple[int, int]:
         """The state that a family leads to for all n from some least one on, and that n."""

@@ -7,16 +7,18 @@ states that e and f leave fixed. At a given k, e and f are strings of k - 1 symb
 
 from collections.abc import Container
 from contextlib import suppress
+from dataclasses import replace
 
 from mlverify.automata.kernel.holonomy import fixed_sets
 from mlverify.automata.kernel.swaps import failing_swap
 from mlverify.classes.locally_testable import LOCALLY_TESTABLE
 from mlverify.classes.scanning import scan, with_contexts
-from mlverify.classes.subject import Effort, Parameters, Procedure, Subject, count, interleave
+from mlverify.classes.subject import Effort, Procedure, Subject, count, interleave
 from mlverify.model.alphabet import Word
 from mlverify.model.errors import NoAnswer
 from mlverify.model.evidence import Confusion
 from mlverify.model.family import Family, Pump
+from mlverify.model.sizes import Sizes
 
 # The state after the first k - 1 symbols or those themselves, the last k - 1, and each substring
 # of k as often as it is counted.
@@ -103,37 +105,39 @@ def _decisive(subject: Subject, k: int, effort: Effort) -> tuple[set[Word], int]
     return found, floor
 
 
-def _threshold(subject: Subject, k: int) -> Parameters:
+def _threshold(subject: Subject, k: int) -> Sizes:
     shortcut, thorough = subject.modest_effort(), subject.modest_effort()
     decisive, threshold = _decisive(subject, k, Effort())
-    marks: Parameters = {}
+    least = True
     while True:
         try:
             if _suffices(subject, k, threshold, shortcut, decisive):
                 break
         except NoAnswer:
-            if marks:
+            if not least:
                 raise
         try:
             if _suffices(subject, k, threshold, thorough):
                 break
         except NoAnswer:
-            marks = {"least": False}
+            least = False
         threshold += 1
-    return {"threshold": threshold} | marks
+    return Sizes(k=k, threshold=threshold, least=least)
 
 
-def _measure(subject: Subject) -> Parameters:
+def _measure(subject: Subject) -> Sizes:
     """The least k, and the least threshold at that k."""
-    plain = subject.parameters(LOCALLY_TESTABLE) if subject.is_in(LOCALLY_TESTABLE) else None
+    plain_k = subject.k(LOCALLY_TESTABLE) if subject.is_in(LOCALLY_TESTABLE) else None
     # A swap involves four states at each context, and in a longer one some four must recur.
-    found = subject.least_k(_refute_at, plain["k"] if plain else len(subject.graph) ** 4 + 1)
-    if plain and found["k"] == plain["k"]:
-        return {"k": plain["k"], "threshold": 1} | found
-    if "least" not in found:
+    found = subject.least_k(_refute_at, plain_k or len(subject.graph) ** 4 + 1)
+    if found.k == plain_k:
+        return replace(found, threshold=1)
+    if found.least and found.k is not None:
         with suppress(NoAnswer):
-            return found | _threshold(subject, found["k"])
-    return ({"k": plain["k"], "threshold": 1} if plain else found) | {"least": False}
+            return _threshold(subject, found.k)
+    if plain_k is not None:
+        return Sizes(k=plain_k, threshold=1, least=False)
+    return replace(found, least=False)
 
 
 THRESHOLD_TESTABLE = Procedure(_refute, _measure, _refute_at)

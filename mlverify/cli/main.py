@@ -20,7 +20,8 @@ from mlverify.cli.screen import Screen, complaint, printable
 from mlverify.formats import files
 from mlverify.model.errors import InputError, NoAnswer
 from mlverify.model.findings import Run
-from mlverify.model.verdict import Verdict
+from mlverify.model.questions import CutShort
+from mlverify.model.verdict import Answer, Verdict
 
 HOLDS, FAILS, BAD_INPUT, NO_ANSWER, INTERNAL = range(5)
 STATUS = {True: HOLDS, False: FAILS, None: NO_ANSWER}
@@ -81,7 +82,9 @@ def _execute(args: Namespace, arguments: Sequence[str]) -> int:
     if isinstance(result, str):
         _print_export(args, result, result.notes)
         return HOLDS
-    notes = (*result.run.notes, *[f"Saved as {output}."] * bool(output))
+    notes = result.run.notes
+    if output:
+        notes += (f"Saved as {output}.",)
     found = replace(result.run, repeat=_repeat(arguments), notes=notes)
     try:
         for report in args.report:
@@ -94,11 +97,11 @@ def _execute(args: Namespace, arguments: Sequence[str]) -> int:
     return HOLDS if args.command == "classify" and not args.classes else STATUS[found.holds]
 
 
-def _so_far(verdicts: list[Verdict], stop: BaseException, arguments: Sequence[str]) -> Run:
+def _so_far(verdicts: list[Answer], stop: BaseException, arguments: Sequence[str]) -> Run:
     """The verdicts reached, and one more that says why the rest have no answer."""
     reason = str(stop) or ("out of memory" if isinstance(stop, MemoryError) else "interrupted")
     subject = "what was left" if verdicts else " ".join(arguments[:2])
-    rest = replace(Verdict.unanswered("direct", reason), subject=subject, question=arguments[0])
+    rest = Verdict.unanswered("direct", reason).answering(CutShort(arguments[0]), subject)
     return Run(arguments[0], (*verdicts, rest), _repeat(arguments), hierarchy=HIERARCHY)
 
 

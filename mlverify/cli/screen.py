@@ -5,9 +5,10 @@ from functools import cached_property
 from threading import Timer
 from typing import TYPE_CHECKING
 
+from mlverify.api.results import Result
 from mlverify.model.errors import InputError
 from mlverify.model.findings import Run
-from mlverify.model.verdict import Verdict
+from mlverify.model.verdict import Answer
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -22,7 +23,7 @@ class Screen:
 
     def __init__(self, command: str, verbose: bool, quiet: bool) -> None:
         self._command, self._verbose, self._quiet = command, verbose, quiet
-        self.verdicts: list[Verdict] = []
+        self.verdicts: list[Answer] = []
         self._shown = 0
         self._status: Status | None = None
         self._timer = Timer(PATIENCE, self._spin)
@@ -53,8 +54,8 @@ class Screen:
         if self._status:
             self._status.start()
 
-    def progress(self, verdict: Verdict, total: int) -> None:
-        self.verdicts.append(verdict)
+    def progress(self, result: Result, total: int) -> None:
+        self.verdicts.append(result.answer)
         if self._status:
             self._status.update(f"{len(self.verdicts)} of {total} answered")
         if self._command == "check" and not self._quiet:
@@ -75,7 +76,7 @@ class Screen:
         from mlverify.report.terminal import renderable
 
         if self._command == "check":
-            self.verdicts = list(run.verdicts())
+            self.verdicts = [each for each in run.findings if isinstance(each, Answer)]
             self._print_new()
             self._console.print(renderable(summary(run), spaced=True), crop=False)
         elif streams(self._command):
@@ -96,7 +97,7 @@ def complaint(error: InputError) -> str:
     lines = [printable(f"error: {error}")]
     if (place := error.place) and place.text and place.column:
         start = max(0, place.column - 1 - CONTEXT)
-        before = "…" * (start > 0) + printable(place.text[start : place.column - 1])
+        before = ("…" if start > 0 else "") + printable(place.text[start : place.column - 1])
         after = printable(place.text[place.column - 1 :][:CONTEXT])
         lines += [f"    {before}{after}", "    " + " " * cell_len(before) + "^"]
     return "\n".join(lines)

@@ -22,7 +22,8 @@ from mlverify.model.evidence import (
 from mlverify.model.family import Family, Pump, spell_family, word_at
 from mlverify.model.findings import Description, Finding, Grammar, Sample, Support, Unborne
 from mlverify.model.lexicon import Entry, Lexicon
-from mlverify.model.verdict import Verdict
+from mlverify.model.questions import EQUIVALENCE, question_name
+from mlverify.model.verdict import Answer
 from mlverify.model.views import TierView
 
 FORMAT = 1
@@ -57,8 +58,8 @@ def _present(**values: Any) -> Data:
     return {key: value for key, value in values.items() if value not in (None, [], (), "")}
 
 
-def _finding(finding: Verdict | Grammar | Description | Sample) -> Data:
-    if isinstance(finding, Verdict):
+def _finding(finding: Answer | Grammar | Description | Sample) -> Data:
+    if isinstance(finding, Answer):
         return _verdict(finding)
     alphabet = finding.alphabet
     data: Data = {"subject": finding.subject, "alphabet": list(alphabet.names)}
@@ -89,20 +90,21 @@ def _finding(finding: Verdict | Grammar | Description | Sample) -> Data:
     return data | {"notes": list(finding.notes)}
 
 
-def _verdict(verdict: Verdict) -> Data:
+def _verdict(verdict: Answer) -> Data:
     witness = verdict.witness and _witness(verdict.witness)
     clauses = _present(clauses=list(map(_verdict, verdict.clauses)))
     data: Data = {
         "subject": verdict.subject,
-        "question": verdict.question,
+        "question": question_name(verdict.question),
         "holds": verdict.holds,
         "exact": verdict.exact,
-        "bound": verdict.bound,
+        "bound": verdict.bound and verdict.bound.plain(),
         "engine": verdict.engine,
-        "parameters": verdict.parameters,
+        "engines": list(verdict.engines),
+        "parameters": verdict.sizes and verdict.sizes.plain(),
         "witness": witness and witness | clauses,
     }
-    if verdict.question == "equivalence":
+    if verdict.question == EQUIVALENCE:
         data |= {side: witness and witness[side] for side in ("left_only", "right_only")}
     if verdict.entry:
         data |= _entry(verdict.entry)
@@ -113,7 +115,7 @@ def _verdict(verdict: Verdict) -> Data:
         | clauses
         | _present(
             reason=verdict.reason,
-            asked=verdict.asked,
+            asked=verdict.asked and verdict.asked.plain(),
             confirmed_up_to=verdict.confirmed_up_to,
             label=verdict.label,
             origin=verdict.origin,

@@ -25,6 +25,7 @@ from mlverify.model.pattern import (
     minus,
     named,
 )
+from mlverify.model.questions import EQUIVALENCE, INCLUSION
 from mlverify.model.unread import notes_on_lists
 from mlverify.model.views import SUBSTRING, View, Windows
 from mlverify.verify.compare import compare, word_only_in
@@ -69,13 +70,11 @@ def teaching_sample(
     grammar = named("the learned grammar", learned(words))
     same = compare(grammar, pattern, True, options)
     checks = [placed] if placed is not None and placed.holds is False else []
-    checks.append(
-        replace(same, subject=f"the learner reaches {pattern.name}", question="equivalence")
-    )
+    checks.append(same.answering(EQUIVALENCE, f"the learner reaches {pattern.name}"))
     if known and len(base) < len(listed):
         fits = compare(named("the list", known), pattern, False, options)
         about = f"the list is within {pattern.name} (words outside it were set aside)"
-        checks.insert(0, replace(fits, subject=about, question="inclusion"))
+        checks.insert(0, fits.answering(INCLUSION, about))
     return Sample(
         pattern.name,
         alphabet,
@@ -163,5 +162,5 @@ def deciding_sample(left: Named, right: Named, options: Options) -> Sample:
     return Sample(
         subject,
         alphabet,
-        checks=(replace(same, subject=f"{subject} are equivalent", question="equivalence"),),
+        checks=(same.answering(EQUIVALENCE, f"{subject} are equivalent"),),
     )

@@ -1,14 +1,16 @@
 """What a learner is asked to do. The fields are the options of `learn`, and of learn()."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from fractions import Fraction
-from typing import Any
+from typing import Any, cast
 
 from mlverify.classes.registry import class_name
 from mlverify.model import limits
 from mlverify.model.alphabet import Word
 from mlverify.model.errors import InputError, did_you_mean
+from mlverify.model.sizes import LearnerSettings
 
 STRICT = ("strictly-local", "melody-local", "strictly-piecewise", "tier-strictly-local")
 CATEGORICAL = (*STRICT, "ar")
@@ -86,18 +88,22 @@ class Learning:
                 raise InputError(f"the threshold is a score, not {self.threshold!r}") from None
 
     @property
-    def parameters(self) -> dict[str, Any]:
+    def parameters(self) -> LearnerSettings:
         """The sizes, and whatever else is switched on."""
-        values = {setting.name: getattr(self, setting.name) for setting in fields(self)[1:]}
-        return {
-            name: list(value) if name == "tier" else float(value) if name == "threshold" else value
-            for name, value in values.items()
-            if value
-            or (value is not None and name not in ("exempt", "tolerate", "edges", "minimise"))
-        }
+        chosen: dict[str, object] = {}
+        for setting in fields(self)[1:]:
+            value = getattr(self, setting.name)
+            is_switch = setting.name in ("exempt", "tolerate", "edges", "minimise")
+            if value is not None and (value or not is_switch):
+                chosen[setting.name] = value
+        if self.tier is not None:
+            chosen["tier"] = list(self.tier)
+        if self.threshold is not None:
+            chosen["threshold"] = float(self.threshold)
+        return cast(LearnerSettings, chosen)
 
 
-def spelt(parameters: dict[str, Any]) -> str:
+def spelt(parameters: Mapping[str, object]) -> str:
     """As in `k = 2, tier = {H}, minimise`."""
 
     def one(name: str, value: object) -> str:

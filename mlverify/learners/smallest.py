@@ -12,6 +12,7 @@ from itertools import islice
 from mlverify.automata.compile import to_dfa
 from mlverify.automata.kernel.blame import sole_violators
 from mlverify.automata.kernel.dfa import DFA, fold
+from mlverify.classes.registry import Class
 from mlverify.learners.learn import Learned, assembled, tightest, unattested
 from mlverify.learners.settings import Learning, spelt
 from mlverify.learners.support import supports
@@ -23,11 +24,13 @@ from mlverify.model.constraints import Constraint
 from mlverify.model.errors import InputError, NoAnswer, require
 from mlverify.model.findings import Grammar
 from mlverify.model.pattern import Lesson, Named
+from mlverify.model.questions import EQUIVALENCE, INCLUSION
+from mlverify.model.sizes import Sizes
 from mlverify.model.unread import notes_on_lists
-from mlverify.model.verdict import Verdict
+from mlverify.model.verdict import Answer
 from mlverify.model.views import MELODY
 from mlverify.smt.cover import Cover
-from mlverify.verify.classify import Class, Classifier
+from mlverify.verify.classify import Classifier
 from mlverify.verify.compare import compare, word_only_in
 from mlverify.verify.engines import Options
 
@@ -92,7 +95,8 @@ def _ever_smaller(learned: Learned) -> Iterator[list[Constraint]]:
     best: list[int] = []
     while missing := gaps(best):  # a greedy first answer, for z3 to beat
         for remedies in missing:
-            best += remedies[:1] * set(remedies).isdisjoint(best)
+            if set(remedies).isdisjoint(best):
+                best += remedies[:1]
     yield constraints(best)
     choice: list[int] | None = best
     while choice is not None:
@@ -107,7 +111,7 @@ def _ever_smaller(learned: Learned) -> Iterator[list[Constraint]]:
 
 def sized_for(
     pattern: Named, settings: Learning, given: set[str], options: Options
-) -> tuple[Learning, Verdict | None]:
+) -> tuple[Learning, Answer | None]:
     """The settings with the least sizes that suit the pattern, and whether it is in the class."""
     if settings.learner == "maxent":
         raise InputError("this needs a class of grammars, and maxent is none")
@@ -119,13 +123,15 @@ def sized_for(
         return settings, None
     sizes = {name: getattr(settings, name) for name in ("k", "j", "tier") if name in given}
     verdict = Classifier(pattern, options).place(Class(settings.learner, **sizes))
-    found = dict(verdict.parameters or {})
-    if "front" in found:
-        found["k"], found["j"] = min(found["front"], key=sum)
-    least = {name: found[name] for name in ("k", "j") if name in found}
-    asked = f" ({spelt(verdict.asked)})" if verdict.asked else ""  # a no speaks only of these
+    found = verdict.sizes or Sizes()
+    k, j = min(found.front, key=sum) if found.front else (found.k, found.j)
+    if k is not None:
+        settings = replace(settings, k=k)
+    if j is not None:
+        settings = replace(settings, j=j)
+    asked = f" ({spelt(verdict.asked.plain())})" if verdict.asked else ""  # a no is only of these
     subject = f"{pattern.name} is {settings.learner}{asked}"
-    return replace(settings, **least), replace(verdict, subject=subject)
+    return settings, replace(verdict, subject=subject)
 
 
 def smallest_grammar(
@@ -145,22 +151,17 @@ def smallest_grammar(
     lesson = Lesson(pattern, False, learned.taught_up_to)
     grammar = Named(pattern.alphabet, "the grammar", learned.pattern, lesson)
     same = compare(grammar, pattern, True, options)
-    checks = [
-        replace(
-            same, subject=f"the grammar is equivalent to {pattern.name}", question="equivalence"
-        )
-    ]
+    checks = [same.answering(EQUIVALENCE, f"the grammar is equivalent to {pattern.name}")]
     with limits.time_limit(options.timeout):
         evidence, notes = supports(learned, None)
     if same.holds is False:
         covers = compare(pattern, grammar, False, options)
         checks.insert(
             0,
-            replace(
-                covers, subject=f"the grammar accepts all of {pattern.name}", question="inclusion"
-            ),
+            covers.answering(INCLUSION, f"the grammar accepts all of {pattern.name}"),
         )
-        checks[:0] = [placed] if placed is not None and placed.holds is False else []
+        if placed is not None and placed.holds is False:
+            checks.insert(0, placed)
         notes.insert(
             0,
             f"This is the tightest grammar of its class and size around {pattern.name}.",

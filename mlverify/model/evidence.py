@@ -9,21 +9,32 @@ from mlverify.model.family import Family
 from mlverify.model.views import View
 
 
+class Quoted(str):
+    """In a clause, a constraint or a pattern as the user wrote it."""
+
+
+class Projected(str):
+    """In a clause, the word's melody or tier, which a report may shorten."""
+
+
 @dataclass(frozen=True)
 class Violation:
     """One reason for a rejection, with the nodes and lines of the AR that are at fault."""
 
     kind: str  # a view's kind, or ar, logic, regex, list, automaton, weighted, complement, alphabet
     constraint: str
-    why: str  # a clause about the word: "its melody #HLH# contains HLH"
+    clause: tuple[str, ...]  # about the word, in pieces
     tones: tuple[int, ...] = ()
     tbus: tuple[int, ...] = ()
     lines: tuple[Line, ...] = ()
     weight: Fraction | None = None
     factor: AR | None = None  # if it is an embedding
-    symbols: tuple[
-        int, ...
-    ] = ()  # places in the word, which may also be floating tones or boundaries
+    symbols: tuple[int, ...] = ()  # places in the word; floating tones and boundaries count too
+
+    @property
+    def why(self) -> str:
+        """The clause whole: "its melody #HLH# contains HLH"."""
+        return "".join(self.clause)
 
 
 @dataclass(frozen=True)

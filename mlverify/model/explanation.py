@@ -6,7 +6,7 @@ from typing import assert_never
 
 from mlverify.model.alphabet import END, START, Alphabet, Word
 from mlverify.model.ar import AR
-from mlverify.model.evidence import Judgement, Violation
+from mlverify.model.evidence import Judgement, Projected, Quoted, Violation
 from mlverify.model.membership import Candidate, embedding, offending, score
 from mlverify.model.pattern import (
     Acceptor,
@@ -60,8 +60,8 @@ def _violations(
     if unknown := candidate.unknown_to(pattern):
         names = ", ".join(sorted(unknown))
         places = tuple(at for at, symbol in enumerate(word) if symbol in unknown)
-        why = f"{names} is not in the pattern's alphabet"
-        yield _placed(Violation("alphabet", names, why), alphabet, word, places)
+        clause = (f"{names} is not in the pattern's alphabet",)
+        yield _placed(Violation("alphabet", names, clause), alphabet, word, places)
         return
     match pattern:
         case Named() | And() | Or():
@@ -69,14 +69,14 @@ def _violations(
                 yield from _violations(part, candidate, alphabet, seen)
         case Not():
             name = name_of(pattern.body).replace("the pattern", "the set that is taken away")
-            yield Violation("complement", name, f"it is in {name}")
+            yield Violation("complement", name, ("it is in ", Quoted(name)))
         case Forbid():
             for factor in offending(pattern, word):
                 yield next(occurrences(pattern.alphabet, pattern.view, factor, word))
         case Weighted():
             total, limit = float(score(pattern, word)), float(pattern.limit)
             why = f"its penalties sum to {total:g}, which is not below {limit:g}"
-            yield Violation("weighted", f"weighted({limit:g})", why)
+            yield Violation("weighted", f"weighted({limit:g})", (why,))
             yield from _penalties(pattern, word)
         case ForbidAR():
             ar = candidate.ar(pattern.alphabet)
@@ -88,9 +88,11 @@ def _violations(
             where = " and ".join(
                 f"{v.name} is {'tone' if v.tone else 'TBU'} {i + 1}" for v, i in values
             )
-            why = f"it makes {pattern.source} false" + (f" where {where}" if where else "")
+            false = f" false where {where}" if where else " false"
             tones, tbus = (tuple(i for v, i in values if v.tone == tone) for tone in (True, False))
-            yield Violation("logic", pattern.source, why, tones, tbus)
+            yield Violation(
+                "logic", pattern.source, ("it makes ", Quoted(pattern.source), false), tones, tbus
+            )
         case Regular():
             matcher = Matcher(word)
             matcher.matches(pattern.regex, {})
@@ -100,21 +102,21 @@ def _violations(
                 if stuck
                 else "it ends too soon"
             )
-            why = f"it does not match {pattern.source}: {where}"
-            yield _placed(Violation("regex", pattern.source, why), alphabet, word, stuck)
+            unmatched = "it does not match ", Quoted(pattern.source), f": {where}"
+            yield _placed(Violation("regex", pattern.source, unmatched), alphabet, word, stuck)
         case Counted():
-            yield Violation("regex", pattern.source, f"it does not match {pattern.source}")
+            yield Violation("regex", pattern.source, ("it does not match ", Quoted(pattern.source)))
         case Listed():
-            yield Violation("list", "the list", "it is not one of the listed words")
+            yield Violation("list", "the list", ("it is not one of the listed words",))
         case Acceptor():
-            yield Violation("automaton", pattern.source, f"{pattern.source} does not accept it")
+            yield Violation("automaton", pattern.source, (f"{pattern.source} does not accept it",))
         case _:
             assert_never(pattern)
 
 
 def embedded(factor: AR, tones: tuple[int, ...], tbus: tuple[int, ...]) -> Violation:
     lines = tuple((tones[tone], tbus[tbu]) for tone, tbu in factor.lines)
-    why = f"its AR contains {factor}"
+    why = "its AR contains ", Quoted(factor)
     return Violation("ar", str(factor), why, tones, tbus, lines, factor=factor)
 
 
@@ -127,22 +129,29 @@ def _penalties(grammar: Weighted, word: Word) -> Iterator[Violation]:
 def occurrences(alphabet: Alphabet, view: View, factor: Word, word: Word) -> Iterator[Violation]:
     seen = view.marked(alphabet, word)
     text = view.alphabet(alphabet).spell(factor)
+    why: tuple[str, ...]
     for places in view.occurrences(factor, seen):
         nodes = tuple(at - 1 for at in places if seen[at] not in (START, END))
         match view:
             case MelodyView():
-                why = f"its melody {alphabet.tones.spell(seen)} contains {text}"
+                why = (
+                    "its melody ",
+                    Projected(alphabet.tones.spell(seen)),
+                    " contains ",
+                    Quoted(text),
+                )
                 yield Violation(view.kind, text, why, tones=nodes)
                 continue
             case TierView(tier):
                 on_tier = [at for at, symbol in enumerate(word) if symbol in tier]
                 nodes = tuple(on_tier[node] for node in nodes)
-                why = f"its {' '.join(tier)} tier {alphabet.spell(seen)} contains {text}"
+                projection = Projected(alphabet.spell(seen))
+                why = f"its {' '.join(tier)} tier ", projection, " contains ", Quoted(text)
             case SubsequenceView():
-                why = f"it has the subsequence {text}"
+                why = "it has the subsequence ", Quoted(text)
             case _:
                 where = f" at {_place(alphabet, word, nodes[0])}" if nodes else ""
-                why = f"it contains {text}{where}"
+                why = "it contains ", Quoted(text), where
         yield _placed(Violation(view.kind, text, why), alphabet, word, nodes)
 
 

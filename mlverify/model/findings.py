@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Literal
 
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.constraints import Constraint
 from mlverify.model.evidence import Judgement
 from mlverify.model.lexicon import Entry, Lexicon
-from mlverify.model.verdict import Verdict
+from mlverify.model.sizes import LearnerSettings
+from mlverify.model.verdict import Answer, Verdict
 
 LEVEL = 0.05  # a gap looks like a rule if chance would leave any such gap less often than this
 
@@ -57,14 +58,14 @@ class Grammar:
     """A grammar that was learned from data, or written by the solver for a pattern."""
 
     subject: str  # what it was made from
-    question: str  # "learn" or "grammar"
+    question: Literal["learn", "grammar"]
     kind: str  # the learner, or the class's long name
-    parameters: dict[str, Any]
+    parameters: LearnerSettings
     alphabet: Alphabet
     constraints: tuple[Support, ...]
     spec: str = ""  # as a .mlv file
     lexicon: Lexicon | None = None
-    checks: tuple[Verdict, ...] = ()  # what was verified about it; `subject` says what, in words
+    checks: tuple[Answer, ...] = ()  # what was verified about it; `subject` says what, in words
     smallest: bool | None = None  # False for the best found before time ran out
     notes: tuple[str, ...] = ()
 
@@ -94,15 +95,15 @@ class Sample:
     subject: str
     alphabet: Alphabet
     kind: str = ""  # the learner; empty for two rivals
-    parameters: dict[str, Any] = field(default_factory=dict)
+    parameters: LearnerSettings = field(default_factory=LearnerSettings)
     words: tuple[Word, ...] = ()  # with a `lexicon`, the ones that it still lacks
     lexicon: Lexicon | None = None
     disagreements: tuple[Judgement, ...] = ()  # each word as the rival that rejects it sees it
-    checks: tuple[Verdict, ...] = ()
+    checks: tuple[Answer, ...] = ()
     notes: tuple[str, ...] = ()
 
 
-Finding = Verdict | Grammar | Description | Sample | Lexicon
+Finding = Answer | Grammar | Description | Sample | Lexicon
 
 
 @dataclass(frozen=True)
@@ -119,7 +120,7 @@ class Run:
     def verdicts(self) -> Iterator[Verdict]:
         """The answers, and what was checked about each grammar or sample."""
         for finding in self.findings:
-            if isinstance(finding, Verdict):
+            if isinstance(finding, Answer):
                 yield finding
             elif isinstance(finding, Grammar | Sample):
                 yield from finding.checks
@@ -129,4 +130,6 @@ class Run:
     @property
     def holds(self) -> bool | None:
         answers = {verdict.holds for verdict in self.verdicts()}
-        return False if False in answers else None if None in answers else True
+        if False in answers:
+            return False
+        return None if None in answers else True

@@ -1,63 +1,62 @@
-"""The answer to one question, and what it is worth."""
+"""What the engines found, what it is worth, and the question that it answers."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from typing import Literal, Self
 
 from mlverify.model.constraints import Constraint
-from mlverify.model.errors import NoAnswer
+from mlverify.model.errors import NoAnswer, Place
 from mlverify.model.evidence import Evidence
 from mlverify.model.lexicon import Entry
-from mlverify.model.reading import for_the_forms_read
+from mlverify.model.questions import InClass, Membership, Question
+from mlverify.model.sizes import Bound, Sizes
 
 Engine = Literal["smt", "automata", "direct"]
 
 
 @dataclass(frozen=True)
 class Verdict:
-    """`holds` is None for no answer. Unless `exact`, it is known only within `bound`."""
+    """`holds` is None for no answer. With a `bound`, it is known only within that."""
 
     holds: bool | None
-    exact: bool
-    engine: Engine
-    bound: dict[str, int] | None = None  # {"length": 40}, {"k": 8, "j": 8}, {"nodes": 4}
+    engines: tuple[Engine, ...]  # all that took part; first, the one whose evidence is shown
+    bound: Bound | None = None
     witness: Evidence | None = None
-    parameters: dict[str, Any] | None = None  # of a class that holds: {"k": 2, "tier": ["H"]}
+    sizes: Sizes | None = None  # of a class that holds
     reason: str | None = None  # why there is no answer
     confirmed_up_to: int | None = None  # z3 agreed with the automata this far
     notes: tuple[str, ...] = ()  # whole sentences
-    clauses: tuple["Verdict", ...] = ()  # the two of MSSC
-    subject: str = ""  # the pattern, word or claim as given
-    question: str = ""  # "equivalence", "membership", "ssc(k=3)", a class's long name…
-    asked: dict[str, Any] | None = None  # the sizes in a class question: {"k": 2, "j": 8}
-    label: str | None = None  # a claim's own
-    origin: str | None = field(default=None, compare=False)  # a claim's "file:line"
-    entry: Entry | None = None  # the entry of a word list that was judged
-    needs: tuple[Constraint, ...] | None = None  # the constraints that an inclusion rests on
 
     @staticmethod
     def unanswered(engine: Engine, reason: str) -> "Verdict":
-        return Verdict(None, False, engine, reason=reason)
-
-    def negated(self) -> "Verdict":
-        return self if self.holds is None else replace(self, holds=not self.holds)
-
-    def noting(self, *notes: str) -> "Verdict":
-        return replace(self, notes=(*self.notes, *notes))
+        return Verdict(None, (engine,), reason=reason)
 
     @property
-    def caveat(self) -> str:
-        """How far an inexact answer goes: "up to length 40", "for the 4 forms read; 1 was not"."""
-        parts = [f"up to {self.within}"] if self.within else []
-        if self.bound and "forms" in self.bound:
-            parts.append(for_the_forms_read(self.bound["forms"], self.bound["unread"]))
-        return " and ".join(parts)
+    def exact(self) -> bool:
+        return self.holds is not None and self.bound is None
+
+    @property
+    def engine(self) -> Engine:
+        return self.engines[0]
 
     @property
     def within(self) -> str:
-        """The bound in words: "length 40", "k = 8, j = 8"."""
-        forms = {"length": "length {}", "nodes": "{0} tones and {0} TBUs"}
-        sizes = [size for size in (self.bound or {}).items() if size[0] not in ("forms", "unread")]
-        return ", ".join(forms.get(name, name + " = {}").format(size) for name, size in sizes)
+        return self.bound.within if self.bound else ""
+
+    @property
+    def caveat(self) -> str:
+        return self.bound.caveat if self.bound else ""
+
+    def negated(self) -> Self:
+        return self if self.holds is None else replace(self, holds=not self.holds)
+
+    def noting(self, *notes: str) -> Self:
+        return replace(self, notes=(*self.notes, *notes))
+
+    def helped_by(self, *engines: Engine) -> Self:
+        return replace(self, engines=tuple(dict.fromkeys((*self.engines, *engines))))
+
+    def answering(self, question: Question, subject: str = "") -> "Answer":
+        return Answer(**vars(self), question=question, subject=subject)
 
     def __bool__(self) -> bool:
         if self.holds is None:
@@ -65,3 +64,30 @@ class Verdict:
         if not self.exact:
             raise NoAnswer(f"the answer is known only {self.caveat}; read .holds to use it")
         return self.holds
+
+
+@dataclass(frozen=True, kw_only=True)
+class Answer(Verdict):
+    """A verdict together with what was asked."""
+
+    question: Question
+    subject: str = ""  # the pattern, word or claim as given; it is shown, and never read
+    label: str | None = None  # a claim's own
+    place: Place | None = field(default=None, compare=False)  # of a claim
+    clauses: tuple["Answer", ...] = ()  # the two of MSSC
+    needs: tuple[Constraint, ...] | None = None  # the constraints that an inclusion rests on
+
+    @property
+    def asked(self) -> Sizes | None:
+        """The sizes that the user chose in a class question."""
+        return self.question.sizes if isinstance(self.question, InClass) else None
+
+    @property
+    def entry(self) -> Entry | None:
+        """The entry of a word list that was judged."""
+        return self.question.entry if isinstance(self.question, Membership) else None
+
+    @property
+    def origin(self) -> str | None:
+        """A claim's "file:line"."""
+        return f"{self.place.file}:{self.place.line}" if self.place else None

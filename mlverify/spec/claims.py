@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from mlverify.classes.registry import class_name
+from mlverify.classes.registry import Class, class_name
 from mlverify.model import limits
 from mlverify.model.ar import surface
 from mlverify.model.errors import NoAnswer
@@ -21,7 +21,6 @@ from mlverify.verify.claims import (
     Statement,
     Unasked,
 )
-from mlverify.verify.classify import Class
 
 _SUBJECT_WORD = re.compile(
     rf"(?:{LETTER}|[#.]|{QUOTED}|[^\S\n])+?(?=\s+(?:not\s+in|in|contains|avoids)(?!{LETTER}))", re.I

@@ -14,8 +14,10 @@ from mlverify.model import limits
 from mlverify.model.errors import require
 from mlverify.model.findings import Grammar, Support
 from mlverify.model.pattern import Listed, Named, Pattern, finite_state, taught_up_to, walk
+from mlverify.model.questions import INCLUSION, Comparison
+from mlverify.model.sizes import Bound
 from mlverify.model.unread import notes_on_lists
-from mlverify.model.verdict import Verdict
+from mlverify.model.verdict import Answer, Verdict
 from mlverify.model.views import SUBSTRING
 from mlverify.spec.printer import as_spec, comment, quoted
 from mlverify.spec.spelling import ar_text, word_text
@@ -23,7 +25,6 @@ from mlverify.verify.engines import Options, answer
 from mlverify.verify.membership import acceptor
 
 MOST_DATA = 100_000  # symbols; a larger list is left out, so that the spec stays small
-_RELATIONS = {"inclusion": "<=", "equivalence": "=="}
 
 
 def learned_grammar(source: Named, learned: Learned, options: Options, evidence: bool) -> Grammar:
@@ -55,16 +56,17 @@ def _with_evidence(found: Grammar, source: Named, learned: Learned, options: Opt
         learned = replace(learned, teacher=corpus(alphabet, listed, settings.tolerate or 0))
     evidence, notes = supports(learned, listed)
     data: Pattern = source
+    about = "the grammar accepts its data"
     if listed:
         exceptions = {entry.tones for support in evidence for entry in support.exceptions}
         words = [word for word in listed.words if word not in exceptions]
         accepted = all(acceptor(learned.pattern)(words))
         require(accepted or settings.learner == "maxent", "a learned grammar accepts its data")
-        about = "the grammar accepts its data" + ", but for the exceptions" * bool(exceptions)
+        if exceptions:
+            about += ", but for the exceptions"
         data = Listed(alphabet, frozenset(words), reading=listed.reading)
-        check = replace(answer(lambda: Verdict(accepted, True, "direct"), options, data), notes=())
+        check = replace(answer(lambda: Verdict(accepted, ("direct",)), options, data), notes=())
     else:
-        about = "the grammar accepts its data"
         check = answer(partial(_accepts_members, source, learned), options, source)
     notes += notes_on_lists(source) if not (listed and listed.lexicon) else []
     if learned.taught_up_to and not taught_up_to(source):
@@ -73,7 +75,7 @@ def _with_evidence(found: Grammar, source: Named, learned: Learned, options: Opt
         found,
         constraints=tuple(evidence),
         lexicon=listed.lexicon if listed else None,
-        checks=(replace(check, subject=about, question="inclusion"),),
+        checks=(check.answering(INCLUSION, about),),
         notes=(*learned.notes, *notes),
     )
     general = _most_general(learned) if settings.learner == "ar" and not settings.minimise else ()
@@ -85,8 +87,8 @@ def _accepts_members(source: Pattern, learned: Learned) -> Verdict:
     missed = learned.teacher.member_outside(learned.pattern)
     require(missed is None, "a learned grammar accepts its data")
     if finite_state(source):
-        return Verdict(True, True, "automata")
-    return Verdict(True, False, "smt", {"length": learned.taught_up_to or 0})
+        return Verdict(True, ("automata",))
+    return Verdict(True, ("smt",), Bound(length=learned.taught_up_to or 0))
 
 
 def written_grammar(source: Named, found: Grammar) -> Grammar:
@@ -100,12 +102,7 @@ def _with_spec(
     found: Grammar, grammar: Pattern, name: str, source: Pattern, more: Iterable[str] = ()
 ) -> Grammar:
     """The checks that held become claims. The grammar comes last, so the file can stand for it."""
-    claims = [
-        f"claim {quoted(check.subject)}: {name} {_RELATIONS[check.question]} grammar"
-        + (f" up to {check.bound['length']}" if check.bound and "length" in check.bound else "")
-        for check in found.checks
-        if check.holds and check.question in _RELATIONS
-    ]
+    claims = list(_claims(found.checks, name))
     lists = (part for part in walk(source) if isinstance(part, Listed))
     if claims and sum(len(word) for part in lists for word in part.words) > MOST_DATA:
         claims = []
@@ -114,6 +111,16 @@ def _with_spec(
     heading = dict.fromkeys([title, *notes_on_lists(source), *found.notes])
     parts = [comment("\n".join(heading)), as_spec(patterns, found.alphabet), *claims, *more]
     return replace(found, spec="\n".join(parts).rstrip() + "\n")
+
+
+def _claims(checks: Iterable[Answer], name: str) -> Iterator[str]:
+    for check in checks:
+        if check.holds and isinstance(check.question, Comparison):
+            relation = "==" if check.question.both_ways else "<="
+            claim = f"claim {quoted(check.subject)}: {name} {relation} grammar"
+            if check.bound and check.bound.length is not None:
+                claim += f" up to {check.bound.length}"
+            yield claim
 
 
 def _most_general(learned: Learned) -> Iterator[str]:

@@ -3,12 +3,13 @@
 from dataclasses import dataclass, replace
 from typing import assert_never
 
+from mlverify.classes.registry import Class
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.ar import AR
 from mlverify.model.errors import InputError, Place
 from mlverify.model.pattern import Pattern
-from mlverify.model.verdict import Verdict
-from mlverify.verify.classify import Class, Classifier
+from mlverify.model.questions import Comparison, HasFactor, Membership, NotBuilt
+from mlverify.model.verdict import Answer, Verdict
 from mlverify.verify.closure import mssc, ssc
 from mlverify.verify.compare import compare, compare_ars
 from mlverify.verify.engines import Options
@@ -69,32 +70,30 @@ class Claim:
     place: Place | None = None
 
 
-def ask(statement: Statement, options: Options) -> Verdict:
+def ask(statement: Statement, options: Options) -> Answer:
     match statement:
         case Compare(left, right, both_ways, over_ars):
-            verdict = (compare_ars if over_ars else compare)(left, right, both_ways, options)
-            question = "equivalence" if both_ways else "inclusion"
+            comparing = compare_ars if over_ars else compare
+            return comparing(left, right, both_ways, options).answering(Comparison(both_ways))
         case Member(word, alphabet, pattern):
-            verdict, question = member(word, alphabet, pattern, options), "membership"
+            return member(word, alphabet, pattern, options).answering(Membership())
         case Belongs(pattern, wanted):
+            from mlverify.verify.classify import Classifier
+
             return Classifier(pattern, options).place(wanted)
         case Closed(pattern, k, j):
-            verdict = ssc(pattern, k, options) if j is None else mssc(pattern, k, j, options)
-            question = f"ssc(k={k})" if j is None else f"mssc(k={k}, j={j})"
+            return ssc(pattern, k, options) if j is None else mssc(pattern, k, j, options)
         case Contains(host, factor):
-            verdict, question = contains(host, factor, options), "containment"
+            return contains(host, factor, options).answering(HasFactor())
         case Unasked(reason):
-            verdict, question = Verdict.unanswered("direct", reason), "claim"
-        case _:
-            assert_never(statement)
-    return replace(verdict, question=question)
+            return Verdict.unanswered("direct", reason).answering(NotBuilt())
+    assert_never(statement)
 
 
-def check(claim: Claim, options: Options) -> Verdict:
+def check(claim: Claim, options: Options) -> Answer:
     try:
         verdict = ask(claim.statement, replace(options, bound=claim.bound or options.bound))
     except InputError as error:
         raise InputError(error.message, error.place or claim.place) from None
-    origin = f"{claim.place.file}:{claim.place.line}" if claim.place else None
-    verdict = replace(verdict, subject=claim.text, label=claim.label, origin=origin)
+    verdict = replace(verdict, subject=claim.text, label=claim.label, place=claim.place)
     return verdict.negated() if claim.negated else verdict

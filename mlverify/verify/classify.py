@@ -1,47 +1,19 @@
 """Class questions: which test answers which."""
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import TYPE_CHECKING
 
-from mlverify.classes.registry import CLASSES
-from mlverify.model import limits
-from mlverify.model.alphabet import Word
+from mlverify.classes.registry import CLASSES, Class
 from mlverify.model.errors import InputError, NoAnswer
-from mlverify.model.pattern import Acceptor, Pattern, finite_state, leaves
-from mlverify.model.verdict import Verdict
+from mlverify.model.pattern import Acceptor, Pattern, finite_state, leaves, name_of
+from mlverify.model.verdict import Answer, Verdict
 from mlverify.verify import locality
 from mlverify.verify.engines import COUNTED, Options, answer, by_engines
-
-if TYPE_CHECKING:
-    from mlverify.verify.hierarchy import Hierarchy
-
+from mlverify.verify.hierarchy import Hierarchy
 
 _EMPTY_WORD = (
     "The empty word is outside every question. If it counted as the file has it, "
     "the answer would be no."
 )
-
-
-@dataclass(frozen=True)
-class Class:
-    """A class by its long name, with the sizes that are asked about."""
-
-    name: str
-    k: int | None = None
-    j: int | None = None
-    tier: Word | None = None
-
-    def __post_init__(self) -> None:
-        takes = {"k": {"k", "front"}, "j": {"front"}}
-        for size, value in (("k", self.k), ("j", self.j)):
-            if value is not None:
-                limits.whole_number(size, value, 0, limits.WINDOW)
-                if takes[size].isdisjoint(CLASSES[self.name].parameters):
-                    raise InputError(f"{self.name} takes no {size}")
-        if self.tier is not None and self.name != "tier-strictly-local":
-            raise InputError(f"{self.name} cannot be asked about one tier")
 
 
 class Classifier:
@@ -50,18 +22,11 @@ class Classifier:
     def __init__(self, pattern: Pattern, options: Options) -> None:
         self._pattern = pattern
         self._options = options
+        self._hierarchy = Hierarchy(pattern)
 
-    @cached_property
-    def _hierarchy(self) -> "Hierarchy":
-        from mlverify.verify.hierarchy import Hierarchy
-
-        return Hierarchy(self._pattern)
-
-    def place(self, wanted: Class) -> Verdict:
+    def place(self, wanted: Class) -> Answer:
         verdict = answer(lambda: self._with_note(wanted), self._options, self._pattern)
-        sizes = {"k": wanted.k, "j": wanted.j, "tier": wanted.tier and list(wanted.tier)}
-        asked = {name: size for name, size in sizes.items() if size is not None}
-        return replace(verdict, question=wanted.name, asked=asked or None)
+        return verdict.answering(wanted.question_about(name_of(self._pattern)))
 
     def _with_note(self, wanted: Class) -> Verdict:
         verdict = self._place(wanted)
@@ -87,8 +52,9 @@ class Classifier:
         question = locality.Locality(pattern, wanted.name, sizes, wanted.tier)
 
         def smt(bound: int, _glance: bool) -> Verdict:
-            proof = options.bound is None and not finite_state(pattern)
-            return (locality.counted if proof else locality.with_z3)(question, bound)
+            if options.bound is None and not finite_state(pattern):
+                return locality.counted(question, bound)
+            return locality.with_z3(question, bound)
 
         def automata() -> Verdict:
             if sizes == (None,) and wanted.tier is None:  # graph tests are faster than impostors

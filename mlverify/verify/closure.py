@@ -9,29 +9,33 @@ from mlverify.model.errors import require
 from mlverify.model.evidence import Splice
 from mlverify.model.explanation import judge
 from mlverify.model.membership import accepts
-from mlverify.model.pattern import Pattern
-from mlverify.model.verdict import Engine, Verdict
+from mlverify.model.pattern import Pattern, name_of
+from mlverify.model.questions import Clause, Closure
+from mlverify.model.sizes import Bound
+from mlverify.model.verdict import Answer, Engine, Verdict
 from mlverify.verify.engines import Options, answer, bounded, by_engines
 
 Property = Literal["ssc", "clause 1", "clause 2"]
 
 
-def ssc(pattern: Pattern, k: int, options: Options) -> Verdict:
+def ssc(pattern: Pattern, k: int, options: Options) -> Answer:
     limits.whole_number("k", k, 1, limits.WINDOW)
-    return answer(lambda: _closed(pattern, "ssc", k, k, options), options, pattern)
+    verdict = answer(lambda: _closed(pattern, "ssc", k, k, options), options, pattern)
+    return verdict.answering(Closure(name_of(pattern), k))
 
 
-def mssc(pattern: Pattern, k: int, j: int, options: Options) -> Verdict:
+def mssc(pattern: Pattern, k: int, j: int, options: Options) -> Answer:
     limits.whole_number("k", k, 1, limits.WINDOW)
     limits.whole_number("j", j, 1, limits.WINDOW)
 
     def clause(name: Property, size: int) -> Verdict:
-        verdict = answer(lambda: _closed(pattern, name, size, max(k, j), options), options, pattern)
-        return replace(verdict, question=name)
+        return answer(lambda: _closed(pattern, name, size, max(k, j), options), options, pattern)
 
     with limits.time_limit(options.timeout):
         second, first = clause("clause 2", k), clause("clause 1", j)
-    verdict = replace(_conjunction(second, first), clauses=(first, second))
+    both = _conjunction(second, first).helped_by(*first.engines, *second.engines)
+    clauses = first.answering(Clause(1)), second.answering(Clause(2))
+    verdict = replace(both.answering(Closure(name_of(pattern), k, j)), clauses=clauses)
     if verdict.holds:
         return verdict.noting("Passing MSSC does not show that a pattern is melody-local.")
     if first.holds is False and second.holds is not False:
@@ -64,11 +68,7 @@ def _closed(pattern: Pattern, what: Property, size: int, window: int, options: O
             return bounded(bound, size)
         verdict = _replayed(pattern, splice, size, "smt")
         # That no word at all has a melody is more than a bounded search can know.
-        return (
-            replace(verdict, exact=False, bound={"length": bound})
-            if splice.of_melodies
-            else verdict
-        )
+        return replace(verdict, bound=Bound(length=bound)) if splice.of_melodies else verdict
 
     def automata() -> Verdict:
         from mlverify.automata import closure
@@ -81,7 +81,7 @@ def _closed(pattern: Pattern, what: Property, size: int, window: int, options: O
         }[what]
         splice = search(to_dfa(pattern), size)
         if splice is None:
-            return Verdict(True, True, "automata")
+            return Verdict(True, ("automata",))
         return _replayed(pattern, splice, size, "automata")
 
     return by_engines(options, (pattern,), window, smt, automata)
@@ -95,10 +95,10 @@ def _replayed(pattern: Pattern, splice: Splice, size: int, engine: Engine) -> Ve
     melodies = {definitions.mldy(alphabet, source) for source in splice.sources}.__contains__
     if splice.of_melodies:
         require(not definitions.ssc(melodies, size, *strings), "the melodies fail SSC")
-        return Verdict(False, True, engine, witness=splice)
+        return Verdict(False, (engine,), witness=splice)
     if splice.sources:
         require(not definitions.mssc(alphabet, member, melodies, size, strings), "it fails MSSC")
     else:
         require(not definitions.ssc(member, size, *strings), "it fails SSC")
     witness = replace(splice, rejection=judge(pattern, splice.word))
-    return Verdict(False, True, engine, witness=witness)
+    return Verdict(False, (engine,), witness=witness)

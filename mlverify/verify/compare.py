@@ -25,6 +25,7 @@ from mlverify.model.pattern import (
     name_of,
     walk,
 )
+from mlverify.model.sizes import Bound
 from mlverify.model.unread import Readings, doubt
 from mlverify.model.verdict import Engine, Verdict
 from mlverify.verify.engines import Options, answer, bounded, by_engines
@@ -36,7 +37,7 @@ Pairs = list[tuple[Pattern, Pattern]]
 def compare(left: Pattern, right: Pattern, both_ways: bool, options: Options) -> Verdict:
     """Whether every word of `left` is in `right` and, if `both_ways`, the reverse too."""
     alphabet = joint_alphabet(left, right)
-    pairs = [(left, right), (right, left)][: 1 + both_ways]
+    pairs = _pairs(left, right, both_ways)
 
     def smt(bound: int, glance: bool) -> Verdict:
         from mlverify.smt.compare import words_only_in
@@ -49,7 +50,7 @@ def compare(left: Pattern, right: Pattern, both_ways: bool, options: Options) ->
         from mlverify.automata.compile import only_in
 
         words = [only_in(inside, outside, alphabet) for inside, outside in pairs]
-        return _verdict(pairs, alphabet, words, "automata", Verdict(True, True, "automata"))
+        return _verdict(pairs, alphabet, words, "automata", Verdict(True, ("automata",)))
 
     def question() -> Verdict:
         verdict = by_engines(options, (left, right), 0, smt, automata)
@@ -65,6 +66,10 @@ def compare(left: Pattern, right: Pattern, both_ways: bool, options: Options) ->
     if verdict.holds:
         verdict = verdict.noting(*_empty_word_notes(pairs))
     return verdict.noting(*_alphabet_notes(left, right))
+
+
+def _pairs(left: Pattern, right: Pattern, both_ways: bool) -> Pairs:
+    return [(left, right), (right, left)] if both_ways else [(left, right)]
 
 
 def _upset_by(pairs: Pairs, verdict: Verdict) -> Readings:
@@ -105,13 +110,13 @@ def compare_ars(left: Pattern, right: Pattern, both_ways: bool, options: Options
     breaking = (s for s in alphabet if any(may_repeat(Alphabet((s,)), tone) for tone in tones))
     if odd := next(breaking, None):
         raise InputError(f"a claim over ARs assumes the OCP, which the symbol {odd.name} can break")
-    pairs = [(left, right), (right, left)][: 1 + both_ways]
+    pairs = _pairs(left, right, both_ways)
 
     def question() -> Verdict:
         ars = ars_only_in(pairs, alphabet, size)
         for ar in filter(None, ars):
             require(ar.obeys_ocp() and not ar.has_crossing_lines(), "the AR is well formed")
-        return _verdict(pairs, alphabet, ars, "smt", Verdict(True, False, "smt", {"nodes": size}))
+        return _verdict(pairs, alphabet, ars, "smt", Verdict(True, ("smt",), Bound(nodes=size)))
 
     return answer(question, options, left, right).noting(*_alphabet_notes(left, right))
 
@@ -139,7 +144,7 @@ def _verdict(
     unsettled = len(pairs) == 2 and None in sides and not otherwise.exact
     simplest = min(filter(None, sides), key=size)
     witness = Difference(names[0], names[1], sides[0], sides[1], simplest, unsettled)
-    verdict = Verdict(False, True, engine, witness=witness)
+    verdict = Verdict(False, (engine,), witness=witness)
     if unsettled:
         return verdict.noting(f"The other way round, nothing differs up to {otherwise.within}.")
     return verdict
@@ -163,7 +168,7 @@ def _alphabet_notes(left: Pattern, right: Pattern) -> list[str]:
     names = joint_alphabet(left, right).names
     if len({frozenset(part.alphabet.names) for part in walk(left, right)}) == 1:
         return []
-    shown = " ".join(names[:12]) + " …" * (len(names) > 12)
+    shown = " ".join(names if len(names) <= 12 else (*names[:12], "…"))
     note = (
         f"The alphabets differ, so the comparison is over their union ({shown}), "
         "and each pattern rejects the symbols that it does not know."

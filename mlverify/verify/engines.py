@@ -9,6 +9,7 @@ from mlverify.model.errors import InputError, InternalError, NoAnswer
 from mlverify.model.evidence import Difference, Evidence, Impostor, Splice
 from mlverify.model.pattern import Pattern, finite_state, taught_up_to
 from mlverify.model.reading import Reading
+from mlverify.model.sizes import Bound, Sizes
 from mlverify.model.unread import Readings, doubt, notes_on_lists
 from mlverify.model.verdict import Engine, Verdict
 
@@ -61,10 +62,10 @@ def answer(
         engine: Engine = "smt" if options.z3_alone(*patterns) else "automata"
         verdict = Verdict.unanswered(engine, str(stop) or "out of memory")
     if verdict.holds is not None and (taught := taught_up_to(*patterns)):
-        bound = {"length": taught} | (verdict.bound or {})
-        bound["length"] = min(bound["length"], taught)
+        known = verdict.bound or Bound()
+        bound = replace(known, length=min(known.length or taught, taught))
         note = f"A grammar here was learned from the members up to length {taught} only."
-        verdict = replace(verdict, exact=False, bound=bound).noting(note)
+        verdict = replace(verdict, bound=bound).noting(note)
     verdict = verdict.noting(*notes_on_lists(*patterns))
     unread = tuple(reading for pattern in patterns for reading in doubt(pattern).either)
     if verdict.holds is not None and unread:
@@ -78,11 +79,9 @@ def answer(
 def _short_of(verdict: Verdict, lists: set[Reading]) -> Verdict:
     if not lists:
         return verdict.noting("The forms that were not read could not change this answer.")
-    forms = {
-        "forms": sum(reading.read for reading in lists),
-        "unread": sum(len(reading.unread) for reading in lists),
-    }
-    return replace(verdict, exact=False, bound=(verdict.bound or {}) | forms)
+    read = sum(reading.read for reading in lists)
+    unread = sum(len(reading.unread) for reading in lists)
+    return replace(verdict, bound=replace(verdict.bound or Bound(), forms=read, unread=unread))
 
 
 def bounded(bound: int, window: int = 0) -> Verdict:
@@ -91,7 +90,7 @@ def bounded(bound: int, window: int = 0) -> Verdict:
         return Verdict.unanswered(
             "smt", f"the bound {bound} is too small to test the size {window}"
         )
-    return Verdict(True, False, "smt", {"length": bound})
+    return Verdict(True, ("smt",), Bound(length=bound))
 
 
 def by_engines(
@@ -123,14 +122,20 @@ def by_engines(
     except NoAnswer as stop:
         if first.exact:
             return first
-        known = f"z3 found no counterexample up to {first.within}."
-        return Verdict.unanswered("automata", str(stop)).noting(*[known] * bool(first.holds))
+        stopped = Verdict.unanswered("automata", str(stop))
+        if first.holds:
+            known = f"z3 found no counterexample up to {first.within}."
+            return stopped.helped_by("smt").noting(known)
+        return stopped
     if first.holds is None:
         return second.noting(f"z3 gave no answer: {first.reason}.") if options.engine else second
     if conflict(first, second, bound):
         raise InternalError(f"the engines disagree: {first} against {second}")
+    second = second.helped_by("smt")
     if options.engine is None and first.exact:
-        return replace(second, engine="smt")
+        if _differs_both_ways(second.witness):  # only the automata could reach the second word
+            return second
+        return replace(second, engines=("smt", "automata"))
     if first.holds == second.holds:
         return replace(second, confirmed_up_to=bound)
     return (
@@ -141,6 +146,20 @@ def by_engines(
 def _half_found(witness: Evidence | None) -> bool:
     """A difference one way round leaves open whether a long word differs the other way."""
     return isinstance(witness, Difference) and witness.one_way_open
+
+
+def _differs_both_ways(witness: Evidence | None) -> bool:
+    return isinstance(witness, Difference) and None not in witness.sides
+
+
+def _fits(sizes: Sizes, tried: Bound) -> bool:
+    """Whether a grammar of these sizes is among those that were tried."""
+
+    def fits(size: int | None, largest: int | None) -> bool:
+        return largest is None or (size is not None and size <= largest)
+
+    pairs = sizes.front or ((sizes.k, sizes.j),)
+    return any(fits(k, tried.k) and fits(j, tried.j) for k, j in pairs)
 
 
 def conflict(smt: Verdict, automata: Verdict, bound: int) -> bool:
@@ -154,10 +173,8 @@ def conflict(smt: Verdict, automata: Verdict, bound: int) -> bool:
         )
     if smt.exact or smt.holds == automata.holds:
         return smt.holds != automata.holds
-    if smt.bound and "length" not in smt.bound:  # z3 has an impostor at the largest size tried
-        sizes = automata.parameters or {}
-        least = [dict(zip("kj", pair, strict=True)) for pair in sizes.get("front", [])] or [sizes]
-        return any(all(pair[name] <= top for name, top in smt.bound.items()) for pair in least)
+    if smt.bound and smt.bound.length is None:  # z3 has an impostor at the largest size tried
+        return _fits(automata.sizes or Sizes(), smt.bound)
     words: list[tuple[object, ...]]
     match evidence:
         case Difference():

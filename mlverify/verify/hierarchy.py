@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 from functools import cache, cached_property
-from importlib import import_module
 
 from mlverify.automata.compile import as_written, to_dfa
+from mlverify.classes.procedures import PROCEDURES
 from mlverify.classes.registry import CLASSES, LanguageClass, class_name
-from mlverify.classes.subject import Effort, Forgery, Parameters, Procedure, Subject, Witness
+from mlverify.classes.subject import Effort, Forgery, Subject, Witness
 from mlverify.classes.tiers import minimal_pair
 from mlverify.model import limits
 from mlverify.model.errors import InputError, require
@@ -14,6 +14,7 @@ from mlverify.model.evidence import Attestation, Confusion, Impostor, ImpostorFa
 from mlverify.model.family import Family, Pump, word_at
 from mlverify.model.membership import accepts
 from mlverify.model.pattern import Not, Pattern, name_of, named
+from mlverify.model.sizes import Sizes
 from mlverify.model.verdict import Verdict
 from mlverify.model.views import TierView
 from mlverify.verify.impostors import impostor, impostor_family
@@ -22,12 +23,6 @@ from mlverify.verify.locality import Locality, with_automata
 _ABOUT_THE_COMPLEMENT = (
     "The evidence is about the complement, whose members are the words that the pattern rejects."
 )
-
-
-def _procedure(kind: LanguageClass) -> Procedure:
-    module, attribute = kind.procedure.split(".")
-    procedure: Procedure = getattr(import_module(f"mlverify.classes.{module}"), attribute)
-    return procedure
 
 
 def _side(subject: Subject, kind: LanguageClass) -> Subject:
@@ -55,48 +50,48 @@ class Hierarchy:
             raise InputError(f"the class {kind.name} takes no k")
         if k is not None and not 1 <= k <= limits.WINDOW:
             raise InputError(f"k must be from 1 to {limits.WINDOW:,} for {kind.name}, not {k}")
-        if not kind.procedure:
+        if kind.base not in PROCEDURES:
             return self._melody_local(kind)
-        procedure, subject = _procedure(kind), _side(self._subject, kind)
+        procedure, subject = PROCEDURES[kind.base], _side(self._subject, kind)
         if kind.name in self._implied:
             subject.grant(procedure)
         if witness := subject.witness(procedure):
             return self._no(kind, witness)
         self._imply(kind)
-        parameters = subject.parameters(procedure)
-        if k is not None and k < parameters["k"] and procedure.refute_at:
+        sizes = subject.parameters(procedure)
+        if k is not None and k < subject.k(procedure) and procedure.refute_at:
             if witness := procedure.refute_at(subject, k, Effort()):
                 return self._no(kind, witness)
-            parameters = {"k": k, "least": False}
-        return self._yes(kind, parameters)
+            sizes = Sizes(k=k, least=False)
+        return self._yes(kind, sizes)
 
     def hangs_on_the_empty_word(self, name: str) -> bool:
         """Of a class that has the pattern: whether it lacks the automaton as that is written."""
         kind, written = CLASSES[name], as_written(self.pattern, self.pattern.alphabet)
-        if not kind.procedure or to_dfa(self.pattern).is_empty:
+        if kind.base not in PROCEDURES or to_dfa(self.pattern).is_empty:
             return False
         if name.endswith("strictly-piecewise"):  # every word has the empty one as a subsequence
             return written.accepts(()) == kind.complemented
         if written == self._subject.dfa:
             return False
-        return not _side(Subject(written, written), kind).is_in(_procedure(kind))
+        return not _side(Subject(written, written), kind).is_in(PROCEDURES[kind.base])
 
     def _melody_local(self, kind: LanguageClass) -> Verdict:
         verdict = with_automata(Locality(self.pattern, kind.name, (None, None)))
         if verdict.holds:
             self._imply(kind)
-        return replace(verdict, question=kind.name)
+        return verdict
 
     def _imply(self, kind: LanguageClass) -> None:
         for name in set(kind.above) - self._implied:
             self._implied.add(name)
             self._imply(CLASSES[name])
 
-    def _yes(self, kind: LanguageClass, parameters: Parameters) -> Verdict:
+    def _yes(self, kind: LanguageClass, sizes: Sizes) -> Verdict:
         if kind.on_tier:
-            parameters = parameters | {"tier": list(self._subject.tier.dfa.alphabet.names)}
-        verdict = Verdict(True, True, "automata", parameters=dict(parameters), question=kind.name)
-        if "threshold" in kind.parameters and "threshold" not in parameters:
+            sizes = replace(sizes, tier=self._subject.tier.dfa.alphabet.names)
+        verdict = Verdict(True, ("automata",), sizes=sizes)
+        if "threshold" in kind.parameters and sizes.threshold is None:
             return verdict.noting("Some threshold suffices at this k; finding it costs too much.")
         return verdict
 
@@ -107,9 +102,9 @@ class Hierarchy:
             if kind.on_tier:
                 tier = self._tier_argument(*(witness.inside or ()), *(witness.outside or ()))
                 witness = replace(witness, why=f"{witness.why} {tier}")
-            return Verdict(False, True, "automata", witness=witness, question=kind.name)
+            return Verdict(False, ("automata",), witness=witness)
         impostors = self._impostors(kind, witness)
-        verdict = Verdict(False, True, "automata", witness=impostors, question=kind.name)
+        verdict = Verdict(False, ("automata",), witness=impostors)
         if kind.complemented:
             verdict = verdict.noting(_ABOUT_THE_COMPLEMENT)
         if kind.on_tier:
@@ -140,13 +135,17 @@ class Hierarchy:
         used = set(word_at(family, 1))
         # A witness with symbols from off the tier holds for this tier, so say why it is the one.
         other = not used or not used <= {*tier.dfa.alphabet.names}
-        used.update(tier.graph.symbols if other else ())
+        if other:
+            used.update(tier.graph.symbols)
         symbols = [symbol for symbol in tier.dfa.alphabet.names if symbol in used]
         pairs = "; ".join(dict.fromkeys(map(self._on_tier, symbols)))
-        return (
+        argument = (
             f"No tier can leave out {' or '.join(symbols)}, since adding one can change the "
             f"verdict ({pairs})."
-        ) + " Symbols that never change it gain nothing by being on the tier." * other
+        )
+        if other:
+            argument += " Symbols that never change it gain nothing by being on the tier."
+        return argument
 
     def _minimal_pair(self, symbol: str) -> str:
         inside, outside = minimal_pair(self._subject, symbol)

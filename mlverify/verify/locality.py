@@ -3,13 +3,17 @@
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any
 
+from mlverify.automata.compile import to_dfa
+from mlverify.automata.impostors import Factors
+from mlverify.automata.projection import member_with
+from mlverify.classes.melody_local import front_or_family, least_or_family
 from mlverify.model.alphabet import Word
 from mlverify.model.errors import NoAnswer
 from mlverify.model.evidence import Evidence
 from mlverify.model.front import least, pareto_front
 from mlverify.model.pattern import Pattern
+from mlverify.model.sizes import Bound, Sizes
 from mlverify.model.verdict import Verdict
 from mlverify.model.views import MELODY, SUBSEQUENCE, SUBSTRING, TierView, Windows
 from mlverify.verify.engines import bounded
@@ -47,9 +51,8 @@ class Locality:
     def filled(self, size: int) -> tuple[int, ...]:
         return tuple(size if given is None else given for given in self.sizes)
 
-    def parameters(self, *sizes: int) -> dict[str, Any]:
-        found: dict[str, Any] = dict(zip("kj", sizes, strict=False))
-        return found if self.tier is None else found | {"tier": list(self.tier)}
+    def found(self, k: int, j: int | None = None) -> Sizes:
+        return Sizes(k=k, j=j, tier=self.tier)
 
 
 def with_z3(question: Locality, bound: int) -> Verdict:
@@ -62,7 +65,7 @@ def with_z3(question: Locality, bound: int) -> Verdict:
         verdict = with_z3(replace(question, tier=tier), bound)
         if verdict.holds is False and tier != pattern.alphabet.names:
             # A longer word could show that the tier needs another symbol.
-            return replace(verdict, exact=False, bound=(verdict.bound or {}) | {"length": bound})
+            return replace(verdict, bound=replace(verdict.bound or Bound(), length=bound))
         return verdict
 
     top = (bound - 8) // 4
@@ -75,8 +78,8 @@ def with_z3(question: Locality, bound: int) -> Verdict:
         witness = impostor(pattern, word, question.windows(*sizes), factors.member_with)
         # A non-member that is itself a subsequence of a member is an impostor at every size.
         if not searched or (VIEWS[question.name] == (SUBSEQUENCE,) and len(word) <= top):
-            return Verdict(False, True, "smt", witness=witness)
-        return Verdict(False, False, "smt", dict.fromkeys(searched, top), witness)
+            return Verdict(False, ("smt",), witness=witness)
+        return Verdict(False, ("smt",), Bound(**dict.fromkeys(searched, top)), witness)
 
     @cache
     def works(*sizes: int) -> bool:
@@ -84,17 +87,13 @@ def with_z3(question: Locality, bound: int) -> Verdict:
 
     verdict = bounded(bound, question.window)
     if len(searched) == 2:
-        return replace(verdict, parameters={"front": pareto_front(works, top, top)})
+        return replace(verdict, sizes=Sizes(front=pareto_front(works, top, top)))
     if searched:
         sizes = question.filled(least(lambda size: works(*question.filled(size)), top))
-    return replace(verdict, parameters=question.parameters(*sizes) if verdict.holds else None)
+    return replace(verdict, sizes=question.found(*sizes) if verdict.holds else None)
 
 
 def with_automata(question: Locality) -> Verdict:
-    from mlverify.automata.compile import to_dfa
-    from mlverify.automata.impostors import Factors
-    from mlverify.automata.projection import member_with
-    from mlverify.classes.melody_local import front_or_family, least_or_family
 
     pattern = question.pattern
     dfa = to_dfa(pattern)
@@ -104,24 +103,24 @@ def with_automata(question: Locality) -> Verdict:
     windows = question.windows(*question.filled(0))
     free = tuple(v for (v, _), size in zip(windows, question.sizes, strict=True) if size is None)
 
-    def yes(parameters: dict[str, Any]) -> Verdict:
-        return Verdict(True, True, "automata", parameters=parameters)
+    def yes(sizes: Sizes) -> Verdict:
+        return Verdict(True, ("automata",), sizes=sizes)
 
     def no(witness: Evidence) -> Verdict:
-        return Verdict(False, True, "automata", witness=witness)
+        return Verdict(False, ("automata",), witness=witness)
 
     if not free:
         if (word := Factors(dfa).impostor(outside, windows)) is None:
-            return yes(question.parameters(*question.filled(0)))
+            return yes(question.found(*question.filled(0)))
         return no(impostor(pattern, word, windows, lambda view, f: member_with(dfa, view, f)))
     if len(free) == 2:
         found = front_or_family(dfa, outside)
-        if isinstance(found, list):
-            return yes({"front": found})
+        if isinstance(found, Sizes):
+            return yes(found)
     else:
         size_or = least_or_family(dfa, outside, windows, free[0])
         if isinstance(size_or, int):
-            return yes(question.parameters(*question.filled(size_or)))
+            return yes(question.found(*question.filled(size_or)))
         found = size_or
     verdict = no(impostor_family(pattern, found[0], free, found[1]))
     given = [f"{view.kind} factors up to length {size}" for view, size in windows if size]
@@ -136,7 +135,7 @@ def counted(question: Locality, bound: int) -> Verdict:
     if views[0] == SUBSTRING and all(size is None for size in question.sizes):
         with suppress(NoAnswer):  # if time is up, the search below says so
             if family := proved_family(question.pattern, views):
-                return Verdict(False, True, "smt", witness=family)
+                return Verdict(False, ("smt",), witness=family)
     verdict = with_z3(question, bound)
     if verdict.holds is False and not verdict.exact:
         return verdict.noting("No proof for every size was found for this counted pattern.")

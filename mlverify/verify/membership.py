@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 
 from mlverify.model import limits
@@ -11,11 +10,12 @@ from mlverify.model.ar import AR
 from mlverify.model.errors import NoAnswer, require
 from mlverify.model.evidence import Containment
 from mlverify.model.explanation import embedded
-from mlverify.model.lexicon import Lexicon
+from mlverify.model.lexicon import Entry, Lexicon
 from mlverify.model.membership import accepts, embedding
 from mlverify.model.pattern import Pattern, Weighted, finite_state, walk
+from mlverify.model.questions import Membership
 from mlverify.model.unread import Readings, doubt
-from mlverify.model.verdict import Verdict
+from mlverify.model.verdict import Answer, Verdict
 from mlverify.verify.engines import Options, answer
 from mlverify.verify.reasons import explained
 
@@ -23,7 +23,7 @@ from mlverify.verify.reasons import explained
 def member(word: Word, alphabet: Alphabet, pattern: Pattern, options: Options) -> Verdict:
     def question() -> Verdict:
         judgement = explained(pattern, word, alphabet)
-        return Verdict(judgement.accepted, True, "direct", witness=judgement)
+        return Verdict(judgement.accepted, ("direct",), witness=judgement)
 
     return answer(question, options, pattern, upset_by=partial(_upset_by, pattern))
 
@@ -45,28 +45,24 @@ def acceptor(
     return lambda words: list(map(test, words))
 
 
-def judged(lexicon: Lexicon, pattern: Pattern, options: Options) -> list[Verdict]:
+def judged(lexicon: Lexicon, pattern: Pattern, options: Options) -> list[Answer]:
     """A verdict for each entry. Only a rejection, or a score, comes with its reasons."""
     alphabet = pattern.alphabet | lexicon.alphabet
     scored = any(isinstance(part, Weighted) for part in walk(pattern))
-    yes = Verdict(True, True, "direct")
+    yes = Verdict(True, ("direct",))
     accepted = answer(lambda: yes, options, pattern, upset_by=partial(_upset_by, pattern))
     verdicts: dict[Word | None, Verdict] = {}
     for word, inside in zip(lexicon.words, acceptor(pattern, alphabet)(lexicon.words), strict=True):
         verdicts[word] = (
             accepted if inside and not scored else member(word, alphabet, pattern, options)
         )
-    return [
-        replace(
-            verdicts[entry.tones]
-            if entry.tones is not None
-            else Verdict.unanswered("direct", f"not read: {entry.error}"),
-            subject=entry.text,
-            question="membership",
-            entry=entry,
-        )
-        for entry in lexicon.entries
-    ]
+
+    def verdict_on(entry: Entry) -> Verdict:
+        if entry.tones is None:
+            return Verdict.unanswered("direct", f"not read: {entry.error}")
+        return verdicts[entry.tones]
+
+    return [verdict_on(e).answering(Membership(e), e.text) for e in lexicon.entries]
 
 
 def contains(host: AR, factor: AR, options: Options) -> Verdict:
@@ -76,6 +72,6 @@ def contains(host: AR, factor: AR, options: Options) -> Verdict:
         found = leftmost_embedding(factor, host.whole())
         require(found == embedding(factor, host), "z3 and direct search find one embedding")
         witness = Containment(host, factor, found and embedded(factor, *found))
-        return Verdict(found is not None, True, "smt", witness=witness)
+        return Verdict(found is not None, ("smt",), witness=witness)
 
     return answer(question, options)

@@ -39,9 +39,8 @@ def explained(pattern: Pattern, item: Word | AR, alphabet: Alphabet) -> Judgemen
         return judgement
     violation = next(occurrences(pattern.alphabet, *found, item))
     whose = "no member's melody" if found[0] == MELODY else "no member"
-    return replace(
-        judgement, violations=(replace(violation, why=f"{violation.why}, and {whose} does"),)
-    )
+    clause = (*violation.clause, f", and {whose} does")
+    return replace(judgement, violations=(replace(violation, clause=clause),))
 
 
 def _unattested(pattern: Pattern, word: Word) -> tuple[View, Word] | None:

@@ -14,7 +14,7 @@ from mlverify.model.explanation import judge
 from mlverify.model.findings import Support
 from mlverify.model.membership import accepts
 from mlverify.model.pattern import Listed, Pattern, both, finite_state, joint_alphabet
-from mlverify.model.verdict import Verdict
+from mlverify.model.verdict import Answer
 from mlverify.verify.engines import Options
 
 if TYPE_CHECKING:
@@ -71,7 +71,7 @@ class Anatomy:
         return supports
 
 
-def with_needs(verdict: Verdict, left: Pattern, right: Pattern, options: Options) -> Verdict:
+def with_needs(verdict: Answer, left: Pattern, right: Pattern, options: Options) -> Answer:
     """Add to a proved inclusion the constraints of the left side that it rests on."""
     anatomy = Anatomy(left)
     if not (
@@ -82,6 +82,7 @@ def with_needs(verdict: Verdict, left: Pattern, right: Pattern, options: Options
         return verdict
     try:
         with limits.time_limit(options.timeout):
-            return replace(verdict, needs=anatomy.needed_for(right, anatomy.constraints))
+            needs = anatomy.needed_for(right, anatomy.constraints)
+        return replace(verdict, needs=needs).helped_by("smt", "automata")
     except NoAnswer as stop:
         return verdict.noting(f"The search for the constraints that it needs stopped: {stop}.")

@@ -43,7 +43,7 @@ def hierarchy(text, alphabet=None):
 )
 def test_least_parameters(text, name, parameters):
     verdict = hierarchy(text).place(name)
-    assert (verdict.holds, verdict.question, verdict.parameters) == (True, name, parameters)
+    assert (verdict.holds, verdict.sizes.plain()) == (True, parameters)
 
 
 @pytest.mark.parametrize(
@@ -89,13 +89,13 @@ def test_the_empty_word_of_an_att_file_is_outside_the_question(tmp_path):
     file = tmp_path / "plus.att"
     file.write_text("0 1 H\n1 1 H\n1\n")
     plus = Hierarchy(read_att(file))
-    assert plus.place("strictly-local").parameters == {"k": 1}
+    assert plus.place("strictly-local").sizes.plain() == {"k": 1}
     assert plus.place("strictly-piecewise").holds
 
 
 def test_a_size_past_a_modest_effort_is_a_marked_bound():
     pattern = hierarchy("forbid {abcdabcdab}", "a b c d")
-    assert pattern.place("lt").parameters == {"k": 10, "least": False}
+    assert pattern.place("lt").sizes.plain() == {"k": 10, "least": False}
 
 
 def test_time_runs_out_without_spoiling_later_answers():

@@ -56,7 +56,7 @@ def test_inclusions_hold_and_sharing_work_changes_no_answer(dfa):
         assert together.place(name) == alone[name]
         if alone[name].holds:
             assert all(alone[above].holds for above in CLASSES[name].above if above in alone), name
-            assert set(CLASSES[name].parameters) - {"threshold"} <= set(alone[name].parameters)
+            assert set(CLASSES[name].parameters) - {"threshold"} <= set(alone[name].sizes.plain())
 
 
 def check_witness(name, witness, k, symbols):
@@ -115,7 +115,7 @@ def test_parameters_suffice_and_one_less_is_refuted(dfa, names):
     hierarchy = Hierarchy(dfa.acceptor("random"))
     held = [name for name in names if hierarchy.place(name).holds]
     for name in held[:4]:
-        found = hierarchy.place(name).parameters
+        found = hierarchy.place(name).sizes.plain()
         k, tier = found["k"], found.get("tier", symbols)
         if k < 12:
             assert fits(name, dfa, k, tier, found.get("threshold", 99)), name
@@ -150,7 +150,7 @@ def test_a_random_strict_grammar_is_placed_at_no_greater_size(name, k, data):
         factors.append(tuple(factor))
     grammar = Forbid(alphabet, view, tuple(factors))
     for pattern, asked in ((grammar, name), (Not(alphabet, grammar), f"co-{name}")):
-        found = Hierarchy(pattern).place(asked).parameters
+        found = Hierarchy(pattern).place(asked).sizes.plain()
         assert found["k"] <= k
         assert set(found.get("tier", ())) <= set(tier)
 
@@ -177,7 +177,7 @@ def test_a_random_testable_grammar_is_placed_at_no_greater_size(name, k, thresho
     dfa = DFA.crawl(Alphabet.of(symbols), lambda symbol: symbol.name, (), step, final)
     verdict = Hierarchy(dfa.acceptor("random")).place(name, k)
     assert verdict.holds
-    found = verdict.parameters
+    found = verdict.sizes.plain()
     assert found["k"] <= k
     assert set(found.get("tier", ())) <= set("HL")
     if found["k"] == k and found.get("least", True):

@@ -7,13 +7,16 @@ from mlverify.classes.registry import CLASSES
 from mlverify.model.alphabet import DEFAULT, END, START, Alphabet, Symbol
 from mlverify.model.ar import AR, TBU, Tier, surface
 from mlverify.model.constraints import Constraint
+from mlverify.model.errors import Place
 from mlverify.model.evidence import Attestation
 from mlverify.model.explanation import judge
 from mlverify.model.family import Pump
 from mlverify.model.findings import Description, Grammar, Run, Sample, Support
 from mlverify.model.lexicon import Entry, Lexicon
 from mlverify.model.pattern import Forbid, ForbidAR, Listed, Penalty, Weighted, both, named
-from mlverify.model.verdict import Verdict
+from mlverify.model.questions import EQUIVALENCE, INCLUSION, Closure, HasFactor, InClass, Membership
+from mlverify.model.sizes import Sizes
+from mlverify.model.verdict import Answer, Verdict
 from mlverify.model.views import MELODY, SUBSTRING
 from mlverify.verify.closure import mssc, ssc
 from mlverify.verify.compare import compare
@@ -58,8 +61,10 @@ WEIGHTED = named(
 )
 
 
-def said(verdict, subject, question, **more):
-    return replace(verdict, subject=subject, question=question, **more)
+def said(verdict, subject, question):
+    if isinstance(verdict, Answer):
+        return replace(verdict, subject=subject, question=question)
+    return verdict.answering(question, subject)
 
 
 def family_verdict():
@@ -70,7 +75,7 @@ def family_verdict():
         Attestation(MELODY, (START, *"HLH", END), tuple("HLH")),
     )
     found = impostor_family(NO2H, ("H", "H", n, "H", "H"), (SUBSTRING, MELODY), attested)
-    return Verdict(False, True, "automata", witness=found)
+    return Verdict(False, ("automata",), witness=found)
 
 
 def impostor_verdict():
@@ -78,37 +83,39 @@ def impostor_verdict():
         return tuple(s for s in part if s not in (START, END))
 
     found = impostor(UTP, tuple("HLLH"), ((SUBSTRING, 3),), member_with)
-    return Verdict(False, True, "smt", witness=found)
+    return Verdict(False, ("smt",), witness=found)
 
 
 def verdicts():
     long = named("long", Listed(DEFAULT, frozenset({tuple("HH" + "L" * 60 + "HHLHLHLHLHLHL")})))
     contour = named("plain", ForbidAR(CONTOURS, (factor("HL", 1, [(0, 0), (1, 0)]),)))
     return [
-        said(compare(UTP, UTP, True, EXACT), "utp == utp", "equivalence"),
-        said(compare(UTP, UTP, True, Options(bound=12)), "utp == utp up to 12", "equivalence"),
-        said(compare(UTP, LOCAL, True, EXACT), "utp == local", "equivalence"),
-        said(compare(UTP, LOCAL, True, EXACT).negated(), "utp != local", "equivalence"),
-        said(compare(long, NO2H, False, EXACT), "long <= no2h", "inclusion"),
-        said(ssc(UTP, 3, EXACT), "utp", "ssc(k=3)"),
-        said(mssc(NO2H, 3, 3, EXACT), "no2h", "mssc(k=3, j=3)"),
-        said(impostor_verdict(), "utp", "strictly-local", asked={"k": 3}),
-        said(family_verdict(), "no2h", "melody-local"),
-        said(Hierarchy(NO2H).place("lt"), "no2h", "locally-testable"),
-        said(member(tuple("HHHFLRH"), CONTOURS, contour, EXACT), "HHHFLRH", "membership"),
-        said(member(tuple("HHHL"), DEFAULT, WEIGHTED, EXACT), "HHHL", "membership"),
+        said(compare(UTP, UTP, True, EXACT), "utp == utp", EQUIVALENCE),
+        said(compare(UTP, UTP, True, Options(bound=12)), "utp == utp up to 12", EQUIVALENCE),
+        said(compare(UTP, LOCAL, True, EXACT), "utp == local", EQUIVALENCE),
+        said(compare(UTP, LOCAL, True, EXACT).negated(), "utp != local", EQUIVALENCE),
+        said(compare(long, NO2H, False, EXACT), "long <= no2h", INCLUSION),
+        said(ssc(UTP, 3, EXACT), "utp", Closure("utp", 3)),
+        said(mssc(NO2H, 3, 3, EXACT), "no2h", Closure("no2h", 3, 3)),
+        said(impostor_verdict(), "utp", InClass("utp", "strictly-local", Sizes(k=3))),
+        said(family_verdict(), "no2h", InClass("no2h", "melody-local")),
+        said(Hierarchy(NO2H).place("lt"), "no2h", InClass("no2h", "locally-testable")),
+        said(member(tuple("HHHFLRH"), CONTOURS, contour, EXACT), "HHHFLRH", Membership()),
+        said(member(tuple("HHHL"), DEFAULT, WEIGHTED, EXACT), "HHHL", Membership()),
         said(
             contains(surface(CONTOURS, tuple("LHF")), factor("LHL", 2, [(1, 0), (1, 1)]), EXACT),
             "LHF contains <L H L | σ σ | 2-1 2-2>",
-            "containment",
+            HasFactor(),
         ),
-        said(Verdict.unanswered("smt", "timed out after 1 s"), "a == b", "equivalence"),
+        said(Verdict.unanswered("smt", "timed out after 1 s"), "a == b", EQUIVALENCE),
     ]
 
 
 def check_run(label=None):
     claims = [
-        replace(verdict, origin=f"specs/{'ab'[at > 6]}.mlv:{at + 1}", label=label)
+        replace(
+            verdict, place=Place("specs/b.mlv" if at > 6 else "specs/a.mlv", at + 1), label=label
+        )
         for at, verdict in enumerate(verdicts())
     ]
     return Run("check", tuple(claims), "mlverify check specs")
@@ -116,7 +123,7 @@ def check_run(label=None):
 
 def classify_run(*patterns):
     found = [
-        said(hierarchy.place(name), hierarchy.pattern.name, name)
+        said(hierarchy.place(name), hierarchy.pattern.name, InClass(hierarchy.pattern.name, name))
         for hierarchy in map(Hierarchy, patterns)
         for name in CLASSES
         if name != "melody-local"
@@ -148,7 +155,11 @@ def learn_run(words=None, copies=1):
         Support(floating, expected=0.8, exceptions=words.read[:1], **GAP),
         Support(Constraint(CONTOURS, tuple("HLH"), MELODY, Fraction(3, 2)), implied_by=(rising,)),
     )
-    checks = (Verdict(True, True, "smt", subject="The grammar accepts every form that was read."),)
+    checks = (
+        Verdict(True, ("smt",)).answering(
+            INCLUSION, "The grammar accepts every form that was read."
+        ),
+    )
     found = Grammar(
         "hausa.csv", "learn", "ar", {"tones": 3}, CONTOURS, supports * copies,
         "pattern g = forbid ar {<L H | σ | 1-1 2-1>}\n", words, checks,
@@ -159,7 +170,7 @@ def learn_run(words=None, copies=1):
 def judge_run(words):
     pattern = forbid("level", SUBSTRING, "HH", alphabet=CONTOURS)
     judged = {word: member(word, CONTOURS, pattern, EXACT) for word in words.words}
-    found = (said(judged[e.tones], e.text, "membership", entry=e) for e in words.read)
+    found = (said(judged[e.tones], e.text, Membership(e)) for e in words.read)
     return Run("judge", tuple(found), "mlverify judge level hausa.csv")
 
 

@@ -20,9 +20,10 @@ from rich.cells import cell_len
 from rich.console import Console
 
 from mlverify.model.alphabet import Alphabet
-from mlverify.model.errors import InputError
+from mlverify.model.errors import InputError, Place
 from mlverify.model.findings import Run
 from mlverify.model.pattern import Listed, named
+from mlverify.model.questions import Membership
 from mlverify.report.compose import document
 from mlverify.report.document import Document, Item, Paragraph, Span, Table
 from mlverify.report.inline import visible
@@ -78,8 +79,8 @@ def places(text):
     return [
         Run("check", (replace(holds, label=text),)),
         Run("check", (replace(holds, subject=text),)),
-        Run("check", (replace(holds, origin=f"{text}:1"),)),
-        Run("judge", (judged,)),
+        Run("check", (replace(holds, place=Place(text, 1)),)),
+        Run("judge", (judged.answering(Membership()),)),
         Run("tones", (replace(samples.lexicon(), entries=samples.lexicon([text]).entries[:1]),)),
         samples.learn_run(samples.lexicon([text])),
         Run("learn", (replace(grammar, checks=(replace(holds, subject=text),)),)),

@@ -8,6 +8,8 @@ from report.samples import EXACT, LOCAL, NO2H, UTP, said
 
 from mlverify.model.constraints import Constraint
 from mlverify.model.findings import Run, Support
+from mlverify.model.questions import EQUIVALENCE, INCLUSION, Closure, CutShort, InClass
+from mlverify.model.sizes import Bound, Sizes
 from mlverify.model.verdict import Verdict
 from mlverify.report.compose import blocks, document, heading, summary
 from mlverify.report.outputs import FORMATS, render
@@ -25,7 +27,7 @@ def screen(run):
 
 
 def test_a_claim_that_holds_takes_one_line_and_names_its_witness():
-    verdict = said(compare(UTP, LOCAL, True, EXACT).negated(), "utp != local", "equivalence")
+    verdict = said(compare(UTP, LOCAL, True, EXACT).negated(), "utp != local", EQUIVALENCE)
     assert as_text(blocks(verdict, "check")) == "✓ holds  utp != local  [proof; witness HHH]\n"
     assert "is in utp but not in local" in text(blocks(verdict, "check", verbose=True))
     for extension in FORMATS:
@@ -36,26 +38,28 @@ def test_a_claim_that_holds_takes_one_line_and_names_its_witness():
 @pytest.mark.parametrize("holds", [True, False, None])
 def test_only_an_exact_answer_is_called_a_proof(command, holds):
     for verdict in samples.verdicts():
-        bounded = replace(verdict, holds=holds, exact=False, bound={"length": 9}, reason="none")
+        bounded = replace(verdict, holds=holds, bound=Bound(length=9), reason="none")
         report = render(document(Run(command, (replace(bounded, clauses=()),))), ".txt")
         assert not re.search("proof|proved|✓|every length", report)
         assert ("no answer" if holds is None else "bounded") in " ".join(report.split())
 
 
 def test_a_negated_claim_that_fails_says_why():
-    verdict = said(compare(UTP, UTP, True, EXACT).negated(), "utp != utp", "equivalence")
+    verdict = said(compare(UTP, UTP, True, EXACT).negated(), "utp != utp", EQUIVALENCE)
     assert "The opposite holds. This is proved" in text(blocks(verdict, "check"))
 
 
 def test_an_inclusion_says_nothing_of_the_other_direction():
-    verdict = said(compare(NO2H, UTP, False, EXACT), "no2h <= utp", "inclusion")
+    verdict = said(compare(NO2H, UTP, False, EXACT), "no2h <= utp", INCLUSION)
     assert "other way" not in text(blocks(verdict, "subset"))
-    verdict = said(compare(NO2H, UTP, True, EXACT), "no2h == utp", "equivalence")
+    verdict = said(compare(NO2H, UTP, True, EXACT), "no2h == utp", EQUIVALENCE)
     assert "Every word of utp is in no2h." in text(blocks(verdict, "equiv"))
 
 
 def test_a_splice_stands_under_its_two_words():
-    lines = as_text(blocks(said(ssc(UTP, 3, EXACT), "utp", "ssc(k=3)"), "closure")).splitlines()
+    lines = as_text(
+        blocks(said(ssc(UTP, 3, EXACT), "utp", Closure("utp", 3)), "closure")
+    ).splitlines()
     assert [line.strip("\n")[6:] for line in lines if "[ L L ]" in line] == [
         "H [ L L ]      a member",
         "  [ L L ] H    a member",
@@ -64,7 +68,7 @@ def test_a_splice_stands_under_its_two_words():
 
 
 def test_an_impostor_has_each_factor_marked_in_a_member():
-    verdict = said(samples.impostor_verdict(), "utp", "strictly-local", asked={"k": 3})
+    verdict = said(samples.impostor_verdict(), "utp", InClass("utp", "strictly-local", Sizes(k=3)))
     report = text(blocks(verdict, "classify"))
     assert "HL #HL word [#HL]# HLL HLL word #[HLL]# LLH LLH word #[LLH]# LH# word #L[LH#]" in report
     assert "strictly local grammar with k = 3" in report
@@ -72,7 +76,9 @@ def test_an_impostor_has_each_factor_marked_in_a_member():
 
 
 def test_a_family_has_its_argument_and_its_members():
-    report = text(blocks(said(samples.family_verdict(), "no2h", "melody-local"), "classify"))
+    report = text(
+        blocks(said(samples.family_verdict(), "no2h", InClass("no2h", "melody-local")), "classify")
+    )
     assert "For every n ≥ 1, the word HH(L)^nHH is not in no2h" in report
     assert "HH(L)^n #HH(L)^n word [#HH(L)^n]#" in report
 
@@ -95,11 +101,14 @@ def test_every_class_gets_its_reason_once():
     ]
     reasons = report.partition("Why not the others")[2]
     for verdict in run.findings:
-        assert len(re.findall(f" {verdict.question}[ ,.]", reasons)) == (not verdict.holds)
+        assert len(re.findall(f" {verdict.question.name}[ ,.]", reasons)) == (not verdict.holds)
 
 
 def test_a_no_at_one_size_settles_no_class_below():
-    found = [replace(v, asked={"k": 2}) for v in samples.classify_run(UTP).findings]
+    found = [
+        replace(v, question=replace(v.question, sizes=Sizes(k=2)))
+        for v in samples.classify_run(UTP).findings
+    ]
     report = screen(replace(samples.classify_run(UTP), findings=tuple(found)))
     assert "Nor, then" not in report
     assert "at k = 2" in report.partition("star-free")[0]
@@ -113,7 +122,7 @@ def test_several_patterns_make_one_table():
 
 
 def test_a_question_that_was_cut_short_is_shown_whatever_the_command():
-    stop = said(Verdict.unanswered("direct", "interrupted"), "what was left", "classify")
+    stop = said(Verdict.unanswered("direct", "interrupted"), "what was left", CutShort("classify"))
     for run in samples.all_runs():
         assert "no answer: interrupted" in screen(replace(run, findings=(*run.findings, stop)))
 

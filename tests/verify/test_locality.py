@@ -92,7 +92,7 @@ def test_the_decision_for_all_sizes(drawn):
         check_family(drawn, verdict.witness, to_dfa(drawn.tree).accepts)
         assert impostor(7, 7) is not None
         return
-    front = verdict.parameters["front"]
+    front = verdict.sizes.plain()["front"]
     near = {0, *(size + step for pair in front for size in pair for step in (-1, 0, 3))} - {-1}
     for k, j in product(near, repeat=2):
         above = [pair for pair in front if pair[0] <= k and pair[1] <= j]
@@ -107,7 +107,7 @@ def test_the_decision_with_one_size_given(drawn, other_size, free):
     verdict = place(drawn, Class("melody-local", **fixed), timeout=20)
     impostor = impostor_search(drawn)
     if verdict:
-        size = verdict.parameters[free]
+        size = verdict.sizes.plain()[free]
         assert impostor(**fixed, **{free: size}) is None
         assert not size or impostor(**fixed, **{free: size - 1}) is not None
     else:

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from mlverify.model.findings import Finding, Run
-from mlverify.model.verdict import Verdict
+from mlverify.model.verdict import Answer
 from mlverify.report.compose.phrases import (
     TITLES,
     code,
@@ -41,7 +41,7 @@ def document(run: Run, verbose: bool = False) -> Document:
         from mlverify.report.compose.lists import judgements
 
         body = judgements(verdicts)
-    alone = [f for f in run.findings if streams(run.command) or not isinstance(f, Verdict)]
+    alone = [f for f in run.findings if streams(run.command) or not isinstance(f, Answer)]
     for previous, finding in zip([None, *alone], alone, strict=False):
         body += heading(finding, previous) + blocks(finding, run.command)
     closing = [say(Span("To repeat: ", "faint"), code(run.repeat))] if run.repeat else []
@@ -52,15 +52,14 @@ def document(run: Run, verbose: bool = False) -> Document:
 def heading(finding: Finding, previous: Finding | None) -> list[Block]:
     """The name of a claim's file, if the finding before it came from another."""
     file, before = (
-        f.origin.rpartition(":")[0] if isinstance(f, Verdict) and f.origin else ""
-        for f in (finding, previous)
+        f.place.file if isinstance(f, Answer) and f.place else "" for f in (finding, previous)
     )
     return [Heading(file)] if file and file != before else []
 
 
 def blocks(finding: Finding, command: str, verbose: bool = False) -> list[Block]:
     """One finding alone. With `verbose`, nothing in it is folded away."""
-    if isinstance(finding, Verdict):
+    if isinstance(finding, Answer):
         found: list[Block] = [claim(finding) if command == "check" else answer(finding)]
     else:
         from mlverify.report.compose.findings import described
@@ -82,11 +81,11 @@ def summary(run: Run) -> list[Block]:
     return tally + notes(run.notes)
 
 
-def _verdicts(run: Run) -> list[Verdict]:
-    return [finding for finding in run.findings if isinstance(finding, Verdict)]
+def _verdicts(run: Run) -> list[Answer]:
+    return [finding for finding in run.findings if isinstance(finding, Answer)]
 
 
-def _claims(verdicts: Sequence[Verdict]) -> list[Block]:
+def _claims(verdicts: Sequence[Answer]) -> list[Block]:
     counts = Counter(map(status, verdicts))
     wording: dict[Status, tuple[str, str]] = {
         "holds": ("holds by exact proof", "hold by exact proof"),

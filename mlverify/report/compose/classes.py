@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from mlverify.model.evidence import Confusion, Impostor, ImpostorFamily
-from mlverify.model.verdict import Verdict
+from mlverify.model.questions import InClass
+from mlverify.model.verdict import Answer
 from mlverify.report.compose.evidence import gist
 from mlverify.report.compose.phrases import (
-    TITLES,
     faint,
     joined,
     listed,
@@ -41,16 +41,16 @@ FEW = 4  # so many classes are answered one by one, in full
 
 
 def classification(
-    verdicts: Sequence[Verdict], hierarchy: Sequence[tuple[str, tuple[str, ...]]]
+    verdicts: Sequence[Answer], hierarchy: Sequence[tuple[str, tuple[str, ...]]]
 ) -> list[Block]:
     above = dict(hierarchy)
-    by_pattern: dict[str, dict[str, Verdict]] = {}
+    by_pattern: dict[str, dict[str, Answer]] = {}
     cut_short: list[Block] = []
     for verdict in verdicts:
-        if verdict.question in TITLES:
-            cut_short.append(answer(verdict))
+        if isinstance(verdict.question, InClass):
+            by_pattern.setdefault(verdict.subject, {})[verdict.question.name] = verdict
         else:
-            by_pattern.setdefault(verdict.subject, {})[verdict.question] = verdict
+            cut_short.append(answer(verdict))
     closing = notes(_shared_notes(by_pattern)) + cut_short
     if len(by_pattern) > 1:
         return _several(by_pattern, above) + closing
@@ -60,7 +60,7 @@ def classification(
     return _one(pattern, found, above) + closing
 
 
-def _shared_notes(by_pattern: dict[str, dict[str, Verdict]]) -> list[str]:
+def _shared_notes(by_pattern: dict[str, dict[str, Answer]]) -> list[str]:
     """A note on every answer about a pattern is about the pattern, as that on a word list is."""
     shared: dict[str, None] = {}
     for found in by_pattern.values():
@@ -73,42 +73,43 @@ def _higher(name: str, above: Above) -> set[str]:
     return {up for near in above.get(name, ()) for up in (near, *_higher(near, above))}
 
 
-def _least(found: dict[str, Verdict], above: Above) -> list[str]:
+def _least(found: dict[str, Answer], above: Above) -> list[str]:
     """A bounded yes does not hide a proved one above it."""
     inside = [name for name, verdict in found.items() if verdict.holds]
     return [
         name
         for name in inside
         if not any(
-            name in _higher(lower, above) and found[lower].exact >= found[name].exact
+            name in _higher(lower, above) and (found[lower].exact or not found[name].exact)
             for lower in inside
         )
     ]
 
 
-def _size(verdict: Verdict) -> str:
-    return ", ".join(filter(None, (sizes(verdict.parameters), "bounded" * (not verdict.exact))))
+def _size(verdict: Answer) -> str:
+    return ", ".join(filter(None, (sizes(verdict.sizes), "" if verdict.exact else "bounded")))
 
 
-def _asked(verdicts: Sequence[Verdict], form: str = " ({})") -> str:
+def _asked(verdicts: Sequence[Answer], form: str = " ({})") -> str:
     """The sizes that the user chose, without which a no would claim too much."""
     chosen = dict.fromkeys(sizes(verdict.asked) for verdict in verdicts if verdict.asked)
     return form.format("; ".join(chosen)) if chosen else ""
 
 
-def _headline(pattern: str, found: dict[str, Verdict], above: Above) -> Paragraph:
+def _headline(pattern: str, found: dict[str, Answer], above: Above) -> Paragraph:
     least = [(strong(c), _size(found[c]) and f" ({_size(found[c])})") for c in _least(found, above)]
     partly = len(found) < len(above) or any(v.holds is None for v in found.values())
-    among = " among those answered" * partly + _asked(list(found.values()), " at {}")
+    among = " among those answered" if partly else ""
+    at = _asked(list(found.values()), " at {}")
     if all(verdict.holds is None for verdict in found.values()):
         return say("No class was decided for ", name(pattern), ".")
     if not least:
-        return say(name(pattern), f" is in no class{' of the hierarchy' * (not partly)}{among}.")
+        return say(name(pattern), f" is in no class{among or ' of the hierarchy'}{at}.")
     noun, verb = ("classes", "are") if len(least) > 1 else ("class", "is")
-    return say(f"The least {noun} of ", name(pattern), f"{among} {verb} ", listed(least), ".")
+    return say(f"The least {noun} of ", name(pattern), f"{among}{at} {verb} ", listed(least), ".")
 
 
-def _legend(verdicts: Sequence[Verdict], table: bool = False) -> Block:
+def _legend(verdicts: Sequence[Answer], table: bool = False) -> Block:
     meanings = {
         "holds": "in the class, by proof",
         "bounded": "in it within a bound only",
@@ -126,7 +127,7 @@ def _legend(verdicts: Sequence[Verdict], table: bool = False) -> Block:
     return say(joined(keys, faint("; ")), _asked(verdicts, ". Asked at {} only."))
 
 
-def _one(pattern: str, found: dict[str, Verdict], above: Above) -> list[Block]:
+def _one(pattern: str, found: dict[str, Answer], above: Above) -> list[Block]:
     blocks: list[Block] = [_headline(pattern, found, above)]
     if above:
         least = _least(found, above)
@@ -141,11 +142,11 @@ def _one(pattern: str, found: dict[str, Verdict], above: Above) -> list[Block]:
     return [*blocks, *([Heading("Why not the others")] if reasons else []), *reasons, _full(found)]
 
 
-def _doubt(verdict: Verdict) -> str:
+def _doubt(verdict: Answer) -> str:
     return "bounded" if verdict.holds is False and not verdict.exact else ""
 
 
-def _reasons(pattern: str, found: dict[str, Verdict], above: Above) -> list[Block]:
+def _reasons(pattern: str, found: dict[str, Answer], above: Above) -> list[Block]:
     """The highest classes that fail, with their evidence. Each settles all the classes below it."""
     # A no at a size that the user chose says nothing of the classes below, whose sizes differ.
     outside = [c for c, v in found.items() if v.holds is False and v.exact and not v.asked]
@@ -159,24 +160,25 @@ def _reasons(pattern: str, found: dict[str, Verdict], above: Above) -> list[Bloc
         if lower:
             body.append(say("Nor, then, is it ", listed(lower[::-1], last="or"), "."))
         blocks.append(Item("fails", "not", strong(c), worth(found[c]), body))
-    doubts: dict[tuple[bool | None, str], list[Verdict]] = {}
+    doubts: dict[tuple[bool | None, str], list[str]] = {}
     for c, verdict in found.items():
         if not verdict.holds and c not in settled:
-            doubts.setdefault((verdict.holds, _reason(verdict)), []).append(verdict)
-    for group in doubts.values():
-        first, names = group[0], listed([verdict.question for verdict in group])
+            doubts.setdefault((verdict.holds, _reason(c, verdict)), []).append(c)
+    for classes in doubts.values():
+        group = [found[c] for c in classes]
+        first, names = group[0], listed(classes)
         badge = "open" if first.holds is None else "not"
         asked, body = _asked(group), _brief(first, pattern)
         blocks.append(Item(status(first), badge, (names, asked), worth(first), body))
     return blocks
 
 
-def _reason(verdict: Verdict) -> str:
+def _reason(class_name: str, verdict: Answer) -> str:
     """Classes with no answer share a line; each witness has its own."""
-    return worth(verdict) if verdict.witness is None else verdict.question
+    return worth(verdict) if verdict.witness is None else class_name
 
 
-def _brief(verdict: Verdict, pattern: str) -> list[Block]:
+def _brief(verdict: Answer, pattern: str) -> list[Block]:
     """The reason in a sentence or two; the drawings wait in the full evidence."""
     witness = verdict.witness
     if isinstance(witness, Confusion):
@@ -194,7 +196,7 @@ def _brief(verdict: Verdict, pattern: str) -> list[Block]:
     return details(verdict, pattern)
 
 
-def _full(found: dict[str, Verdict], title: str = "The evidence for each class") -> Fold:
+def _full(found: dict[str, Answer], title: str = "The evidence for each class") -> Fold:
     """A witness that serves several classes is set out once."""
     items: list[Block] = []
     first_with: dict[object, str] = {}
@@ -205,13 +207,13 @@ def _full(found: dict[str, Verdict], title: str = "The evidence for each class")
         if verdict.witness is not None and (first := first_with.setdefault(key, c)) != c:
             item.body = [say(f"As for {first}: ", gist(verdict.witness), ".")]
         elif verdict.holds:
-            item.aside = joined(filter(None, (worth(verdict), sizes(verdict.parameters))), "; ")
+            item.aside = joined(filter(None, (worth(verdict), sizes(verdict.sizes))), "; ")
             item.body = item.body if verdict.notes or verdict.witness else []
         items.append(item)
     return Fold(title, items)
 
 
-def _several(by_pattern: dict[str, dict[str, Verdict]], above: Above) -> list[Block]:
+def _several(by_pattern: dict[str, dict[str, Answer]], above: Above) -> list[Block]:
     classes = list(dict.fromkeys(c for found in by_pattern.values() for c in found))
     everything = [verdict for found in by_pattern.values() for verdict in found.values()]
     if len(classes) == 1:
@@ -234,22 +236,25 @@ def _several(by_pattern: dict[str, dict[str, Verdict]], above: Above) -> list[Bl
         line = _headline(pattern, found, above)
         blocks.append(Item(None, f"{i}.", line.text) if numbered else line)
     doubts = dict.fromkeys(worth(v) for v in everything if v.holds is None or not v.exact)
-    blocks += [say(faint("Not all is settled: "), joined(doubts, "; "), ".")] * bool(doubts)
+    if doubts:
+        blocks.append(say(faint("Not all is settled: "), joined(doubts, "; "), "."))
     return blocks + [_full(found, f"The evidence for {p}") for p, found in by_pattern.items()]
 
 
-def _sign(verdict: Verdict | None, least: bool) -> Text:
+def _sign(verdict: Answer | None, least: bool) -> Text:
     if verdict is None:
         return ""
     state = status(verdict)
     sign = LEAST if least and verdict.exact else SIGNS[state]
-    return Span(sign + SIGNS["bounded"] * bool(_doubt(verdict)), state)
+    if _doubt(verdict):
+        sign += SIGNS["bounded"]
+    return Span(sign, state)
 
 
-def _cell(verdict: Verdict) -> Text:
-    word = {True: "yes", False: "no", None: ""}[verdict.holds]
-    return _sign(verdict, False), f" {word}" * bool(word), faint(f" [{worth(verdict)}]")
+def _cell(verdict: Answer) -> Text:
+    word = {True: " yes", False: " no", None: ""}[verdict.holds]
+    return _sign(verdict, False), word, faint(f" [{worth(verdict)}]")
 
 
-def _remark(verdict: Verdict) -> Text:
-    return sizes(verdict.parameters) or gist(verdict.witness)
+def _remark(verdict: Answer) -> Text:
+    return sizes(verdict.sizes) or gist(verdict.witness)

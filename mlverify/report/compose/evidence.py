@@ -16,7 +16,8 @@ from mlverify.model.evidence import (
     Judgement,
     Splice,
 )
-from mlverify.model.verdict import Verdict
+from mlverify.model.questions import EQUIVALENCE
+from mlverify.model.verdict import Answer
 from mlverify.report.compose.impostors import impostor, impostor_family
 from mlverify.report.compose.phrases import UNNAMED, code, counted, faint, listed, name, say
 from mlverify.report.compose.words import drawn, judged_text, judgement, rejection, with_melody
@@ -25,7 +26,7 @@ from mlverify.report.draw.ars import draw_ar, draw_factor
 from mlverify.report.draw.words import draw_family, draw_splice, family_text, is_pumped, word_text
 
 
-def evidence(verdict: Verdict, pattern: str) -> list[Block]:
+def evidence(verdict: Answer, pattern: str) -> list[Block]:
     """`pattern` names the pattern for the evidence that does not carry its name."""
     match verdict.witness:
         case None:
@@ -68,11 +69,12 @@ def gist(witness: Evidence | None) -> Text:
             return listed(
                 [(family_text(witness.alphabet, f), side) for f, side in sides if f is not None]
             )
-        case _:
+        case Judgement() | Containment() | None:
             return ""
+    assert_never(witness)
 
 
-def _difference(difference: Difference, verdict: Verdict) -> list[Block]:
+def _difference(difference: Difference, verdict: Answer) -> list[Block]:
     left, right = difference.left, difference.right
     alike = left == right
     left = "the left side" if alike or left == UNNAMED else left
@@ -85,13 +87,13 @@ def _difference(difference: Difference, verdict: Verdict) -> list[Block]:
             why = rejection(judged, outside)
             blocks += [say(with_melody(judged), " is in ", name(inside), " but ", why)]
             blocks += drawn(judged)
-        elif verdict.question == "equivalence" and verdict.exact and not difference.one_way_open:
+        elif verdict.question == EQUIVALENCE and verdict.exact and not difference.one_way_open:
             every = "Every word of ", name(inside), " is in ", name(outside)
             blocks.append(say("Nothing differs the other way round. ", every, "."))
     return blocks
 
 
-def _splice(splice: Splice, pattern: str, verdict: Verdict) -> list[Block]:
+def _splice(splice: Splice, pattern: str, verdict: Answer) -> list[Block]:
     who = name(splice.rejection.pattern if splice.rejection else pattern)
     first, second, joint, shared = (
         word_text(splice.written_in, word)
@@ -151,7 +153,10 @@ def _containment(containment: Containment) -> list[Block]:
         why = "no placement of its tones and TBUs keeps their labels, their order and their lines."
         return [say("The factor ", code(factor), " is not in the AR: ", why), *blocks]
     places = [
-        (f"on {noun}{'s' * (len(image) > 1)}", listed([str(node + 1) for node in image]))
+        (
+            f"on {noun}s" if len(image) > 1 else f"on {noun}",
+            listed([str(node + 1) for node in image]),
+        )
         for noun, image in (("tone", found.tones), ("TBU", found.tbus))
         if image
     ]

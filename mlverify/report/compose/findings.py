@@ -18,7 +18,7 @@ from mlverify.report.compose.phrases import (
     name,
     notes,
     say,
-    sizes,
+    settings,
     strong,
 )
 from mlverify.report.compose.verdicts import check
@@ -36,7 +36,9 @@ def described(finding: Grammar | Description | Sample | Lexicon, command: str) -
         case Sample():
             return _sample(finding)
         case Lexicon():
-            return readings(finding) * (command == "tones") + reading(finding)
+            if command == "tones":
+                return readings(finding) + reading(finding)
+            return reading(finding)
         case _:
             assert_never(finding)
 
@@ -50,9 +52,10 @@ def _description(found: Description) -> list[Block]:
     states = "none: the pattern is counted"
     if found.states is not None:
         states = f"{counted(found.states, 'state')} (minimal, without a sink)"
-    facts: list[tuple[str, Text]] = [
-        ("pattern", name(found.subject)),
-        *[("definition", code(found.definition))] * (found.definition != found.subject),
+    facts: list[tuple[str, Text]] = [("pattern", name(found.subject))]
+    if found.definition != found.subject:
+        facts.append(("definition", code(found.definition)))
+    facts += [
         ("alphabet", code(found.declaration)),
         ("automaton", states),
         ("first members", _words(alphabet, found.members)),
@@ -77,7 +80,7 @@ def _description(found: Description) -> list[Block]:
 
 
 def _sample(found: Sample) -> list[Block]:
-    size = f" ({sizes(found.parameters)})" if sizes(found.parameters) else ""
+    size = settings(found.parameters)
     pupil, total = (
         f"the {learner(found.kind)} learner{size}",
         strong(counted(len(found.words), "word")),

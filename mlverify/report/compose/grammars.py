@@ -18,7 +18,7 @@ from mlverify.report.compose.phrases import (
     notes,
     number,
     say,
-    sizes,
+    settings,
     strong,
 )
 from mlverify.report.compose.verdicts import check
@@ -30,7 +30,7 @@ IN_FULL = 20  # more constraints than this make a table, and the rest is folded 
 
 
 def grammar(found: Grammar) -> list[Block]:
-    size = f" ({sizes(found.parameters)})" if sizes(found.parameters) else ""
+    size = settings(found.parameters)
     total = strong(counted(len(found.constraints), "constraint"))
     if found.question == "learn":
         lead: Text = (
@@ -60,7 +60,9 @@ def grammar(found: Grammar) -> list[Block]:
     if found.checks:
         blocks += [Heading("Checks"), *map(check, found.checks)]
     blocks += notes(found.notes)
-    return blocks + [Fold("The grammar as a spec", [Listing(found.spec)])] * bool(found.spec)
+    if found.spec:
+        blocks.append(Fold("The grammar as a spec", [Listing(found.spec)]))
+    return blocks
 
 
 def constraints(supports: Sequence[Support], lexicon: Lexicon | None) -> list[Block]:

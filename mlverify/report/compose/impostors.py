@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from mlverify.model.alphabet import END, START, Alphabet
 from mlverify.model.evidence import Attestation, Impostor, ImpostorFamily
 from mlverify.model.family import Family, projected, word_at
-from mlverify.model.verdict import Verdict
+from mlverify.model.questions import InClass
+from mlverify.model.sizes import Bound, Sizes
+from mlverify.model.verdict import Answer
 from mlverify.model.views import MELODY, SUBSEQUENCE, MelodyView, TierView, View
 from mlverify.report.compose.phrases import code, faint, joined, listed, name, say, sizes, tier_name
 from mlverify.report.compose.words import (
@@ -36,20 +38,27 @@ def _part(view: View) -> str:
     return "melody" if view == MELODY else "word"
 
 
-def _grammar(views: Sequence[View], verdict: Verdict) -> str:
-    if MELODY in views or verdict.question == "melody-local":
+def _of_melody_locality(verdict: Answer) -> bool:
+    return isinstance(verdict.question, InClass) and verdict.question.name == "melody-local"
+
+
+def _grammar(views: Sequence[View], verdict: Answer) -> str:
+    if MELODY in views or _of_melody_locality(verdict):
         return "melody-local grammar"
     if isinstance(views[0], TierView):
         return f"strictly local grammar on the {tier_name(views[0])}"
     return "strictly piecewise grammar" if SUBSEQUENCE in views else "strictly local grammar"
 
 
-def _sizes(verdict: Verdict) -> str:
-    given = (verdict.bound or {}) | (verdict.asked or {})
-    return sizes({size: given[size] for size in "kj" if size in given})
+def _sizes(verdict: Answer) -> str:
+    """Those that were asked about or, where none was, the largest that were tried."""
+    asked, tried = verdict.asked or Sizes(), verdict.bound or Bound()
+    k = tried.k if asked.k is None else asked.k
+    j = tried.j if asked.j is None else asked.j
+    return sizes(Sizes(k=k, j=j))
 
 
-def impostor(found: Impostor, verdict: Verdict) -> list[Block]:
+def impostor(found: Impostor, verdict: Answer) -> list[Block]:
     judged = found.rejection
     who, word = name(judged.pattern), judged_text(judged)
     blocks = [say(with_melody(judged), " is ", rejection(judged)), *drawn(judged)]
@@ -64,7 +73,7 @@ def impostor(found: Impostor, verdict: Verdict) -> list[Block]:
         lengths[view] = "" if every else f" up to length {len(factor)}"
     parts = listed([f"every {_factor(view)}{length}" for view, length in lengths.items()])
     size = f"with {_sizes(verdict)}" if _sizes(verdict) else "of this size"
-    if verdict.exact and not any(lengths.values()) and verdict.question != "melody-local":
+    if verdict.exact and not any(lengths.values()) and not _of_melody_locality(verdict):
         size = "of any size"
     return [
         *blocks,
@@ -78,14 +87,15 @@ def impostor(found: Impostor, verdict: Verdict) -> list[Block]:
     ]
 
 
-def impostor_family(found: ImpostorFamily, verdict: Verdict) -> list[Block]:
+def impostor_family(found: ImpostorFamily, verdict: Answer) -> list[Block]:
     example, alphabet = found.example, found.example.alphabet
     if not is_pumped(found.family):
         return impostor(Impostor(example, found.attestations), verdict)
     who, family = name(example.pattern), family_text(alphabet, found.family)
     why = (": ", reasons(example, 1)) if example.violations else ""
     parts = " or ".join(map(_factor, found.views)).replace("it or substring of", "it, or of")
-    parts += "," * ("," in parts and len(found.views) > 1)
+    if "," in parts and len(found.views) > 1:
+        parts += ","
     given = f" with {_sizes(verdict)}" if _sizes(verdict) else ""
     argument = say(
         (f"For every n ≥ {found.least}, the word ", family, " is not in ", who),

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from mlverify.model.evidence import Judgement
 from mlverify.model.lexicon import Entry, Lexicon
-from mlverify.model.verdict import Verdict
+from mlverify.model.verdict import Answer
 from mlverify.report.compose.phrases import (
     code,
     counted,
@@ -76,12 +76,15 @@ def readings(lexicon: Lexicon) -> list[Block]:
 def _entries(
     entries: Sequence[Entry], header: tuple[str, ...], cells: Sequence[tuple[Text, ...]]
 ) -> Table:
-    size = 3 if any(entry.gloss for entry in entries) else 2
-    rows = [
-        (str(entry.line), entry.text, entry.gloss)[:size] + more
-        for entry, more in zip(entries, cells, strict=True)
-    ]
-    return Table(("line", "form", "gloss")[:size] + header, rows, (0,))
+    glossed = any(entry.gloss for entry in entries)
+    columns = ("line", "form", "gloss") if glossed else ("line", "form")
+
+    def about(entry: Entry) -> tuple[Text, ...]:
+        form = str(entry.line), entry.text
+        return (*form, entry.gloss) if glossed else form
+
+    rows = [about(entry) + more for entry, more in zip(entries, cells, strict=True)]
+    return Table(columns + header, rows, (0,))
 
 
 def forms(entries: Sequence[Entry], lexicon: Lexicon | None, most: int = EXAMPLES) -> Text:
@@ -96,7 +99,7 @@ def forms(entries: Sequence[Entry], lexicon: Lexicon | None, most: int = EXAMPLE
     return listed(list(map(form, entries)), most)
 
 
-def judgements(verdicts: Sequence[Verdict]) -> list[Block]:
+def judgements(verdicts: Sequence[Answer]) -> list[Block]:
     typed = [verdict for verdict in verdicts if verdict.entry is None]
     listed_in = [verdict for verdict in verdicts if verdict.entry is not None]
     blocks: list[Block] = []
@@ -122,7 +125,7 @@ def judgements(verdicts: Sequence[Verdict]) -> list[Block]:
     return blocks + notes(told)
 
 
-def _listed_entries(verdicts: Sequence[Verdict]) -> list[Block]:
+def _listed_entries(verdicts: Sequence[Answer]) -> list[Block]:
     """A reason that all the entries share is given once."""
     entries = [verdict.entry for verdict in verdicts if verdict.entry]
     header, cells = _verdict_cells(verdicts)
@@ -132,40 +135,43 @@ def _listed_entries(verdicts: Sequence[Verdict]) -> list[Block]:
     return [say("For each, ", why, "."), _entries(entries, header[:-1], [c[:-1] for c in cells])]
 
 
-def _badge(verdict: Verdict) -> Span:
+def _badge(verdict: Answer) -> Span:
     word = {True: "accepted", False: "rejected", None: "open"}[verdict.holds]
     return Span(f"{SIGNS[status(verdict)]} {word}", status(verdict))
 
 
-def _verdict_cells(verdicts: Sequence[Verdict]) -> tuple[tuple[str, ...], list[tuple[Text, ...]]]:
+def _verdict_cells(verdicts: Sequence[Answer]) -> tuple[tuple[str, ...], list[tuple[Text, ...]]]:
     scored = any(isinstance(v.witness, Judgement) and v.witness.score is not None for v in verdicts)
     known: dict[object, tuple[Text, ...]] = {}  # a long list has few distinct tone strings
 
-    def cells(verdict: Verdict) -> tuple[Text, ...]:
+    def if_scored(cell: str) -> list[str]:
+        return [cell] if scored else []
+
+    def cells(verdict: Answer) -> tuple[Text, ...]:
         judged = verdict.witness
         if not isinstance(judged, Judgement):
-            return (code(verdict.subject), *[""] * scored, worth(verdict))
+            return (code(verdict.subject), *if_scored(""), worth(verdict))
         if (key := (judged.pattern, judged.word or judged.ar, verdict.exact)) not in known:
             why = reasons(judged, 2) if judged.score is None else _penalties(judged)
             doubt = "" if verdict.exact else f" [{worth(verdict)}]"
-            score = ["" if judged.score is None else number(judged.score)] * scored
+            score = if_scored("" if judged.score is None else number(judged.score))
             known[key] = (judged_text(judged), *score, plain((why, doubt)))
         return known[key]
 
-    return ("tones", *["score"] * scored, "violations"), list(map(cells, verdicts))
+    return ("tones", *if_scored("score"), "violations"), list(map(cells, verdicts))
 
 
 def _penalties(judged: Judgement) -> Text:
     counts = Counter((p.kind, p.constraint) for p in judged.penalties)
     parts: list[Text] = [
-        (f"*{text}", "" if kind == "substring" else f" in the {kind}", f" × {n}" * (n > 1))
+        (f"*{text}", "" if kind == "substring" else f" in the {kind}", f" × {n}" if n > 1 else "")
         for (kind, text), n in counts.items()
     ]
     parts += [v.why for v in judged.violations if v.weight is None and v.kind != "weighted"]
     return listed(parts)
 
 
-def _offenders(verdicts: Sequence[Verdict]) -> list[Block]:
+def _offenders(verdicts: Sequence[Answer]) -> list[Block]:
     """Which constraints do the rejecting, where that is hard to see from the entries."""
     judged = (v.witness for v in verdicts if isinstance(v.witness, Judgement))
     counts = Counter(
@@ -177,7 +183,7 @@ def _offenders(verdicts: Sequence[Verdict]) -> list[Block]:
     return [Table(("entries", "violate", "kind"), rows, (0,))]
 
 
-def judged_tally(verdicts: Sequence[Verdict]) -> Paragraph:
+def judged_tally(verdicts: Sequence[Answer]) -> Paragraph:
     counts = Counter(verdict.holds for verdict in verdicts)
     judged = next((v.witness for v in verdicts if isinstance(v.witness, Judgement)), None)
     total = counted(len(verdicts), *(("entry", "entries") if verdicts[0].entry else ("word",)))
@@ -186,6 +192,6 @@ def judged_tally(verdicts: Sequence[Verdict]) -> Paragraph:
         strong(total),
         (" judged by ", name(judged.pattern)) if judged else "",
         f": {counts[True]:,} accepted, {counts[False]:,} rejected",
-        f", {counts[None]:,} with no answer" * bool(counts[None]),
+        f", {counts[None]:,} with no answer" if counts[None] else "",
         faint("  [bounded]" if bounded else "  [exact]"),
     )

@@ -1,11 +1,12 @@
 """Small pieces of wording that many findings share."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from mlverify.model.constraints import Constraint
 from mlverify.model.lexicon import Entry
-from mlverify.model.verdict import Verdict
+from mlverify.model.sizes import LearnerSettings, Sizes
+from mlverify.model.verdict import Answer
 from mlverify.model.views import MelodyView, SubsequenceView, TierView
 from mlverify.report.document import Block, Facts, Paragraph, Span, Status, Text
 
@@ -98,37 +99,47 @@ def entry_text(entry: Entry) -> Text:
     return entry.text, entry.gloss and f" ‘{entry.gloss}’"
 
 
-def sizes(parameters: Mapping[str, Any] | None) -> str:
-    """A class's parameters in words: "k = 2, tier {H}"."""
-    parameters = parameters or {}
-    sign = "≤" if parameters.get("least") is False else "="
-    parts = []
-    for key, value in parameters.items():
-        if key == "front":
-            parts.append(" or ".join(f"k {sign} {k}, j {sign} {j}" for k, j in value))
-        elif isinstance(value, list | tuple):
-            parts.append(f"{key} {{{', '.join(map(str, value))}}}")
-        elif isinstance(value, bool):
-            parts += [key] * (value and key != "least")
-        elif isinstance(value, int):
-            parts.append(f"{key} {sign} {value}")
-        elif value is not None:
-            parts.append(f"{key} = {value}")
+def sizes(found: Sizes | None) -> str:
+    """A grammar's sizes in words: "k = 2, tier {H}"."""
+    if found is None:
+        return ""
+    sign = "=" if found.least else "≤"
+    numbers = {"k": found.k, "j": found.j, "length": found.length, "threshold": found.threshold}
+    parts = [f"{size} {sign} {value}" for size, value in numbers.items() if value is not None]
+    if found.front is not None:
+        parts.append(" or ".join(f"k {sign} {k}, j {sign} {j}" for k, j in found.front))
+    if found.tier is not None:
+        parts.append(f"tier {{{', '.join(found.tier)}}}")
     return ", ".join(parts)
 
 
-def status(verdict: Verdict) -> Status:
+def settings(chosen: LearnerSettings) -> str:
+    """A learner's settings, to follow its name: " (k = 2, tier {H}, minimise)"."""
+    parts = []
+    for setting, value in chosen.items():
+        if isinstance(value, list):
+            parts.append(f"{setting} {{{', '.join(value)}}}")
+        elif value is True:
+            parts.append(setting)
+        else:
+            parts.append(f"{setting} = {value}")
+    return f" ({', '.join(parts)})" if parts else ""
+
+
+def status(verdict: Answer) -> Status:
     if verdict.holds is None:
         return "open"
-    return "fails" if not verdict.holds else "holds" if verdict.exact else "bounded"
+    if not verdict.holds:
+        return "fails"
+    return "holds" if verdict.exact else "bounded"
 
 
-def worth(verdict: Verdict) -> str:
+def worth(verdict: Answer) -> str:
     """Only an exact answer is ever called a proof."""
     if verdict.holds is None:
         return f"no answer: {verdict.reason}"
     if verdict.exact:
         return "proof"
-    if verdict.bound and "forms" in verdict.bound:
+    if verdict.bound and verdict.bound.unread:
         return f"bounded: {verdict.caveat}"
-    return f"bounded: {verdict.caveat} only" if verdict.bound else "bounded"
+    return f"bounded: {verdict.caveat} only"

@@ -1,6 +1,6 @@
 """One word before one pattern: the drawing, and the plain reason."""
 
-from mlverify.model.evidence import Judgement, Violation
+from mlverify.model.evidence import Judgement, Projected, Quoted, Violation
 from mlverify.report.compose.phrases import code, counted, joined, name, number, say
 from mlverify.report.document import Block, Drawing, Figure, Table, Text
 from mlverify.report.draw.ars import draw_factor
@@ -23,17 +23,14 @@ def with_melody(judged: Judgement) -> Text:
 
 def reason(violation: Violation) -> Text:
     """The violation's own clause, with the constraint, and any melody or tier, set as code."""
-    before, found, after = violation.why.rpartition(f" {violation.constraint}")
-    if not found or violation.constraint.startswith("the "):
-        return violation.why
-    words = [
-        code(word if len(word) <= MOST else f"{word[:20]}...{word[-20:]}")
-        if word.startswith("#")
-        else word
-        for word in before.split(" ")
-    ]
-    after += ", which is ruled out" * (violation.kind == "complement")
-    return joined(words, " "), " ", code(violation.constraint), after
+    pieces = tuple(map(_piece, violation.clause))
+    return (*pieces, ", which is ruled out") if violation.kind == "complement" else pieces
+
+
+def _piece(text: str) -> Text:
+    if isinstance(text, Projected):
+        return code(text if len(text) <= MOST else f"{text[:20]}...{text[-20:]}")
+    return name(str(text)) if isinstance(text, Quoted) else text
 
 
 def reasons(judged: Judgement, most: int = REASONS) -> Text:

@@ -15,7 +15,7 @@ TONES, TBUS, SYMBOLS = 0, 2, 3  # rows
 GAP, BLANK = "...", ""
 DESCRIPTION = 200  # characters
 SLANTS = {"/": 1, "|": 0, "\\": -1}  # how far right of a stroke its upper end lies
-_UNMARKED = Violation("", "", "")
+_UNMARKED = Violation("", "", ())
 _OF_SYMBOLS = ("substring", "tier", "subsequence")  # these are marked in the word, not in its AR
 
 

@@ -1,0 +1,89 @@
+"""What was asked, as a report needs to know it. Patterns appear here only by name."""
+
+from dataclasses import dataclass
+from typing import Literal, assert_never
+
+from mlverify.model.lexicon import Entry
+from mlverify.model.sizes import Sizes
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Equivalence if `both_ways`, and otherwise inclusion."""
+
+    both_ways: bool
+
+
+@dataclass(frozen=True)
+class Membership:
+    """Of a word that was typed, or of an entry of a word list."""
+
+    entry: Entry | None = None
+
+
+@dataclass(frozen=True)
+class HasFactor:
+    """Whether an AR contains a factor."""
+
+
+@dataclass(frozen=True)
+class Closure:
+    """SSC at k or, with j, MSSC."""
+
+    pattern: str
+    k: int
+    j: int | None = None
+
+
+@dataclass(frozen=True)
+class Clause:
+    """One half of MSSC."""
+
+    number: Literal[1, 2]
+
+
+@dataclass(frozen=True)
+class InClass:
+    """Whether a pattern is in a class, at the sizes that the user chose, if any."""
+
+    pattern: str
+    name: str  # the class's long name
+    sizes: Sizes | None = None
+
+
+@dataclass(frozen=True)
+class NotBuilt:
+    """A question whose patterns could not be built within the limits."""
+
+
+@dataclass(frozen=True)
+class CutShort:
+    """Whatever a command had still to do when it was stopped."""
+
+    command: str
+
+
+Question = Comparison | Membership | HasFactor | Closure | Clause | InClass | NotBuilt | CutShort
+EQUIVALENCE, INCLUSION = Comparison(both_ways=True), Comparison(both_ways=False)
+
+
+def question_name(question: Question) -> str:
+    """As the JSON and the Python API give it."""
+    match question:
+        case Comparison(both_ways):
+            return "equivalence" if both_ways else "inclusion"
+        case Membership():
+            return "membership"
+        case HasFactor():
+            return "containment"
+        case Closure(_, k, j):
+            return f"ssc(k={k})" if j is None else f"mssc(k={k}, j={j})"
+        case Clause(number):
+            return f"clause {number}"
+        case InClass():
+            return question.name
+        case NotBuilt():
+            return "claim"
+        case CutShort(command):
+            return command
+    assert_never(question)
