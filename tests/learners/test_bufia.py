@@ -5,7 +5,7 @@ from itertools import pairwise, product
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from oracles import Graph, contains
+from oracles import Graph, Inventory, contains
 from strategies import (
     FINITE,
     SMALL,
@@ -47,14 +47,10 @@ def shapes(draw, inventory):
 
 
 def space(inventory, tones, tbus, left, edges):
-    repeated = {
-        m[i]
-        for m in map(inventory.melody, inventory.words(3))
-        for i in range(1, len(m))
-        if m[i] == m[i - 1]
-    }
-    if any(not inventory.expansions[symbol] for symbol in inventory.tbus):
-        repeated = set(inventory.tones)
+    # A tone may repeat if these symbols could make it, between TBUs of any tone.
+    wider = inventory | Inventory({f"level {tone}": tone for tone in inventory.tones})
+    melodies = map(wider.melody, wider.words(3))
+    repeated = {a for melody in melodies for a, b in pairwise(melody) if a == b}
     for m, n in product(range(tones + 1), range(tbus + 1)):
         marks = [(False, True) if edges and size else (False,) for size in (m, m, n, n)]
         for melody in product(inventory.tones, repeat=m):

@@ -1,4 +1,4 @@
-"""The acceptance specs, unchanged."""
+"""The acceptance specs as they stand, and with every claim turned into its opposite."""
 
 import re
 

@@ -119,3 +119,14 @@ def test_containment_finds_the_leftmost_embedding(inventory, data):
 def test_an_ar_that_is_a_witness_has_edges():
     result = mlverify.subset("forbid ar {}", "forbid ar {<# H # | | >}", over_ars=True, bound=2)
     assert not result and str(result.witness.simplest.ar) == "<H | | >"
+
+
+@pytest.mark.parametrize(("symbol", "other"), [("F", "Fː"), ("Fː", "F")])
+def test_over_ars_a_tbu_counts_as_a_symbol_only_at_its_weight(symbol, other):
+    some, none = (
+        f"logic(exists x: {symbol}(x))",
+        f"logic(forall x: not ({symbol}(x) and {other}(x)))",
+    )
+    options = {"alphabet": "H L F(HL) Fː(HL, heavy)", "over_ars": True, "bound": 2}
+    assert mlverify.subset(some, none, **options).holds
+    assert not mlverify.subset(some, f"logic(exists x: {other}(x))", **options).holds
