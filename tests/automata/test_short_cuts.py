@@ -32,7 +32,7 @@ def machines_with_twins(draw):
 @given(machines_with_twins())
 def test_twins_and_two_tones_of_each_kind(dfa):
     def front():
-        found = melody_local.front_or_family(dfa, ~dfa)
+        found = melody_local.front_or_family(dfa.with_empty_word(False), dfa.outside())
         return found if isinstance(found, list) else None
 
     with patch.object(melody_local, "SMALL", 0):
