@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from mlverify.model.alphabet import Alphabet
 from mlverify.smt.fol.script import (
+    FALSE,
     Script,
     Term,
     apply,
@@ -34,6 +35,18 @@ def assoc(tone: str, tbu: str) -> Term:
 
 def numbered(letter: str, count: int) -> list[str]:
     return [f"{letter}{i}" for i in range(1, count + 1)]
+
+
+def among(node: str, nodes: Iterable[str]) -> Term:
+    return disj(*(equal(node, other) for other in nodes))
+
+
+def _in_order(slots: Sequence[str]) -> Term:
+    """x comes before y. Solvers are slower on the closure of succ, and pairs would be too many."""
+    if len(slots) < 2:
+        return FALSE
+    left, right = slots[: len(slots) // 2], slots[len(slots) // 2 :]
+    return disj(conj(among("x", left), among("y", right)), _in_order(left), _in_order(right))
 
 
 @dataclass(frozen=True)
@@ -90,16 +103,16 @@ class Signature:
         pairs = (pair for tier in tiers for pair in pairwise(tier.slots))
         neighbours = disj(*(conj(equal("x", a), equal("y", b)) for a, b in pairs))
         script.define("next-slot", ["x", "y"], neighbours)
+        script.define("later-slot", ["x", "y"], disj(*(_in_order(tier.slots) for tier in tiers)))
         script.define("node", ["x"], disj(*(apply(tier.has, "x") for tier in tiers)))
         for tier in tiers:
-            in_a_slot = disj(*(equal("x", slot) for slot in tier.slots))
+            in_a_slot = among("x", tier.slots)
             script.require(
                 f"slots-of-{tier.has}s", forall(["x"], implies(apply(tier.has, "x"), in_a_slot))
             )
         script.pin_down("succ", ["x", "y"], conj("(next-slot x y)", "(node y)"))
         script.require("no-gaps", forall(["x", "y"], implies(succ("x", "y"), "(node x)")))
-        further = exists(["z"], conj(succ("x", "z"), precedes("z", "y")))
-        script.pin_down("precedes", ["x", "y"], disj(succ("x", "y"), further))
+        script.pin_down("precedes", ["x", "y"], conj("(later-slot x y)", "(node y)"))
         script.define("first", ["x"], neg(exists(["y"], succ("y", "x"))))
         script.define("last", ["x"], neg(exists(["y"], succ("x", "y"))))
         script.require("not-empty", exists(["x"], "(node x)"))

@@ -13,14 +13,12 @@ from mlverify.smt.fol.script import (
     Term,
     apply,
     conj,
-    disj,
-    equal,
     exists,
     forall,
     implies,
     neg,
 )
-from mlverify.smt.fol.signature import Signature, Tier, numbered, precedes, succ
+from mlverify.smt.fol.signature import Signature, Tier, among, numbered, precedes, succ
 
 
 @dataclass(frozen=True)
@@ -132,8 +130,7 @@ def _ocp_with_exceptions(signature: Signature, word: Tier, link: str) -> None:
 def _has_just(signature: Signature, link: str, tones: Sequence[str], symbol: Symbol) -> Term:
     """These are all the tones of x, and are labelled as the symbol's are."""
     labels = (signature.tones.labelled([s], t) for s, t in zip(symbol.tones, tones, strict=True))
-    among_them = disj(*(equal("t", tone) for tone in tones))
-    no_others = forall(["t"], implies(apply(link, "t", "x"), among_them))
+    no_others = forall(["t"], implies(apply(link, "t", "x"), among("t", tones)))
     return conj(*labels, *(apply(link, tone, "x") for tone in tones), no_others)
 
 
