@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from mlverify.automata.compile import as_written, to_dfa
-from mlverify.model.alphabet import Alphabet
-from mlverify.model.pattern import IDENTITY, Acceptor, Named, leaves
+from mlverify.model.alphabet import IDENTITY, Alphabet
+from mlverify.model.pattern import Acceptor, Named, leaves
 
 
 def acceptor_of(pattern: Named) -> Acceptor:

@@ -6,23 +6,31 @@ from weakref import WeakKeyDictionary
 
 from mlverify.automata import grammars
 from mlverify.automata.kernel.dfa import DFA, fold
+from mlverify.automata.kernel.rational import Machine, composition
+from mlverify.automata.kernel.transducer import identity
 from mlverify.automata.logic import sentence_dfa
 from mlverify.automata.regular import listed_dfa, regex_dfa
+from mlverify.automata.rules import action_transducer
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.errors import InputError
 from mlverify.model.pattern import (
     Acceptor,
     And,
     Counted,
+    Filter,
     Forbid,
     ForbidAR,
+    Image,
     Listed,
     Logic,
+    Map,
     Named,
     Not,
     Or,
     Pattern,
     Regular,
+    Sources,
+    Step,
     Weighted,
     knows_every_symbol,
 )
@@ -51,6 +59,35 @@ def as_written(pattern: Pattern, alphabet: Alphabet) -> DFA:
     return known[alphabet]
 
 
+def every_word(alphabet: Alphabet) -> DFA:
+    return DFA.crawl(alphabet, lambda _: None, False, lambda *_: True, bool)
+
+
+_transducers: WeakKeyDictionary[object, dict[Alphabet, Machine]] = WeakKeyDictionary()
+
+
+def to_transducer(map: Map, alphabet: Alphabet | None = None) -> Machine:
+    """Minimal, over this alphabet, which by default is the map's own."""
+    alphabet = alphabet or map.alphabet
+    known = _transducers.setdefault(map, {})
+    if alphabet not in known:
+        known[alphabet] = composition(
+            [step_transducer(s, alphabet) for s in map.steps], alphabet.names
+        )
+    return known[alphabet]
+
+
+def step_transducer(step: Step, alphabet: Alphabet) -> Machine:
+    action = step.action
+    known = _transducers.setdefault(action, {})
+    if alphabet not in known:
+        if isinstance(action, Filter):
+            known[alphabet] = identity(to_dfa(action.pattern, alphabet).with_empty_word(True))
+        else:
+            known[alphabet] = action_transducer(action, alphabet)
+    return known[alphabet]
+
+
 def _build(pattern: Pattern, alphabet: Alphabet) -> DFA:
     match pattern:
         case Named():
@@ -74,6 +111,13 @@ def _build(pattern: Pattern, alphabet: Alphabet) -> DFA:
             return sentence_dfa(alphabet, pattern.sentence)
         case Acceptor():
             return DFA.determinise(pattern, alphabet)
+        case Image():
+            outputs = to_transducer(pattern.map, alphabet).image(
+                every_word(alphabet), alphabet.names
+            )
+            return outputs.determinise(alphabet)
+        case Sources():
+            return to_transducer(pattern.map, alphabet).preimage(every_word(alphabet), alphabet)
         case Counted():
             raise InputError(f"{pattern.source} counts, so it has no automaton")
     assert_never(pattern)

@@ -35,45 +35,65 @@ Letter = tuple[Seen, tuple[int, ...]]
 
 class Machine(NamedTuple):
     variables: tuple[Variable, ...]
-    automaton: Numbered  # over the letters in the order of `_Compiler._letters`
+    automaton: Numbered  # over the letters in the order of `_Compiler.letters`
 
 
 Sorts = tuple[bool, ...]  # for each free variable, whether it ranges over tones
 WAITING, SEEN, YES, NO = range(4)
 
 
+class FormulaAutomaton:
+    """It reads what each symbol adds to the AR. A free TBU variable is where a symbol is marked."""
+
+    def __init__(self, alphabet: Alphabet, formula: Formula) -> None:
+        formula = formula.pushed_inward
+        atoms = list(_atoms(formula))
+        labels = {atom.label for atom in atoms}
+        self.tonal = any(variable.tone for atom in atoms for variable in atom.variables)
+
+        def seen(growth: Growth) -> Seen:
+            symbol = growth.symbol
+            tbus = (symbol.name if symbol.name in labels else "",) if symbol.is_tbu else ()
+            return Seen(tbus, growth.added, growth.shares) if self.tonal else Seen(tbus, (), False)
+
+        # A boundary has no letter, as the formula does not see it.
+        visible = [g for symbol in alphabet for g in growths(symbol) if symbol.role != "boundary"]
+        compiler = _Compiler(list(dict.fromkeys(map(seen, visible))))
+        variables, self._automaton = compiler.machine(formula)
+        number = compiler.letters(_sorts(variables))
+        self._letters = {
+            (growth, marked): number[seen(growth), (int(marked),) * len(variables)]
+            for growth in visible
+            for marked in (False, growth.symbol.is_tbu)
+        }
+
+    def letter(self, growth: Growth, marked: bool = False) -> int | None:
+        return self._letters.get((growth, marked))
+
+    def step(self, state: int, growth: Growth, marked: bool = False) -> int:
+        letter = self.letter(growth, marked)
+        return state if letter is None else self._automaton.step(state, letter)
+
+    def is_final(self, state: int) -> bool:
+        return self._automaton.is_final(state)
+
+    def settled(self, state: int) -> bool | None:
+        """The verdict, if nothing that follows can change it."""
+        return self.is_final(state) if self._automaton.is_absorbing(state) else None
+
+
 def sentence_dfa(alphabet: Alphabet, sentence: Formula) -> DFA:
-    sentence = sentence.pushed_inward
-    atoms = list(_atoms(sentence))
-    labels = {atom.label for atom in atoms}
-    tonal = any(variable.tone for atom in atoms for variable in atom.variables)
-
-    def seen(growth: Growth) -> Seen:
-        symbol = growth.symbol
-        tbus = (symbol.name if symbol.name in labels else "",) if symbol.is_tbu else ()
-        return Seen(tbus, growth.added, growth.shares) if tonal else Seen(tbus, (), False)
-
-    # A boundary has no letter, as the sentence does not see it.
-    visible = [g for symbol in alphabet for g in growths(symbol) if symbol.role != "boundary"]
-    number = dict(zip(dict.fromkeys(map(seen, visible)), count()))
-    automaton = _Compiler(list(number)).machine(sentence).automaton
-    letters = {growth: number[seen(growth)] for growth in visible}
-
-    def step(state: int, letter: int | None) -> int:
-        return state if letter is None else automaton.step(state, letter)
-
-    if tonal:
-        reader = recogniser(
-            0, lambda s, g: step(s, letters.get(g)), automaton.is_final, letters.get
-        )
+    automaton = FormulaAutomaton(alphabet, sentence)
+    if automaton.tonal:
+        reader = recogniser(0, automaton.step, automaton.is_final, automaton.letter)
         return views.surface(alphabet).compose(reader).domain(alphabet)
     # Without tones, a symbol looks the same wherever it stands.
-    own = {growth.symbol.name: letter for growth, letter in letters.items()}
+    alone = {symbol.name: growths(symbol)[0] for symbol in alphabet}
     return DFA.crawl(
         alphabet,
-        lambda s: own.get(s.name),
+        lambda symbol: automaton.letter(alone[symbol.name]),
         0,
-        lambda q, s: step(q, own.get(s.name)),
+        lambda state, symbol: automaton.step(state, alone[symbol.name]),
         automaton.is_final,
     )
 
@@ -93,7 +113,7 @@ class _Compiler:
     def __init__(self, symbols: list[Seen]) -> None:
         self._symbols = symbols
         self.machine = cache(self._machine)
-        self._letters = cache(self._all_letters)
+        self.letters = cache(self._all_letters)
         self._narrowed = cache(self._narrowed_letters)
         self._atom = cache(self._atom_automaton)
 
@@ -108,8 +128,8 @@ class _Compiler:
 
     def _narrowed_letters(self, sorts: Sorts, kept: tuple[bool, ...]) -> list[int]:
         """The number that each letter has when only some variables' marks are kept."""
-        number = self._letters(tuple(compress(sorts, kept)))
-        return [number[seen, tuple(compress(marks, kept))] for seen, marks in self._letters(sorts)]
+        number = self.letters(tuple(compress(sorts, kept)))
+        return [number[seen, tuple(compress(marks, kept))] for seen, marks in self.letters(sorts)]
 
     def _machine(self, formula: Formula) -> Machine:
         parts = [self.machine(part) for part in formula.parts]
@@ -136,7 +156,7 @@ class _Compiler:
         order = list(map(atom.free.index, atom.variables))
         behaviours = (
             tuple(_atom_step(atom, s, seen, [marks[i] for i in order]) for s in (WAITING, SEEN))
-            for seen, marks in self._letters(_sorts(atom.free))
+            for seen, marks in self.letters(_sorts(atom.free))
         )
         accepting = SEEN if atom.op == "last" else YES
         return Numbered.crawl(
@@ -164,7 +184,7 @@ class _Compiler:
             self._marks_of(rest, variables),
             self._marks_of(body.variables, variables),
         )
-        spellings: list[list[int]] = [[] for _ in self._letters(_sorts(rest))]
+        spellings: list[list[int]] = [[] for _ in self.letters(_sorts(rest))]
         for letter, marked in zip(in_rest, in_body, strict=True):
             spellings[letter].append(marked)
         return Machine(rest, body.automaton.projection(spellings))

@@ -11,8 +11,17 @@ Word = tuple[str, ...]
 
 # Both print as #. Kept apart, they tell the factor "#H" from "H#" without looking at positions.
 START, END = "⋊", "⋉"
+IDENTITY = "@_IDENTITY_SYMBOL_@"  # the label for every symbol that an AT&T file does not mention
 
 Role = Literal["tbu", "floating", "boundary"]
+
+
+def common_prefix(first: Word, *others: Word) -> Word:
+    for other in others:
+        if other[: len(first)] != first:
+            pairs = enumerate(zip(first, other, strict=False))
+            first = first[: next((at for at, (a, b) in pairs if a != b), len(other))]
+    return first
 
 
 @dataclass(frozen=True)
@@ -148,6 +157,12 @@ class Alphabet:
         """The longest symbol that starts here."""
         prefixes = (text[at : at + size] for size in range(self.longest, 0, -1))
         return next((prefix for prefix in prefixes if prefix in self._by_name), None)
+
+    def spells(self, text: str) -> bool:
+        try:
+            return bool(self.split(text))
+        except UnknownSymbol:
+            return False
 
     def split(self, text: str) -> Word:
         """Read a written word by longest match; spaces and dots may separate its symbols."""

@@ -97,10 +97,10 @@ def surface(alphabet: Alphabet, word: Word) -> AR:
     return AR(Tier.unbroken(melody, True, True), Tier.unbroken(tbus, True, True), tuple(lines))
 
 
-Image = tuple[int, ...]  # where each node of a factor's tier lands
+Placement = tuple[int, ...]  # where each node of a factor's tier lands
 
 
-def embed(factor: AR, host: AR) -> tuple[Image, Image] | None:
+def embed(factor: AR, host: AR) -> tuple[Placement, Placement] | None:
     """The leftmost map of the factor into a whole AR that keeps labels, successor and lines.
 
     The host may have more lines among those nodes (Li's Definition 2).
@@ -124,7 +124,7 @@ def embed(factor: AR, host: AR) -> tuple[Image, Image] | None:
     return None
 
 
-def _placements(tier: Tier, host: Tier, allowed: list[set[int]]) -> Iterator[Image]:
+def _placements(tier: Tier, host: Tier, allowed: list[set[int]]) -> Iterator[Placement]:
     """Every way to lay one tier into another, leftmost first."""
     limits.tick()
     # From the right: the places of each node from which the rest of the tier can be laid too.
@@ -138,7 +138,7 @@ def _placements(tier: Tier, host: Tier, allowed: list[set[int]]) -> Iterator[Ima
         options.insert(
             0, [p for p in places if p in allowed[node] and tier.fits(node, host.labels[p])]
         )
-    pending: list[Image] = [()]
+    pending: list[Placement] = [()]
     while pending:
         image = pending.pop()
         if len(image) > len(tier):

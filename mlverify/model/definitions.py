@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Iterable
 from itertools import groupby, pairwise
 
 from mlverify.model.alphabet import END, START, Alphabet, Word
-from mlverify.model.ar import AR, Image, Tier
+from mlverify.model.ar import AR, Placement, Tier
 
 Language = Callable[[Word], bool]
 
@@ -36,7 +36,7 @@ def k_factors(word: Word, k: int) -> list[Word]:
     return list(dict.fromkeys(marked[at : at + k] for at in range(len(marked) - k + 1)))
 
 
-def subfactor(a: AR, b: AR, tones: Image, tbus: Image) -> bool:
+def subfactor(a: AR, b: AR, tones: Placement, tbus: Placement) -> bool:
     """Li, Definition 2: under this map of its tones and TBUs, each relation of A holds in B."""
     lines = set(b.lines)
     return (
@@ -46,7 +46,7 @@ def subfactor(a: AR, b: AR, tones: Image, tbus: Image) -> bool:
     )
 
 
-def _keeps_tier(a: Tier, b: Tier, image: Image) -> bool:
+def _keeps_tier(a: Tier, b: Tier, image: Placement) -> bool:
     """Labels, precedence and successor, with the edges as two more nodes."""
     if len(image) != len(a):
         return False

@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.ar import AR, Line
+from mlverify.model.derivation import Contrast, Derivation, Disagreement, WrongRows
 from mlverify.model.family import Family
 from mlverify.model.views import View
 
@@ -49,6 +50,7 @@ class Judgement:
     violations: tuple[Violation, ...]
     penalties: tuple[Violation, ...] = ()  # of a weighted grammar, accepted or not
     score: Fraction | None = None
+    derivation: Derivation | None = None  # by a map that gives the word, or that is given it
 
     @property
     def text(self) -> str:
@@ -161,4 +163,7 @@ class Containment:
     embedding: Violation | None
 
 
-Evidence = Judgement | Difference | Splice | Impostor | ImpostorFamily | Confusion | Containment
+Evidence = (
+    Judgement | Difference | Splice | Impostor | ImpostorFamily | Confusion | Containment
+    | Disagreement | WrongRows | Contrast
+)  # fmt: skip

@@ -6,14 +6,16 @@ from typing import assert_never
 
 from mlverify.model.alphabet import END, START, Alphabet, Word
 from mlverify.model.ar import AR
+from mlverify.model.derivation import Derivation
 from mlverify.model.evidence import Judgement, Projected, Quoted, Violation
-from mlverify.model.membership import Candidate, embedding, offending, score
+from mlverify.model.membership import Candidate, derivations, embedding, offending, score, source_of
 from mlverify.model.pattern import (
     Acceptor,
     And,
     Counted,
     Forbid,
     ForbidAR,
+    Image,
     Listed,
     Logic,
     Named,
@@ -21,6 +23,7 @@ from mlverify.model.pattern import (
     Or,
     Pattern,
     Regular,
+    Sources,
     Weighted,
     children,
     name_of,
@@ -42,12 +45,24 @@ def judge(pattern: Pattern, item: Word | AR, alphabet: Alphabet | None = None) -
         candidate.ar(alphabet),
         candidate.is_in(pattern),
         violations,
+        derivation=None if isinstance(item, AR) else derivation_in(pattern, item, alphabet),
     )
-    weighted = [node for node in walk(pattern) if isinstance(node, Weighted)]
+    weighted = [node for node in walk(pattern, into_maps=False) if isinstance(node, Weighted)]
     if len(weighted) != 1 or isinstance(item, AR) or candidate.unknown_to(weighted[0]):
         return judgement
     penalties = tuple(_penalties(weighted[0], item))
     return replace(judgement, penalties=penalties, score=score(weighted[0], item))
+
+
+def derivation_in(pattern: Pattern, word: Word, alphabet: Alphabet) -> Derivation | None:
+    """How the word comes to be in an image, or what becomes of it if the pattern is `sources`."""
+    for node in walk(pattern, into_maps=False):
+        if isinstance(node, Sources):  # without its last filter, which would hide the output
+            unfiltered = replace(node.map, steps=node.map.steps[:-1])
+            return derivations(unfiltered, word, alphabet)[0]
+        if isinstance(node, Image) and (source := source_of(node, word)):
+            return next(d for d in derivations(node.map, source, alphabet) if d.output == word)
+    return None
 
 
 def _violations(
@@ -108,6 +123,11 @@ def _violations(
             yield Violation("regex", pattern.source, ("it does not match ", Quoted(pattern.source)))
         case Listed():
             yield Violation("list", "the list", ("it is not one of the listed words",))
+        case Image():
+            yield Violation("image", pattern.source, ("no input gives it as its output",))
+        case Sources():
+            wanted = pattern.map.steps[-1].name
+            yield Violation("sources", wanted, ("it has no output in ", Quoted(wanted)))
         case Acceptor():
             yield Violation("automaton", pattern.source, (f"{pattern.source} does not accept it",))
         case _:

@@ -21,6 +21,7 @@ WORD = 10_000  # symbols
 SYMBOLS = 5_000  # in an alphabet
 REGEX = 100_000  # symbols, with its repetitions written out
 COUNTERS = 8
+STEPS = 1_000  # in a map, with its names written out
 JOBS = 61  # the most that Windows allows
 ANNOTATED_FORM = 1_000  # characters of a form with variants or brackets
 VARIANTS = 32  # from the optional parts of one form
@@ -30,6 +31,8 @@ SHEET_CELLS = 10_000_000
 # Work past these ends with no answer.
 STATES = 500_000
 CELLS = 10_000_000  # of one transition table
+TRANSDUCER_ARCS = 2_000_000
+SOURCES = 2_000  # inputs that are tried for one output, or outputs that tie for one input
 MONOID = 200_000
 GATES = 1_500_000
 FACTORS = 200_000  # in a learned grammar

@@ -1,34 +1,44 @@
-"""Direct membership: the meaning of a pattern against which every witness is replayed."""
+"""Direct membership and application: the meanings against which every witness is replayed."""
 
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import cached_property, partial
 from typing import assert_never
 
+from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet, Word
-from mlverify.model.ar import AR, HEAVY, Image, embed, surface
+from mlverify.model.ar import AR, HEAVY, Placement, embed, surface
 from mlverify.model.counting import assignments
 from mlverify.model.definitions import subfactor
+from mlverify.model.derivation import Derivation, Row
 from mlverify.model.errors import InputError, require
 from mlverify.model.logic import Structure
 from mlverify.model.pattern import (
     Acceptor,
     And,
     Counted,
+    Filter,
     Forbid,
     ForbidAR,
+    Image,
     Listed,
     Logic,
+    Map,
     Named,
     Not,
     Or,
     Pattern,
     Regular,
+    Sources,
     Weighted,
     children,
+    filters,
+    finite_state,
     knows_every_symbol,
 )
 from mlverify.model.regex import Matcher
+from mlverify.model.rewriting import Changes, applications, changed
+from mlverify.model.rules import Action, Pairs
 
 
 class Candidate:
@@ -90,6 +100,10 @@ class Candidate:
                 return next(offending(pattern, word), None) is None
             case Weighted():
                 return score(pattern, word) < pattern.limit
+            case Image():
+                return source_of(pattern, word) is not None
+            case Sources():
+                return any(outputs(pattern.map, word))
             case Acceptor():
                 states = {pattern.start}
                 for symbol in word:
@@ -102,7 +116,60 @@ def accepts(pattern: Pattern, item: Word | AR) -> bool:
     return Candidate(item).is_in(pattern)
 
 
-def embedding(factor: AR, host: AR) -> tuple[Image, Image] | None:
+def derivations(map: Map, word: Word, alphabet: Alphabet | None = None) -> list[Derivation]:
+    """One for each output or, if there is none, one that shows where the word is stopped."""
+    paths: dict[Word, tuple[Row, ...]] = {word: ()}
+    for name, action in map.steps:
+        following: dict[Word, tuple[Row, ...]] = {}
+        for form, rows in paths.items():
+            if not isinstance(action, Filter):
+                for changes in _applications(action, form, word, map):
+                    following.setdefault(changed(form, changes), (*rows, Row(name, form, changes)))
+            elif not form or accepts(action.pattern, form):
+                following[form] = rows
+        if not following:
+            form, rows = next(iter(paths.items()))
+            paths = {form: (*rows, Row(name, form, None, _why_none(name, action, form)))}
+            break
+        limits.within(len(following), limits.SOURCES, "outputs for one input")
+        limits.within(
+            max(len(form) for form in following), 100 * limits.WORD, "symbols in an output"
+        )
+        paths = following
+    return [Derivation(map.name, alphabet or map.alphabet, word, rows) for rows in paths.values()]
+
+
+def _applications(action: Action, form: Word, word: Word, map: Map) -> list[Changes]:
+    try:
+        return applications(action, form)
+    except InputError as error:
+        spelt = map.alphabet.spell(word)
+        raise InputError(f"{map.name} fails on the input {spelt}: {error.message}") from None
+
+
+def _why_none(name: str, action: Action | Filter, form: Word) -> str:
+    if isinstance(action, Filter):
+        return f"it is not in {name}"
+    if unknown := [symbol for symbol in form if symbol not in action.alphabet]:
+        return f"{unknown[0]} is not in the alphabet of {name}"
+    return "it is not listed" if isinstance(action, Pairs) else f"{name} does not accept it"
+
+
+def outputs(map: Map, word: Word) -> list[Word]:
+    return [each.output for each in derivations(map, word) if each.output is not None]
+
+
+def source_of(image: Image, word: Word) -> Word | None:
+    """The simplest input that gives this output. Automata find it, and the rules confirm it."""
+    for tried, source in enumerate(image.search.sources(word) if word else ()):
+        if word in outputs(image.map, source):
+            return source
+        require(not finite_state(*filters(image.map)), "a source gives its output")
+        limits.within(tried, limits.SOURCES, "inputs tried for one output")
+    return None
+
+
+def embedding(factor: AR, host: AR) -> tuple[Placement, Placement] | None:
     """The leftmost way in which the host contains the factor, held against the definition."""
     found = embed(factor, host)
     require(not found or subfactor(factor, host.whole(), *found), "an embedding is a subfactor")

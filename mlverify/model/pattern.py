@@ -1,26 +1,28 @@
-"""Patterns: sets of words, as frozen trees.
+"""Patterns, which are sets of words, as frozen trees; and maps, from which patterns can be made.
 
 A leaf rejects the symbols that it does not know, so its complement accepts them. Thus a pattern
 has an answer for every word, whichever alphabet it meets. The empty word is outside every question.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, reduce
 from math import lcm
 from operator import or_
+from typing import NamedTuple, Protocol
 
-from mlverify.model.alphabet import Alphabet, Word
+from mlverify.model import limits
+from mlverify.model.alphabet import IDENTITY, Alphabet, Word
 from mlverify.model.ar import AR
 from mlverify.model.counting import Condition
+from mlverify.model.errors import InputError
 from mlverify.model.lexicon import Lexicon
 from mlverify.model.logic import Formula
 from mlverify.model.reading import Reading
 from mlverify.model.regex import Regex
+from mlverify.model.rules import Action, Pairs
 from mlverify.model.views import View
-
-IDENTITY = "@_IDENTITY_SYMBOL_@"  # the label for every symbol that an acceptor does not mention
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,7 +98,7 @@ class Logic:
 
 @dataclass(frozen=True, eq=False)
 class Acceptor:
-    """An NFA from an AT&T file, without ε-arcs: `arcs[state][label]` are the next states."""
+    """An NFA, as from an AT&T file, without ε-arcs: `arcs[state][label]` are the next states."""
 
     alphabet: Alphabet
     arcs: tuple[dict[str, tuple[int, ...]], ...]
@@ -105,6 +107,7 @@ class Acceptor:
     source: str
     mentioned: frozenset[str] | None = None  # with identity arcs, the symbols that they leave out
     settings: tuple[tuple[str, str], ...] = ()  # how the file was read, as att() takes them
+    from_file: bool = True
 
     def label(self, symbol: str) -> str:
         """The label of the arcs that a symbol takes."""
@@ -149,13 +152,109 @@ class Named:
     lesson: Lesson | None = None
 
 
+@dataclass(frozen=True, eq=False)
+class Filter:
+    """As a step of a map: it copies the words of a pattern, and has no output for any other."""
+
+    pattern: "Pattern"
+
+    @property
+    def alphabet(self) -> Alphabet:
+        return self.pattern.alphabet
+
+
+class Step(NamedTuple):
+    name: str
+    action: Action | Filter
+
+
+@dataclass(frozen=True, eq=False)
+class Map:
+    """Steps that apply in order. However `then` and `on` are bracketed, they come to this."""
+
+    alphabet: Alphabet
+    name: str
+    steps: tuple[Step, ...]
+
+
+class Search(Protocol):
+    """An image hides a quantifier over inputs, which only automata can answer."""
+
+    def sources(self, output: Word) -> Iterator[Word]:
+        """The inputs that may give it, simplest first. The caller replays them."""
+
+    def acceptor(self, alphabet: Alphabet) -> Acceptor: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Image:
+    """The outputs of a map. In M(P), the map starts with a filter for P."""
+
+    alphabet: Alphabet
+    map: Map
+    source: str
+    search: Search
+
+
+@dataclass(frozen=True, eq=False)
+class Sources:
+    """The words that have an output other than the empty one. P is the map's last filter."""
+
+    alphabet: Alphabet
+    map: Map
+    source: str
+
+
 Pattern = (
     Regular | Counted | Listed | Forbid | ForbidAR | Weighted | Logic | Acceptor
-    | Not | And | Or | Named
+    | Not | And | Or | Named | Image | Sources
 )  # fmt: skip
 
 
-def joint_alphabet(*patterns: Pattern) -> Alphabet:
+def cascade(name: str, steps: Iterable[Step]) -> Map:
+    steps = tuple(steps)
+    limits.whole_number("the number of steps in a map", len(steps), 1, limits.STEPS)
+    return Map(reduce(or_, (step.action.alphabet for step in steps)), name, steps)
+
+
+def renamed(map: Map, name: str) -> Map:
+    """A map with just one rule gives that rule its name too."""
+    acting = [step for step in map.steps if not isinstance(step.action, Filter)]
+    steps = (Step(name, step.action) if acting == [step] else step for step in map.steps)
+    return Map(map.alphabet, name, tuple(steps))
+
+
+def restriction(pattern: Pattern) -> Step:
+    return Step(name_of(pattern), Filter(pattern))
+
+
+def require_function(map: Map) -> None:
+    for name, action in map.steps:
+        for word, some in action.outputs.items() if isinstance(action, Pairs) else ():
+            if len(some) > 1:
+                first, second = (map.alphabet.spell(output) or "ε" for output in some[:2])
+                raise InputError(
+                    f"{name} gives the input {map.alphabet.spell(word)} two outputs, {first} and "
+                    f"{second}; such a list can stand on the left of <="
+                )
+
+
+def bare(pattern: Pattern) -> Pattern:
+    """Without its names."""
+    while isinstance(pattern, Named):
+        pattern = pattern.body
+    return pattern
+
+
+def filters(map: Map) -> list[Pattern]:
+    return [step.action.pattern for step in map.steps if isinstance(step.action, Filter)]
+
+
+def patterns_in(*subjects: Pattern | Map) -> list[Pattern]:
+    return [p for each in subjects for p in (filters(each) if isinstance(each, Map) else [each])]
+
+
+def joint_alphabet(*patterns: Pattern | Map) -> Alphabet:
     return reduce(or_, (pattern.alphabet for pattern in patterns))
 
 
@@ -190,10 +289,10 @@ def knows_every_symbol(pattern: Pattern) -> bool:
     """Whether this node has its own answer for a symbol outside its alphabet."""
     if isinstance(pattern, Acceptor):
         return pattern.mentioned is not None
-    return bool(children(pattern))
+    return isinstance(pattern, Image | Sources) or bool(children(pattern))
 
 
-def walk(*patterns: Pattern) -> Iterator[Pattern]:
+def walk(*patterns: Pattern, into_maps: bool = True) -> Iterator[Pattern]:
     """Each node once, however often its name is used."""
     seen: set[Pattern] = set()
     pending = list(reversed(patterns))
@@ -201,24 +300,34 @@ def walk(*patterns: Pattern) -> Iterator[Pattern]:
         if (pattern := pending.pop()) not in seen:
             seen.add(pattern)
             pending += reversed(children(pattern))
+            if into_maps and isinstance(pattern, Image | Sources):
+                pending += filters(pattern.map)
             yield pattern
 
 
-def finite_state(*patterns: Pattern) -> bool:
-    return not any(isinstance(node, Counted) for node in walk(*patterns))
+def finite_state(*patterns: Pattern | Map) -> bool:
+    return not any(isinstance(node, Counted) for node in walk(*patterns_in(*patterns)))
 
 
 def leaves(*patterns: Pattern) -> list[Pattern]:
     return [node for node in walk(*patterns) if not children(node)]
 
 
-def taught_up_to(*patterns: Pattern) -> int | None:
+def taught_up_to(*patterns: Pattern | Map) -> int | None:
     """The bound that answers inherit from grammars learned on a cut-off sample."""
-    lessons = [node.lesson for node in walk(*patterns) if isinstance(node, Named) and node.lesson]
+    lessons = [
+        node.lesson
+        for node in walk(*patterns_in(*patterns))
+        if isinstance(node, Named) and node.lesson
+    ]
     return min((lesson.up_to for lesson in lessons if lesson.up_to), default=None)
 
 
 def name_of(pattern: Pattern) -> str:
     if isinstance(pattern, Named):
         return pattern.name
-    return pattern.source if isinstance(pattern, Regular | Counted | Logic) else "the pattern"
+    return (
+        pattern.source
+        if isinstance(pattern, Regular | Counted | Logic | Image | Sources)
+        else "the pattern"
+    )

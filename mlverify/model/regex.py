@@ -1,7 +1,7 @@
 """Regular expressions, with counters (`L^n`) for patterns that are not finite-state."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from typing import assert_never
 
 from mlverify.model import limits
@@ -65,15 +65,61 @@ def shortest(regex: Regex, counts: Counts) -> int:
     assert_never(regex)
 
 
+def reverse(regex: Regex, renamed: Mapping[str, str]) -> Regex:
+    """It matches the mirror images, with some symbols renamed."""
+    match regex:
+        case OneOf(symbols):
+            return OneOf(frozenset(renamed.get(symbol, symbol) for symbol in symbols))
+        case Concat(parts):
+            return Concat(tuple(reverse(part, renamed) for part in reversed(parts)))
+        case Either(parts):
+            return Either(tuple(reverse(part, renamed) for part in parts))
+        case Repeat() | Power():
+            return replace(regex, body=reverse(regex.body, renamed))
+    assert_never(regex)
+
+
+def substituted(regex: Regex, meaning: Callable[[OneOf], Regex]) -> Regex:
+    match regex:
+        case OneOf():
+            return meaning(regex)
+        case Concat(parts) | Either(parts):
+            return replace(regex, parts=tuple(substituted(part, meaning) for part in parts))
+        case Repeat() | Power():
+            return replace(regex, body=substituted(regex.body, meaning))
+    assert_never(regex)
+
+
+def single_symbols(regex: Regex | None) -> frozenset[str] | None:
+    """Its symbols, if it is no more than a choice among them."""
+    if isinstance(regex, OneOf):
+        return regex.symbols
+    if isinstance(regex, Either):
+        parts = list(map(single_symbols, regex.parts))
+        return None if None in parts else frozenset().union(*filter(None, parts))
+    return None
+
+
 class Matcher:
     """Direct matching against one word. A set of positions in the word is a bit mask."""
 
     def __init__(self, word: Word) -> None:
-        self.length = len(word)
+        self.length = 0
         self.furthest = 0  # no match gets past this many symbols
         self._where: dict[str, int] = {}
-        for at, symbol in enumerate(word):
+        self.extend(word)
+
+    def extend(self, more: Word) -> None:
+        for at, symbol in enumerate(more, self.length):
             self._where[symbol] = self._where.get(symbol, 0) | 1 << at
+        self.length += len(more)
+
+    def ends_from(self, regex: Regex, start: int) -> int:
+        return self._ends(regex, 1 << start, {})
+
+    def ends_anywhere(self, regex: Regex) -> int:
+        """Where a match can end, wherever it starts."""
+        return self._ends(regex, (2 << self.length) - 1, {})
 
     def matches(self, regex: Regex, counts: Counts) -> bool:
         """A counter that is not given may be anything, and need not be the same twice."""

@@ -3,8 +3,21 @@
 from functools import cache
 from typing import NamedTuple
 
-from mlverify.model.pattern import Listed, Named, Not, Pattern, children, walk
+from mlverify.model.pattern import (
+    Image,
+    Listed,
+    Map,
+    Named,
+    Not,
+    Pattern,
+    Sources,
+    children,
+    filters,
+    patterns_in,
+    walk,
+)
 from mlverify.model.reading import Reading
+from mlverify.model.rules import Pairs
 
 Readings = tuple[Reading, ...]
 
@@ -20,9 +33,14 @@ class Doubt(NamedTuple):
         return self.gains + self.losses
 
 
-def doubt(pattern: Pattern) -> Doubt:
+def doubt(pattern: Pattern | Map) -> Doubt:
     @cache
-    def of(node: Pattern) -> Doubt:
+    def of(node: Pattern | Map) -> Doubt:
+        if isinstance(node, Image | Sources):
+            return of(node.map)
+        if isinstance(node, Map):
+            tables = Doubt(tuple(reading for reading in _tables(node) if reading.unread))
+            return _together([tables, *map(of, filters(node))])
         if isinstance(node, Listed):
             return Doubt((node.reading,)) if node.reading and node.reading.unread else Doubt()
         if isinstance(node, Not):
@@ -30,19 +48,32 @@ def doubt(pattern: Pattern) -> Doubt:
         if isinstance(node, Named) and node.lesson:
             data = of(node.lesson.data)
             return data if node.lesson.monotone else Doubt(data.either, data.either)
-        parts = list(map(of, children(node)))
-        gains = dict.fromkeys(reading for part in parts for reading in part.gains)
-        losses = dict.fromkeys(reading for part in parts for reading in part.losses)
-        return Doubt(tuple(gains), tuple(losses))
+        return _together(list(map(of, children(node))))
 
     return of(pattern)
 
 
-def notes_on_lists(*patterns: Pattern) -> list[str]:
-    """About each word list that these patterns have, or were learned from."""
+def _together(parts: list[Doubt]) -> Doubt:
+    gains = dict.fromkeys(reading for part in parts for reading in part.gains)
+    losses = dict.fromkeys(reading for part in parts for reading in part.losses)
+    return Doubt(tuple(gains), tuple(losses))
+
+
+def _tables(map: Map) -> list[Reading]:
+    actions = (step.action for step in map.steps)
+    return [action.reading for action in actions if isinstance(action, Pairs) and action.reading]
+
+
+def notes_on_lists(*subjects: Pattern | Map) -> list[str]:
+    """About each word list that these have, or were learned from."""
     found: dict[str, None] = {}
-    for node in walk(*patterns):
-        if isinstance(node, Listed) and node.reading:
+    for each in subjects:
+        if isinstance(each, Map):
+            found |= {note: None for reading in _tables(each) for note in reading.notes}
+    for node in walk(*patterns_in(*subjects)):
+        if isinstance(node, Image | Sources):
+            found |= {note: None for reading in _tables(node.map) for note in reading.notes}
+        elif isinstance(node, Listed) and node.reading:
             found |= dict.fromkeys(node.reading.notes)
         elif isinstance(node, Named) and node.lesson:
             found |= dict.fromkeys(notes_on_lists(node.lesson.data))

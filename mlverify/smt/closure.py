@@ -35,15 +35,6 @@ def _joined(left: Tape, right: Tape, cut: int) -> Tape:
     return Tape(left.circuit, cells, left.solid, present)
 
 
-def _same(session: Session, left: Tape, right: Tape) -> Lit:
-    """Of two left-aligned tapes of one size."""
-    return session.all(
-        session.iff(a.get(name, FALSE), b.get(name, FALSE))
-        for a, b in zip(left.cells, right.cells, strict=True)
-        for name in {**a, **b}
-    )
-
-
 def against_ssc(pattern: Pattern, k: int, bound: int, budget: Budget) -> Splice | None:
     """The simplest splice of two members that is not a member."""
     return _splice(pattern, k, bound, budget, None)
@@ -136,7 +127,9 @@ def against_mssc_clause_1(pattern: Pattern, j: int, bound: int, budget: Budget) 
     (u_left, u_right, u_cut), (_, w_right, w_cut) = (_cut(session, w, pivot, j) for w in words)
     if j > 1:
         shared = [side.left_aligned(j - 1) for side in (u_right, w_right)]
-        session.require("x is shared", session.both(shared[0].has(j - 2), _same(session, *shared)))
+        session.require(
+            "x is shared", session.both(shared[0].has(j - 2), shared[0].same_as(shared[1]))
+        )
     splice = Tape(session, u_left.cells + w_right.cells, False).left_aligned(bound + 1)
     fixed = [-splice.has(bound), splice.has(0)]
 
@@ -149,7 +142,7 @@ def against_mssc_clause_1(pattern: Pattern, j: int, bound: int, budget: Budget) 
         at_pivot = [Tape(session, [word.symbols.cells[pivot]], True) for word in words]
         alike = [session.iff(a, b) for a, b in zip(u_cut, w_cut, strict=True)]
         alike += [
-            _same(session, *at_pivot),
+            at_pivot[0].same_as(at_pivot[1]),
             session.iff(words[0].shares[pivot], words[1].shares[pivot]),
         ]
         fixed.append(-session.all([*alike, Encoder(joined).member(pattern)]))

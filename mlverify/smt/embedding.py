@@ -1,11 +1,11 @@
 """Subfactor containment: z3's model is the embedding."""
 
-from mlverify.model.ar import AR, Image, Tier
+from mlverify.model.ar import AR, Placement, Tier
 from mlverify.smt.circuit import FALSE, TRUE, Lit
 from mlverify.smt.session import Session
 
 
-def leftmost_embedding(factor: AR, host: AR) -> tuple[Image, Image] | None:
+def leftmost_embedding(factor: AR, host: AR) -> tuple[Placement, Placement] | None:
     """The leftmost injective map that keeps labels, successor and every line of the factor."""
     session = Session()
     tones, tbus = _map(session, factor.tones, host.tones), _map(session, factor.tbus, host.tbus)

@@ -12,15 +12,19 @@ from mlverify.model.pattern import (
     Acceptor,
     And,
     Counted,
+    Filter,
     Forbid,
     ForbidAR,
+    Image,
     Listed,
     Logic,
+    Map,
     Named,
     Not,
     Or,
     Pattern,
     Regular,
+    Sources,
     Weighted,
     children,
     knows_every_symbol,
@@ -30,6 +34,7 @@ from mlverify.smt.ars import FreeAR, containment
 from mlverify.smt.circuit import FALSE, TRUE, Circuit, Lit
 from mlverify.smt.logic import Unroller
 from mlverify.smt.regular import Matches, runs
+from mlverify.smt.rules import Output, applied, closed
 from mlverify.smt.strings import String
 
 
@@ -86,10 +91,29 @@ class Encoder:
                 return _below(it, pattern)
             case Listed():
                 return _listed(it, pattern.words)
+            case Image():
+                return self.member(pattern.search.acceptor(it.alphabet))
+            case Sources():
+                output = output_of(pattern.map, it)
+                return c.both(output.exists, output.tape.before[-1])
             case Acceptor():
                 final = pattern.finals.__contains__
                 return runs(it, it.symbols.cells, pattern.start, pattern.step, final)
         assert_never(pattern)
+
+
+def output_of(map: Map, word: String) -> Output:
+    c, tape, exists = word.circuit, word.symbols, []
+    for _, action in map.steps:
+        if isinstance(action, Filter):
+            tape = closed(tape)
+            longest = word.longest if tape is word.symbols else None
+            member = Encoder(String(word.alphabet, tape, longest)).member(action.pattern)
+            exists.append(c.implies(tape.before[-1], member))  # the empty word passes
+        else:
+            tape, has_one = applied(action, tape, word.alphabet)
+            exists.append(has_one)
+    return Output(tape, c.all(exists))
 
 
 def _listed(word: String, words: frozenset[Word]) -> Lit:

@@ -6,6 +6,7 @@ not part of the string; that is how one formula speaks of all lengths up to a bo
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import zip_longest
 
 from mlverify.model.alphabet import END, START, Alphabet, Word
 from mlverify.model.melody import grow
@@ -47,6 +48,12 @@ class Tape:
         """Of a solid tape."""
         c = self.circuit
         return -c.any(c.both(self.has(at), self.has(at + size)) for at in range(len(self)))
+
+    def same_as(self, other: "Tape") -> Lit:
+        """Of two left-aligned tapes."""
+        c, nothing = self.circuit, Cell()
+        cells = zip_longest(self.cells, other.cells, fillvalue=nothing)
+        return c.all(c.iff(a.get(s, FALSE), b.get(s, FALSE)) for a, b in cells for s in a | b)
 
     def left_aligned(self, size: int) -> "Tape":
         """The first `size` symbols, with the gaps closed."""

@@ -3,20 +3,23 @@
 import re
 from dataclasses import replace
 
+from mlverify.classes.maps.registry import MapClass, is_map_class, map_class_name
 from mlverify.classes.registry import Class, class_name
 from mlverify.model import limits
 from mlverify.model.ar import surface
-from mlverify.model.errors import NoAnswer
-from mlverify.model.pattern import Named, Pattern, joint_alphabet, named
+from mlverify.model.errors import InputError, NoAnswer
+from mlverify.model.pattern import Map, Named, Pattern, joint_alphabet, named
 from mlverify.spec import words
 from mlverify.spec.cursor import HYPHENATED, LETTER, QUOTED, Cursor
-from mlverify.spec.expressions import ExpressionParser, Scope
+from mlverify.spec.expressions import ExpressionParser, Scope, as_map, may_be_a_map, not_a_pattern
 from mlverify.verify.claims import (
     Belongs,
     Claim,
     Closed,
     Compare,
+    CompareMaps,
     Contains,
+    MapBelongs,
     Member,
     Statement,
     Unasked,
@@ -56,9 +59,13 @@ def claim(cursor: Cursor, scope: Scope) -> Claim:
 def _statement(cursor: Cursor, scope: Scope) -> tuple[Statement, bool]:
     parser = ExpressionParser(cursor, scope)
 
+    def pattern_or_map() -> Named | Map:
+        start, found = cursor.at, parser.pattern_or_map()
+        return found if isinstance(found, Named | Map) else named(cursor.since(start), found)
+
     def pattern() -> Pattern:
-        start, found = cursor.at, parser.expression()
-        return found if isinstance(found, Named) else named(cursor.since(start), found)
+        start = cursor.at
+        return parser.as_pattern(pattern_or_map(), start)
 
     host = words.ar(cursor, scope.alphabet) if words.starts_ar(cursor) else None
     word = None if host else cursor.take(_SUBJECT_WORD, "a word")
@@ -75,14 +82,19 @@ def _statement(cursor: Cursor, scope: Scope) -> tuple[Statement, bool]:
         verb = cursor.expect("contains", "avoids")
         return Contains(host, words.ar(cursor, scope.alphabet)), verb == "avoids"
 
-    start, subject = cursor.at, pattern()
+    start, about = cursor.at, pattern_or_map()
     verb = cursor.expect("==", "!=", "<=", "!<=", "is", "has", "lacks")
     if verb == "is":
         negated = bool(cursor.accept("not"))
         with cursor.blaming(cursor.at):
-            name = class_name(cursor.need(HYPHENATED, "a class")[0])
+            name = cursor.need(HYPHENATED, "a class")[0]
+            if isinstance(about, Map) or is_map_class(name):
+                name, map = map_class_name(name), parser.as_map(about, start)
+                size = parser.settings(["k"]) if cursor.accept("(") else {}
+                return MapBelongs(map, MapClass(name, **size)), negated
+            name = class_name(name)
             sizes = parser.settings(["k", "j", "tier"]) if cursor.accept("(") else {}
-            return Belongs(subject, Class(name, **sizes)), negated
+            return Belongs(about, Class(name, **sizes)), negated
     if verb in ("has", "lacks"):
         at, closure = cursor.at, cursor.expect("ssc", "mssc")
         cursor.expect("(")
@@ -92,8 +104,17 @@ def _statement(cursor: Cursor, scope: Scope) -> tuple[Statement, bool]:
             raise cursor.error(f"{closure} needs {missing[0]}", at)
         with cursor.blaming(at):
             found = [limits.whole_number(name, sizes[name], 1, limits.WINDOW) for name in names]
-        return Closed(subject, *found), verb == "lacks"
-    other = pattern()
+        return Closed(parser.as_pattern(about, start), *found), verb == "lacks"
+    other = pattern_or_map()
     with cursor.blaming(start):
-        joint_alphabet(subject, other)  # the two must agree on their expansions
-    return Compare(subject, other, "<" not in verb), verb.startswith("!")
+        return comparison(about, other, "<" not in verb), verb.startswith("!")
+
+
+def comparison(left: Pattern | Map, right: Pattern | Map, both_ways: bool) -> Compare | CompareMaps:
+    joint_alphabet(left, right)  # the two must agree on their expansions
+    if not isinstance(left, Map) and not isinstance(right, Map):
+        return Compare(left, right, both_ways)
+    for one, other in ((left, right), (right, left)):
+        if isinstance(one, Map) and not may_be_a_map(other):
+            raise InputError(not_a_pattern(one))
+    return CompareMaps(as_map(left), as_map(right), both_ways)

@@ -1,39 +1,61 @@
-"""Parsing expressions into plain patterns. `words`, `att` and `learn` are resolved on the way."""
+"""Parsing expressions into patterns and maps. Files are read, and grammars learned, on the way."""
 
 import re
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from fractions import Fraction
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from mlverify.model import limits
 from mlverify.model.alphabet import DEFAULT, Alphabet, Word
-from mlverify.model.errors import did_you_mean
+from mlverify.model.errors import InputError, did_you_mean
 from mlverify.model.pattern import (
+    Acceptor,
+    Filter,
     Forbid,
     ForbidAR,
     Listed,
     Logic,
+    Map,
+    Named,
     Pattern,
     Penalty,
+    Step,
     Weighted,
+    bare,
     both,
+    cascade,
     complement,
     either,
     minus,
+    name_of,
+    named,
+    restriction,
 )
 from mlverify.model.reading import Reading
+from mlverify.model.regex import Regex
+from mlverify.model.rules import Pairs, Transduction
 from mlverify.model.views import MELODY, SUBSEQUENCE, SUBSTRING, TierView, View
 from mlverify.spec import sources, words
 from mlverify.spec.cursor import HYPHENATED, NAME, QUOTED, Cursor, unquoted
 from mlverify.spec.logic import SentenceParser
-from mlverify.spec.regex import regular
+from mlverify.spec.regex import Names, regular
+
+if TYPE_CHECKING:
+    from mlverify.spec.maps import MapParser
 
 KEYWORDS = ("forbid", "weighted", "logic", "words", "att", "learn")
 _WEIGHT = re.compile(r"[0-9]{1,30}/0*[1-9][0-9]{0,29}|[0-9]{0,30}\.?[0-9]{1,30}(?![0-9])")
 _BARE = re.compile(r"[^\s,(){}\"“”]+")
-_PARTIAL = re.compile(r"partial\s*\(", re.I)  # without the bracket, it is a name like any other
+# These are not reserved: without what follows them here, each is a name like any other.
+_NEW_FORM = re.compile(
+    r"(?:partial|pairs|sources|associate)(?=\s*\()"
+    r"|rule(?=\s*\{|\s+(?:tier\s*\(|(?:logic|melody|left.to.right|right.to.left)\b))",
+    re.I,
+)
+_PAIRS = re.compile(rf'\{{(?:{QUOTED}|//[^\n]*|[^,{{}}"])*?(?:[-–—−]>|(→))')
 _FORM = re.compile(QUOTED)
 _OPENS_REGEX = re.compile("(?=/)")
 
@@ -44,12 +66,40 @@ class Scope:
 
     declared: Alphabet | None
     folder: Path
-    lookup: Callable[[str], Pattern]
+    lookup: Callable[[str], Pattern | Map]
     bound: int | None = None  # how far a counted pattern teaches
+    names: Collection[str] = ()  # the patterns that the file defines
+    maps: Collection[str] = ()
 
     @property
     def alphabet(self) -> Alphabet:
         return self.declared or DEFAULT
+
+
+def may_be_a_map(found: Pattern | Map) -> bool:
+    """A file with only copying arcs looks like an acceptor."""
+    return isinstance(found, Map) or (isinstance(body := bare(found), Acceptor) and body.from_file)
+
+
+def as_map(found: Pattern | Map) -> Map:
+    if isinstance(found, Map):
+        return found
+    name = found.source if isinstance(found, Acceptor) else name_of(found)
+    if not may_be_a_map(found):
+        raise InputError(f"{name} is a pattern, and a map is wanted here")
+    return cascade(name, [Step(name, Filter(found))])
+
+
+def not_a_pattern(map: Map) -> str:
+    kind = "a map"
+    if isinstance(map.steps[0].action, Transduction):
+        kind = "a transducer, not an acceptor"
+    return f"{map.name} is {kind}, and a pattern is wanted here; M(/.+/) has the outputs of a map M"
+
+
+def _listed_map(pairs: Pairs, source: str) -> Map:
+    name = source if len(source) <= 60 else "the listed pairs"
+    return cascade(name, [Step(name, pairs)])
 
 
 class ExpressionParser:
@@ -59,45 +109,116 @@ class ExpressionParser:
         self._alphabet = scope.alphabet
 
     def expression(self) -> Pattern:
+        return self._operand(self.pattern_or_map)
+
+    def map(self) -> Map:
+        at = self._cursor.at
+        return self.as_map(self.pattern_or_map(), at)
+
+    def pattern_or_map(self) -> Pattern | Map:
         with self._cursor.blaming(self._cursor.at), self._cursor.nested():
-            parts = [self._difference()]
-            while self._cursor.accept("|"):
-                parts.append(self._difference())
-            return either(*parts)
+            return self._joined("|", self._difference, either)
 
-    def _difference(self) -> Pattern:
-        left, taken = self._intersection(), []
-        while self._cursor.accept("-"):
-            taken.append(self._intersection())
-        return minus(left, either(*taken)) if taken else left
+    def _difference(self) -> Pattern | Map:
+        return self._joined("-", self._intersection, lambda a, *rest: minus(a, either(*rest)))
 
-    def _intersection(self) -> Pattern:
-        parts = [self._complement()]
-        while self._cursor.accept("&"):
-            parts.append(self._complement())
-        return both(*parts)
+    def _intersection(self) -> Pattern | Map:
+        return self._joined("&", self._complement, both)
 
-    def _complement(self) -> Pattern:
+    def _joined(
+        self, sign: str, operand: Callable[[], Pattern | Map], join: Callable[..., Pattern]
+    ) -> Pattern | Map:
+        at, first, others = self._cursor.at, operand(), []
+        while self._cursor.accept(sign):
+            others.append(self._operand(operand))
+        return join(self.as_pattern(first, at), *others) if others else first
+
+    def _operand(self, parse: Callable[[], Pattern | Map]) -> Pattern:
+        at = self._cursor.at
+        return self.as_pattern(parse(), at)
+
+    def as_pattern(self, found: Pattern | Map, at: int) -> Pattern:
+        if isinstance(found, Map):
+            raise self._cursor.error(not_a_pattern(found), at)
+        return found
+
+    def as_map(self, found: Pattern | Map, at: int) -> Map:
+        with self._cursor.blaming(at):
+            return as_map(found)
+
+    def _complement(self) -> Pattern | Map:
         if not self._cursor.accept("~"):
             with self._cursor.blaming(self._cursor.at):
-                return self._atom()
+                return self._composition()
         with self._cursor.nested():
-            body = self._complement()
+            body = self._operand(self._complement)
         tonal = any(name in body.alphabet for name in DEFAULT.names)
         # The default alphabet has no place beside a file of other symbols altogether.
         return complement(body, self._alphabet if tonal or self._scope.declared else body.alphabet)
 
-    def _atom(self) -> Pattern:
+    def _composition(self) -> Pattern | Map:
+        cursor, start = self._cursor, self._cursor.at
+        first = self._restricted()
+        if not may_be_a_map(first) or not cursor.accept("then"):
+            return first
+        steps = list(as_map(first).steps)
+        while True:
+            at = cursor.at
+            steps += self.as_map(self._restricted(), at).steps
+            if not cursor.accept("then"):
+                return cascade(cursor.since(start), steps)
+
+    def _restricted(self) -> Pattern | Map:
+        cursor, start = self._cursor, self._cursor.at
+        found = self._atom()
+        if may_be_a_map(found) and cursor.accept("("):
+            return self._maps.image(as_map(found), start)
+        while may_be_a_map(found) and cursor.accept("on"):
+            steps = [restriction(self._named_pattern()), *as_map(found).steps]
+            found = cascade(cursor.since(start), steps)
+        return found
+
+    def _named_pattern(self) -> Pattern:
+        start, found = self._cursor.at, self.expression()
+        return found if isinstance(found, Named) else named(self._cursor.since(start), found)
+
+    @cached_property
+    def _names(self) -> Names:
+        def regex(name: str) -> Regex:
+            from mlverify.spec.maps import as_regex
+
+            return as_regex(name, self.as_pattern(self._scope.lookup(name), self._cursor.at))
+
+        return Names(self._scope.names, regex)
+
+    @cached_property
+    def _maps(self) -> "MapParser":
+        from mlverify.spec.maps import MapParser
+
+        return MapParser(
+            self._cursor,
+            self._alphabet,
+            self._scope.declared,
+            self._names,
+            self._named_pattern,
+            self.map,
+            self._file,
+        )
+
+    def _atom(self) -> Pattern | Map:
         cursor, alphabet, start = self._cursor, self._alphabet, self._cursor.at
         if cursor.take(_OPENS_REGEX, "a regular expression"):
-            return regular(cursor, alphabet)
-        if cursor.peek(_PARTIAL):
-            return self._partial()
+            return regular(cursor, alphabet, self._names)
+        if (form := cursor.peek(_NEW_FORM)) and not self._is_own_map(form[0]):
+            return self._new_form(form[0].casefold())
+        if self._at_pairs():
+            cursor.expect("{")
+            return _listed_map(self._maps.listed_pairs(), cursor.since(start))
         match cursor.accept("(", "{", *KEYWORDS):
             case "(":
-                pattern = self.expression()
+                found = self.pattern_or_map()
                 cursor.expect(")")
-                return pattern
+                return found
             case "{":
                 return Listed(alphabet, self._words())
             case "forbid":
@@ -115,26 +236,50 @@ class ExpressionParser:
                 path, settings = self._file([field.name for field in fields(Convention)])
                 return sources.word_list(path, Convention(**settings), self._scope.declared)
             case "att":
-                from mlverify.formats.att.reading import Dialect, read_att
+                from mlverify.formats.att.reading import Dialect
 
                 path, settings = self._file([field.name for field in fields(Dialect)])
                 texts: dict[str, Any] = {name: str(value) for name, value in settings.items()}
                 if "symbols" in texts:
                     texts["symbols"] = self._scope.folder / texts["symbols"]
-                return read_att(path, self._scope.declared, Dialect(**texts))
+                return sources.att(
+                    path, self._scope.declared, Dialect(**texts), cursor.since(start)
+                )
             case "learn":
                 return self._learn(start)
         return self._scope.lookup(cursor.need(NAME, "a name")[0])
 
+    def _is_own_map(self, name: str) -> bool:
+        return name in self._scope.maps and name.casefold() != "rule"
+
+    def _new_form(self, keyword: str) -> Pattern | Map:
+        match keyword:
+            case "partial":
+                return self._partial()
+            case "rule":
+                return self._maps.rule()
+            case "pairs":
+                return self._maps.table()
+            case "sources":
+                return self._maps.sources()
+        return self._maps.associate()
+
+    def _at_pairs(self) -> bool:
+        found = self._cursor.peek(_PAIRS)
+        return found is not None and not (found[1] and "→" in "".join(self._alphabet.names))
+
     def _words(self) -> frozenset[Word]:
         return frozenset(self._cursor.listed(lambda: words.word(self._cursor, self._alphabet), "}"))
 
-    def _partial(self) -> Listed:
+    def _partial(self) -> Listed | Map:
         """A list that was saved with the forms which could not be read."""
         cursor = self._cursor
-        for token in ("partial", "(", "{"):
-            cursor.expect(token)
-        listed = self._words()
+        start = cursor.at
+        cursor.expect("partial")
+        cursor.expect("(")
+        of_pairs = self._at_pairs()
+        cursor.expect("{")
+        listed = self._maps.listed_pairs() if of_pairs else Listed(self._alphabet, self._words())
         for token in (",", "read", "="):
             cursor.expect(token)
         read = cursor.number("the number of forms read", 0, limits.FILE_BYTES)
@@ -142,7 +287,8 @@ class ExpressionParser:
             cursor.expect(token)
         unread = cursor.listed(lambda: unquoted(cursor.need(_FORM, "a quoted form")[0]), "}")
         cursor.expect(")")
-        return Listed(self._alphabet, listed, reading=Reading(cursor.file, read, tuple(unread)))
+        listed = replace(listed, reading=Reading(cursor.file, read, tuple(unread)))
+        return _listed_map(listed, cursor.since(start)) if isinstance(listed, Pairs) else listed
 
     def _view(self) -> View:
         cursor = self._cursor

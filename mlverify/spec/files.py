@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,10 +12,21 @@ from mlverify.formats.files import read_text
 from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet
 from mlverify.model.errors import InputError, NoAnswer, Place, did_you_mean
-from mlverify.model.pattern import Named, Pattern, children, named
-from mlverify.spec import words
+from mlverify.model.pattern import (
+    Image,
+    Map,
+    Named,
+    Pattern,
+    Sources,
+    children,
+    filters,
+    named,
+    patterns_in,
+    renamed,
+)
+from mlverify.spec import sources, words
 from mlverify.spec.cursor import LETTER, NAME, STATEMENTS, Cursor
-from mlverify.spec.expressions import KEYWORDS, ExpressionParser, Scope
+from mlverify.spec.expressions import KEYWORDS, ExpressionParser, Scope, not_a_pattern
 
 if TYPE_CHECKING:
     from mlverify.verify.claims import Claim
@@ -23,7 +35,11 @@ _PACKAGE = Path(__file__).parent.parent
 # A wheel carries specs/ inside the package; a checkout has it beside the package.
 PAPERS = _PACKAGE / "specs" if (_PACKAGE / "specs").is_dir() else _PACKAGE.parent / "specs"
 
-_STATEMENT = re.compile(rf"^[^\S\n]*({'|'.join(STATEMENTS)})(?!{LETTER})", re.I | re.M)
+# `map` is not reserved: it starts a statement only before a name and an equals sign.
+_STATEMENT = re.compile(
+    rf"^[^\S\n]*((?:alphabet|pattern|claim)(?!{LETTER})|map(?=[^\S\n]+{LETTER}+\s*=(?!=)))",
+    re.I | re.M,
+)
 
 
 def _plain(text: str) -> str:
@@ -31,7 +47,7 @@ def _plain(text: str) -> str:
 
 
 class Spec:
-    """One file. A pattern is built when it is first needed."""
+    """One file. A pattern or a map is built when it is first needed."""
 
     def __init__(
         self,
@@ -42,9 +58,11 @@ class Spec:
         timeout: float | None = None,
     ) -> None:
         self._text, self._file, self._timeout = _plain(text), file, timeout
-        self._patterns: dict[str, tuple[int, int]] = {}
+        self._definitions: dict[str, tuple[int, int]] = {}
+        self.names: list[str] = []  # of the patterns
+        self.maps: list[str] = []
         self._claims: list[tuple[int, int]] = []
-        self._built: dict[str, Named | NoAnswer] = {}
+        self._built: dict[str, Named | Map | NoAnswer] = {}
         self._building: list[str] = []
         self._depths: dict[Pattern, int] = {}
         declared = None
@@ -57,14 +75,16 @@ class Spec:
                 case "claim":
                     self._claims.append((cursor.last, end))
                 case "pattern":
-                    self._note_pattern(cursor)
+                    self.names.append(self._note_definition(cursor))
+                case "map":
+                    self.maps.append(self._note_definition(cursor))
                 case _ if declared:
                     raise cursor.error("a file has at most one alphabet", start)
                 case _:
                     declared = words.alphabet(cursor)
                     if not cursor.done:
                         cursor.expect(*STATEMENTS)
-        self._scope = Scope(declared, folder, self._lookup, bound)
+        self._scope = Scope(declared, folder, self._lookup, bound, set(self.names), set(self.maps))
 
     @staticmethod
     def load(path: Path, bound: int | None = None, timeout: float | None = None) -> "Spec":
@@ -74,37 +94,38 @@ class Spec:
     def _cursor(self, start: int, end: int) -> Cursor:
         return Cursor(self._text, self._file, start, end)
 
-    def _note_pattern(self, cursor: Cursor) -> None:
+    def _note_definition(self, cursor: Cursor) -> str:
         found = cursor.need(NAME, "a name")
-        if found[0] in self._patterns:
+        if found[0] in self._definitions:
             raise cursor.error(f"{found[0]} is defined twice", found.start())
         if found[0].casefold() in KEYWORDS:
             raise cursor.error(f"{found[0]} is a keyword, and cannot be a name", found.start())
         cursor.expect("=")
-        self._patterns[found[0]] = cursor.last, cursor.end
+        self._definitions[found[0]] = cursor.last, cursor.end
+        return found[0]
 
     @property
-    def names(self) -> list[str]:
-        return list(self._patterns)
+    def defined(self) -> list[str]:
+        return list(self._definitions)
 
-    def _lookup(self, name: str) -> Pattern:
-        return self.pattern(name) if name in self._patterns else built_in(name, self.names)
+    def _lookup(self, name: str) -> Pattern | Map:
+        return self.definition(name) if name in self._definitions else built_in(name, self.defined)
 
     def pattern(self, name: str) -> Named:
+        found = self.definition(name)
+        if isinstance(found, Map):
+            raise InputError(not_a_pattern(found))
+        return found
+
+    def definition(self, name: str) -> Named | Map:
         if name in self._building:
             raise InputError(f"{name} is defined in terms of itself")
         if name not in self._built:
             limits.whole_number("the nesting of names", len(self._building), 0, limits.NESTING)
             self._building.append(name)
-            cursor = self._cursor(*self._patterns[name])
             try:
                 with limits.time_limit(self._timeout):
-                    pattern = named(name, ExpressionParser(cursor, self._scope).expression())
-                cursor.finish()
-                if self._depth(pattern) > 3 * limits.NESTING:
-                    message = f"the nesting of names is past the limit of {limits.NESTING}"
-                    raise cursor.error(message, self._patterns[name][0])
-                self._built[name] = pattern
+                    self._built[name] = self._parsed(name)
             except NoAnswer as stop:  # only the claims that use it go without an answer
                 self._built[name] = stop
             finally:
@@ -113,18 +134,36 @@ class Spec:
             raise built
         return built
 
+    def _parsed(self, name: str) -> Named | Map:
+        start, end = self._definitions[name]
+        cursor = self._cursor(start, end)
+        parser = ExpressionParser(cursor, self._scope)
+        found = (
+            renamed(parser.map(), name)
+            if name in self._scope.maps
+            else named(name, parser.expression())
+        )
+        cursor.finish()
+        if max(map(self._depth, patterns_in(found)), default=0) > 3 * limits.NESTING:
+            message = f"the nesting of names is past the limit of {limits.NESTING}"
+            raise cursor.error(message, start)
+        return found
+
     def _depth(self, pattern: Pattern) -> int:
         if pattern not in self._depths:
-            self._depths[pattern] = 1 + max(map(self._depth, children(pattern)), default=0)
+            inside = (
+                filters(pattern.map) if isinstance(pattern, Image | Sources) else children(pattern)
+            )
+            self._depths[pattern] = 1 + max(map(self._depth, inside), default=0)
         return self._depths[pattern]
 
     def claims(self) -> "list[Claim]":
         """Reads the whole file, so that any slip in it is found before the first answer."""
         from mlverify.spec.claims import claim
 
-        for name in self._patterns:
+        for name in self._definitions:
             with suppress(NoAnswer):
-                self.pattern(name)
+                self.definition(name)
         found = []
         for span in self._claims:
             with limits.time_limit(self._timeout):
@@ -165,28 +204,45 @@ def declared_alphabet(text: str | None) -> Alphabet | None:
 
 
 def find_pattern(text: str, declared: Alphabet | None = None, bound: int | None = None) -> Named:
-    """A built-in name, FILE.mlv:NAME, a .mlv file's last pattern, a .att file, or an expression."""
+    found = find(text, declared, bound)
+    if isinstance(found, Map):
+        raise InputError(not_a_pattern(found))
+    return found
+
+
+def find(
+    text: str, declared: Alphabet | None = None, bound: int | None = None, prefer_map: bool = False
+) -> Named | Map:
+    """A built-in name, FILE.mlv:NAME, a .mlv file, a .att file, or an expression.
+
+    A .mlv file stands for its last pattern; or its last map, if that is preferred or all it has.
+    """
     if found := re.fullmatch(r"(.+\.mlv)(?::(.+))?", text, re.I):
         spec = Spec.load(Path(found[1]), bound)
-        if not spec.names:
+        if not spec.defined:
             raise InputError("it defines no pattern", Place(found[1]))
-        name = unicodedata.normalize("NFC", found[2] or spec.names[-1])
-        if name not in spec.names:
-            hint = did_you_mean(name, spec.names) or f"; it has {', '.join(spec.names[:20])}"
-            raise InputError(f"it has no pattern {name}{hint}", Place(found[1]))
-        return named(text, spec.pattern(name))
+        candidates = (spec.maps if prefer_map else spec.names) or spec.defined
+        name = unicodedata.normalize("NFC", found[2] or candidates[-1])
+        if name not in spec.defined:
+            hint = did_you_mean(name, spec.defined) or f"; it has {', '.join(spec.defined[:20])}"
+            raise InputError(
+                f"it has no {'map' if prefer_map else 'pattern'} {name}{hint}", Place(found[1])
+            )
+        return _called(text, spec.definition(name))
     if text.casefold().endswith(".att"):
-        from mlverify.formats.att.reading import read_att
-
-        return named(text, read_att(Path(text), declared))
+        return _called(text, sources.att(Path(text), declared, None, text))
     if re.fullmatch(r"[^\"{}()]+\.[A-Za-z]{2,4}", text):
         raise InputError(
             f'a pattern file ends in .mlv or .att; for a word list write words("{text}")'
         )
     cursor = argument(text, "pattern")
-    pattern = ExpressionParser(cursor, Scope(declared, Path(), built_in, bound)).expression()
+    parsed = ExpressionParser(cursor, Scope(declared, Path(), built_in, bound)).pattern_or_map()
     cursor.finish()
-    return named(cursor.since(0), pattern)
+    return _called(cursor.since(0), parsed)
+
+
+def _called(name: str, found: Pattern | Map) -> Named | Map:
+    return replace(found, name=name) if isinstance(found, Map) else named(name, found)
 
 
 def spec_files(paths: list[Path]) -> list[Path]:

@@ -27,6 +27,11 @@ class SentenceParser:
         self._alphabet = alphabet
         self._scope: list[tuple[str, Variable]] = []
 
+    def about(self, name: str) -> Variable:
+        """Let the formulas to come speak of a TBU by this name."""
+        self._scope.append((name, Variable(name)))
+        return Variable(name)
+
     def formula(self) -> Formula:
         with self._cursor.nested():
             left = self._implication()

@@ -1,14 +1,15 @@
-"""Patterns that come from word lists and from learners."""
+"""Patterns and maps that come from files and from learners."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mlverify.model.alphabet import Alphabet
 from mlverify.model.lexicon import Lexicon
-from mlverify.model.pattern import Lesson, Listed, Named, Pattern
+from mlverify.model.pattern import Acceptor, Lesson, Listed, Map, Named, Pattern
 from mlverify.model.reading import Reading
 
 if TYPE_CHECKING:
+    from mlverify.formats.att.reading import Dialect
     from mlverify.formats.convention import Convention
     from mlverify.learners.settings import Learning
 
@@ -36,3 +37,16 @@ def learned(name: str, source: Pattern, settings: "Learning", bound: int | None)
     monotone = settings.learner != "maxent" and not induces_tier
     lesson = Lesson(source, monotone, found.taught_up_to)
     return Named(found.pattern.alphabet, name, found.pattern, lesson)
+
+
+def att(
+    path: Path, declared: Alphabet | None, given: "Dialect | None", name: str
+) -> Acceptor | Map:
+    from mlverify.formats.att.reading import read_machine
+
+    machine = read_machine(path, declared, given)
+    if isinstance(machine, Acceptor):
+        return machine
+    from mlverify.spec.maps import transduction
+
+    return transduction(name, machine)

@@ -3,11 +3,12 @@
 from dataclasses import dataclass, replace
 from typing import assert_never
 
+from mlverify.classes.maps.registry import MapClass
 from mlverify.classes.registry import Class
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.ar import AR
 from mlverify.model.errors import InputError, Place
-from mlverify.model.pattern import Pattern
+from mlverify.model.pattern import Map, Pattern
 from mlverify.model.questions import Comparison, HasFactor, Membership, NotBuilt
 from mlverify.model.verdict import Answer, Verdict
 from mlverify.verify.closure import mssc, ssc
@@ -22,6 +23,19 @@ class Compare:
     right: Pattern
     both_ways: bool
     over_ars: bool = False
+
+
+@dataclass(frozen=True)
+class CompareMaps:
+    left: Map
+    right: Map
+    both_ways: bool
+
+
+@dataclass(frozen=True)
+class MapBelongs:
+    map: Map
+    wanted: MapClass
 
 
 @dataclass(frozen=True)
@@ -57,7 +71,7 @@ class Unasked:
     reason: str
 
 
-Statement = Compare | Member | Belongs | Closed | Contains | Unasked
+Statement = Compare | CompareMaps | MapBelongs | Member | Belongs | Closed | Contains | Unasked
 
 
 @dataclass(frozen=True)
@@ -75,6 +89,15 @@ def ask(statement: Statement, options: Options) -> Answer:
         case Compare(left, right, both_ways, over_ars):
             comparing = compare_ars if over_ars else compare
             return comparing(left, right, both_ways, options).answering(Comparison(both_ways))
+        case CompareMaps(left_map, right_map, both_ways):
+            from mlverify.verify.maps import compare_maps
+
+            verdict = compare_maps(left_map, right_map, both_ways, options)
+            return verdict.answering(Comparison(both_ways))
+        case MapBelongs(map, map_class):
+            from mlverify.verify.map_classes import MapClassifier
+
+            return MapClassifier(map, options).place(map_class)
         case Member(word, alphabet, pattern):
             return member(word, alphabet, pattern, options).answering(Membership())
         case Belongs(pattern, wanted):

@@ -30,7 +30,9 @@ class Classifier:
 
     def _with_note(self, wanted: Class) -> Verdict:
         verdict = self._place(wanted)
-        from_files = all(isinstance(leaf, Acceptor) for leaf in leaves(self._pattern))
+        from_files = all(
+            isinstance(leaf, Acceptor) and leaf.from_file for leaf in leaves(self._pattern)
+        )
         if from_files and verdict.holds and verdict.exact:
             with suppress(NoAnswer):  # the answer stands without its note
                 if self._hierarchy.hangs_on_the_empty_word(wanted.name):

@@ -9,20 +9,24 @@ from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.ar import AR
 from mlverify.model.errors import InputError, require
 from mlverify.model.evidence import Difference, Judgement
+from mlverify.model.explanation import derivation_in
 from mlverify.model.melody import may_repeat
-from mlverify.model.membership import accepts
+from mlverify.model.membership import accepts, derivations
 from mlverify.model.pattern import (
     Acceptor,
     ForbidAR,
+    Image,
     Logic,
     Not,
     Pattern,
     Regular,
+    bare,
     children,
     finite_state,
     joint_alphabet,
     leaves,
     name_of,
+    require_function,
     walk,
 )
 from mlverify.model.sizes import Bound
@@ -43,6 +47,12 @@ def compare(left: Pattern, right: Pattern, both_ways: bool, options: Options) ->
         from mlverify.smt.compare import words_only_in
         from mlverify.smt.session import GLANCE, UNLIMITED
 
+        if (
+            options.z3_alone(left, right)
+            and not both_ways
+            and isinstance(image := bare(left), Image)
+        ):
+            return _image_within(image, left, right, bound)
         words = words_only_in(pairs, alphabet, bound, GLANCE if glance else UNLIMITED)
         return _verdict(pairs, alphabet, words, "smt", bounded(bound))
 
@@ -66,6 +76,23 @@ def compare(left: Pattern, right: Pattern, both_ways: bool, options: Options) ->
     if verdict.holds:
         verdict = verdict.noting(*_empty_word_notes(pairs))
     return verdict.noting(*_alphabet_notes(left, right))
+
+
+def _image_within(image: Image, left: Pattern, right: Pattern, bound: int) -> Verdict:
+    """M(P) <= Q, where z3 runs the map on the inputs up to the bound."""
+    from mlverify.smt.maps import input_leading_outside
+    from mlverify.smt.session import UNLIMITED
+
+    alphabet = joint_alphabet(left, right)
+    require_function(image.map)
+    if (word := input_leading_outside(image.map, right, alphabet, bound, UNLIMITED)) is None:
+        return bounded(bound).noting("The bound is on the length of the input.")
+    derivation = derivations(image.map, word, alphabet)[0]
+    require(derivation.output, "the input has an output")
+    rejection = replace(explained(right, derivation.output or (), alphabet), derivation=derivation)
+    require(not rejection.accepted, "the output is outside the pattern")
+    witness = Difference(name_of(left), name_of(right), rejection, None, rejection)
+    return Verdict(False, ("smt",), witness=witness)
 
 
 def _pairs(left: Pattern, right: Pattern, both_ways: bool) -> Pairs:
@@ -131,7 +158,10 @@ def _verdict(
     sides: list[Judgement | None] = [None, None]
     for i, ((inside, outside), item) in enumerate(zip(pairs, found, strict=True)):
         if item is not None:
-            sides[i] = rejection = explained(outside, item, alphabet)
+            rejection = explained(outside, item, alphabet)
+            if not isinstance(item, AR) and rejection.derivation is None:
+                rejection = replace(rejection, derivation=derivation_in(inside, item, alphabet))
+            sides[i] = rejection
             require(accepts(inside, item) and not rejection.accepted, "the two sides differ on it")
     if not any(sides):
         return otherwise
@@ -153,7 +183,7 @@ def _verdict(
 def _empty_word_notes(pairs: Pairs) -> list[str]:
     """A grammar accepts the empty word only by the way, so it is not said to differ on it."""
     parts = leaves(*pairs[0])
-    from_file = any(isinstance(part, Acceptor) for part in parts)
+    from_file = any(isinstance(part, Acceptor) and part.from_file for part in parts)
     if not from_file and not all(isinstance(part, Regular) for part in parts):
         return []
     return [

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from mlverify.model import limits
+from mlverify.model.derivation import Disagreement
 from mlverify.model.errors import InputError, InternalError, NoAnswer
 from mlverify.model.evidence import Difference, Evidence, Impostor, Splice
-from mlverify.model.pattern import Pattern, finite_state, taught_up_to
+from mlverify.model.pattern import Map, Pattern, finite_state, taught_up_to
 from mlverify.model.reading import Reading
 from mlverify.model.sizes import Bound, Sizes
 from mlverify.model.unread import Readings, doubt, notes_on_lists
@@ -38,7 +39,7 @@ class Options:
         """Every finite set is strictly local, so the default bound grows with k and j."""
         return self.bound or max(32, 4 * window + 8)
 
-    def z3_alone(self, *patterns: Pattern) -> bool:
+    def z3_alone(self, *patterns: Pattern | Map) -> bool:
         if self.engine == "automata":
             return False
         chosen = self.engine == "smt" or (self.engine is None and self.bound is not None)
@@ -48,7 +49,7 @@ class Options:
 def answer(
     question: Callable[[], Verdict],
     options: Options,
-    *patterns: Pattern,
+    *patterns: Pattern | Map,
     upset_by: Callable[[Verdict], Readings] | None = None,
 ) -> Verdict:
     """Ask one question against the clock, and see that an inexact answer is marked as one.
@@ -95,7 +96,7 @@ def bounded(bound: int, window: int = 0) -> Verdict:
 
 def by_engines(
     options: Options,
-    patterns: tuple[Pattern, ...],
+    patterns: tuple[Pattern | Map, ...],
     window: int,
     smt: Callable[[int, bool], Verdict],
     automata: Callable[[], Verdict],
@@ -171,6 +172,8 @@ def conflict(smt: Verdict, automata: Verdict, bound: int) -> bool:
             (a and a.word) != (b and b.word) and (a or (b and len(b.word or ()) <= bound))
             for a, b in pairs
         )
+    if isinstance(evidence, Disagreement) and isinstance(smt.witness, Disagreement):
+        return evidence.word != smt.witness.word
     if smt.exact or smt.holds == automata.holds:
         return smt.holds != automata.holds
     if smt.bound and smt.bound.length is None:  # z3 has an impostor at the largest size tried
@@ -179,6 +182,8 @@ def conflict(smt: Verdict, automata: Verdict, bound: int) -> bool:
     match evidence:
         case Difference():
             words = [evidence.simplest.word or ()]
+        case Disagreement():
+            words = [evidence.word]
         case Splice():
             words = [evidence.word, evidence.first, evidence.second, *evidence.sources]
         case Impostor():

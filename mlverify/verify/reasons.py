@@ -16,7 +16,7 @@ from mlverify.model.views import MELODY, SUBSTRING, View
 if TYPE_CHECKING:
     from mlverify.automata.impostors import Factors
 
-VAGUE = {"regex", "list", "automaton"}
+VAGUE = {"regex", "list", "automaton", "image"}
 LONGEST = 6  # a longer factor explains little
 
 _factors: "WeakKeyDictionary[Pattern, Factors | None]" = WeakKeyDictionary()

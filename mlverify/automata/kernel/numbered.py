@@ -41,6 +41,9 @@ class Numbered:
     def is_final(self, state: int) -> bool:
         return self._table.final[state]
 
+    def is_absorbing(self, state: int) -> bool:
+        return set(self._table.rows[state]) <= {state}
+
     def complement(self) -> "Numbered":
         rows, final = self._table
         return Numbered(self._column, Table(rows, tuple(not each for each in final)))

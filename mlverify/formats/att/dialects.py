@@ -20,12 +20,12 @@ def _weights(lines: Lines) -> list[str]:
 def from_pyfoma(lines: Lines) -> bool:
     """It prints Python's 0.0 where OpenFst prints 0 and HFST prints 0.000000."""
     whole = any(re.fullmatch(r"-?[0-9]+\.0", weight) for weight in set(_weights(lines)))
-    return whole or any(not arc.label for arc in lines.arcs)
+    return whole or "" in lines.labels
 
 
 def from_xerox_tools(lines: Lines) -> bool:
     """Whether it is in the style of foma and HFST, whose labels are never numbers from a table."""
-    special = any(len(arc.label) > 2 and arc.label[0] == arc.label[-1] == "@" for arc in lines.arcs)
+    special = any(len(label) > 2 and label[0] == label[-1] == "@" for label in lines.labels)
     return special or any(row[-1] == HFST_WEIGHT for row in lines.rows)
 
 

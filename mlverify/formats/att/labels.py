@@ -6,9 +6,8 @@ from urllib.parse import unquote
 
 from mlverify.formats.att.dialects import from_pyfoma, from_xerox_tools
 from mlverify.formats.att.lines import EPSILON, UNKNOWN, Lines, is_epsilon, is_number
-from mlverify.model.alphabet import DEFAULT, END, START, Alphabet, Role, Symbol
+from mlverify.model.alphabet import DEFAULT, END, IDENTITY, START, Alphabet, Role, Symbol
 from mlverify.model.errors import InputError
-from mlverify.model.pattern import IDENTITY
 
 SPACE = "␣"
 ANY_OTHER = "?"  # shows, in a witness, that any symbol which the file does not mention would do
@@ -38,7 +37,7 @@ def meanings(
 
 def _from_table(lines: Lines, table: dict[str, str]) -> dict[str, str]:
     """The labels are the table's symbols or its numbers."""
-    labels = dict.fromkeys(arc.label for arc in lines.arcs)
+    labels = dict.fromkeys(lines.labels)
     by_number = table | {"0": EPSILON}
     by_name = {name: by_number[number] for number, name in table.items()}
     strays = [label for label in labels if label not in by_name and not is_special(label)]
@@ -59,7 +58,7 @@ def _from_table(lines: Lines, table: dict[str, str]) -> dict[str, str]:
 
 def _without_table(lines: Lines, declared: Alphabet | None) -> dict[str, str]:
     """The labels are symbols, or else the codes of characters, as pynini prints a string."""
-    labels = {arc.label: arc.label for arc in lines.arcs}
+    labels = {label: label for label in lines.labels}
     if not all(map(is_number, labels)) or from_xerox_tools(lines) or from_pyfoma(lines):
         return labels
     if declared and all(label in declared for label in labels):

@@ -22,6 +22,7 @@ class Arc(NamedTuple):
     source: str
     target: str
     label: str
+    output: str
     possible: bool  # an arc of infinite weight leads nowhere, yet its symbol is in the alphabet
 
 
@@ -29,6 +30,11 @@ class Lines(NamedTuple):
     rows: list[Row]  # as they stand in the file, which shows what wrote it
     arcs: list[Arc]
     finals: set[str]
+    refusals: list[InputError]  # what to say of a transducer where an acceptor is wanted
+
+    @property
+    def labels(self) -> list[str]:
+        return list(dict.fromkeys(label for arc in self.arcs for label in (arc.label, arc.output)))
 
 
 def is_epsilon(label: str) -> bool:
@@ -75,10 +81,15 @@ def read_lines(path: Path) -> Lines:
     could_be_weights = 5 not in widths and all(map(_WEIGHT.fullmatch, fourth))
     # Four columns are two labels, or a label and a weight. Whole numbers alone could be either.
     one_label = could_be_weights and (3 in widths or not all(map(is_number, fourth)))
+    inputs = {row[2] for row in rows if len(row) > 2}
+    unclear = could_be_weights and not (fourth <= inputs or all(map(is_number, inputs)))
     has_finals = any(len(row) <= 2 for row in rows)
 
-    found = Lines(rows, [], set())
+    found = Lines(rows, [], set(), [])
     states: dict[str, str] = {}
+
+    def place(row: Row, number: int) -> Place:
+        return Place(str(path), number, text="\t".join(row)[:200])
 
     def state(text: str) -> str:
         if text not in states:
@@ -87,17 +98,22 @@ def read_lines(path: Path) -> Lines:
             states[text] = str(int(text))
         return states[text]
 
-    def add_final(row: Row) -> None:
+    def add_final(row: Row, _: int) -> None:
         final = state(row[0])
         if len(row) == 1 or _possible(_weight(row[1])):
             found.finals.add(final)
 
-    def add_arc(row: Row) -> None:
+    def add_arc(row: Row, number: int) -> None:
         source, target = state(row[0]), state(row[1])
         if len(row) > 5:
             raise InputError(f"an arc has three to five columns, and this has {len(row)}")
-        if len(row) > 3 and not one_label and _rewrites(row[2], row[3]):
-            raise InputError(_transducer(row, could_be_weights))
+        output = row[3] if len(row) > 3 and not one_label else row[2]
+        if len(row) > 3 and not found.refusals and not one_label and _rewrites(row[2], output):
+            found.refusals.append(
+                InputError(_transducer(row, could_be_weights), place(row, number))
+            )
+            if unclear:
+                raise found.refusals[0]
         if row[2:] == ["", ""] and not has_finals:
             raise InputError(
                 "this is an arc with an empty label, or a final state with a weight; "
@@ -105,14 +121,13 @@ def read_lines(path: Path) -> Lines:
             )
         weighted = len(row) == 5 or (len(row) == 4 and one_label and row[2] != row[3])
         possible = not weighted or _possible(_weight(row[-1]))
-        found.arcs.append(Arc(source, target, row[2], possible))
+        found.arcs.append(Arc(source, target, row[2], output, possible))
 
     for number, row in numbered:
         try:
-            (add_arc if len(row) > 2 else add_final)(row)
+            (add_arc if len(row) > 2 else add_final)(row, number)
         except InputError as error:
-            place = Place(str(path), number, text="\t".join(row)[:200])
-            raise InputError(error.message, place) from None
+            raise InputError(error.message, place(row, number)) from None
     return found
 
 

@@ -1,19 +1,21 @@
-"""An AT&T file as an acceptor."""
+"""An AT&T file as an acceptor or a transducer."""
 
 from dataclasses import dataclass
 from pathlib import Path
 
 from mlverify.formats.att import labels
 from mlverify.formats.att.dialects import start_state
-from mlverify.formats.att.lines import EPSILON, read_lines, read_symbols
+from mlverify.formats.att.lines import EPSILON, UNKNOWN, Lines, read_lines, read_symbols
 from mlverify.model import limits
-from mlverify.model.alphabet import Alphabet
+from mlverify.model.alphabet import IDENTITY, Alphabet, Word
 from mlverify.model.errors import InputError, Place
-from mlverify.model.pattern import IDENTITY, Acceptor
+from mlverify.model.pattern import Acceptor
+from mlverify.model.rules import Arc, Transduction
 
 _TABLES = (".syms", ".sym", ".isyms", ".symbols")
 
 Arcs = list[dict[str, tuple[int, ...]]]
+Moves = list[list[tuple[str, str, int]]]  # for each state: what is read, what is written, whither
 
 
 @dataclass(frozen=True)
@@ -32,15 +34,33 @@ class Dialect:
 def read_att(
     path: Path, declared: Alphabet | None = None, given: Dialect | None = None
 ) -> Acceptor:
+    """Refuses a transducer."""
+    lines = read_lines(path)
+    found = _machine(path, lines, declared, given or Dialect())
+    if isinstance(found, Transduction):
+        raise lines.refusals[0]
+    return found
+
+
+def read_machine(
+    path: Path, declared: Alphabet | None = None, given: Dialect | None = None
+) -> Acceptor | Transduction:
     """The file may add symbols to the declared alphabet."""
+    return _machine(path, read_lines(path), declared, given or Dialect())
+
+
+def _machine(
+    path: Path, lines: Lines, declared: Alphabet | None, given: Dialect
+) -> Acceptor | Transduction:
     try:
-        return _read(path, declared, given or Dialect())
+        return _built(path, lines, declared, given)
     except InputError as error:
         raise InputError(error.message, error.place or Place(str(path))) from None
 
 
-def _read(path: Path, declared: Alphabet | None, given: Dialect) -> Acceptor:
-    lines = read_lines(path)
+def _built(
+    path: Path, lines: Lines, declared: Alphabet | None, given: Dialect
+) -> Acceptor | Transduction:
     beside = (path.with_name(stem + end) for stem in (path.stem, path.name) for end in _TABLES)
     table_file = given.symbols or next((file for file in beside if file.is_file()), None)
     table = read_symbols(table_file) if table_file else {}
@@ -56,27 +76,62 @@ def _read(path: Path, declared: Alphabet | None, given: Dialect) -> Acceptor:
     for arc in lines.arcs:
         number.setdefault(arc.source, len(number))
         number.setdefault(arc.target, len(number))
-    targets: list[dict[str, list[int]]] = [{} for _ in number]
-    for source, target, label, possible in lines.arcs:
-        if possible:
-            targets[number[source]].setdefault(meaning[label], []).append(number[target])
-    arcs = [{name: tuple(to) for name, to in out.items()} for out in targets]
     finals = {number[state] for state in lines.finals if state in number}
+    alphabet = labels.alphabet_of(used, declared)
+    mentioned = frozenset(meaning.values()) if IDENTITY in meaning.values() else None
+    table_path = given.symbols and given.symbols.resolve().as_posix()
+    named = {"symbols": table_path, "start": given.start, "dot": given.dot}
+    settings = tuple((name, value) for name, value in named.items() if value)
+
+    moves: Moves = [[] for _ in number]
+    for source, target, label, output, possible in lines.arcs:
+        if meaning[output] == IDENTITY and (output == UNKNOWN or meaning[label] != IDENTITY):
+            raise InputError(
+                f"an arc rewrites {label or 'ε'} as any symbol, so this is no function"
+            )
+        if possible:
+            moves[number[source]].append((meaning[label], meaning[output], number[target]))
+    if lines.refusals:
+        return Transduction(alphabet, *_real_time(moves, finals), str(path), mentioned, settings)
+
+    arcs: Arcs = []
+    for own in moves:
+        targets: dict[str, list[int]] = {}
+        for name, _, after in own:
+            targets.setdefault(name, []).append(after)
+        arcs.append({name: tuple(some) for name, some in targets.items()})
     if EPSILON in used:
         arcs, finals = _without_epsilon(arcs, finals)
+    return Acceptor(alphabet, tuple(arcs), 0, frozenset(finals), str(path), mentioned, settings)
 
-    mentioned = frozenset(meaning.values()) if IDENTITY in meaning.values() else None
-    settings = {"symbols": given.symbols and given.symbols.resolve().as_posix()}
-    settings |= {"start": given.start, "dot": given.dot}
-    return Acceptor(
-        labels.alphabet_of(used, declared),
-        tuple(arcs),
-        0,
-        frozenset(finals),
-        str(path),
-        mentioned,
-        tuple((name, value) for name, value in settings.items() if value),
-    )
+
+def _real_time(
+    moves: Moves, finals: set[int]
+) -> tuple[tuple[dict[str, tuple[Arc, ...]], ...], tuple[tuple[Word, ...], ...]]:
+    """Arcs that each read a symbol, and endings. What ε-arcs write is put before those."""
+
+    def written(done: Word, output: str) -> Word:
+        return done if output == EPSILON else (*done, output)
+
+    arcs, endings, work = [], [], 0
+    for state in range(len(moves)):
+        # Two outputs on the way to one state are enough to show that it is no function.
+        closure: list[tuple[Word, int]] = [((), state)]
+        outputs: dict[int, set[Word]] = {state: {()}}
+        own: dict[str, dict[Arc, None]] = {}
+        for done, at in closure:
+            work += len(moves[at])
+            limits.within(work, limits.TRANSDUCER_ARCS, "arcs of a transducer")
+            for name, output, target in moves[at]:
+                arc = written(done, output), target
+                if name != EPSILON:
+                    own.setdefault(name, {})[arc] = None
+                elif len(known := outputs.setdefault(target, set())) < 2 and arc[0] not in known:
+                    known.add(arc[0])
+                    closure.append(arc)
+        arcs.append({name: tuple(some) for name, some in own.items()})
+        endings.append(tuple(dict.fromkeys(done for done, at in closure if at in finals)))
+    return tuple(arcs), tuple(endings)
 
 
 def _without_epsilon(arcs: Arcs, finals: set[int]) -> tuple[Arcs, set[int]]:

@@ -24,8 +24,13 @@ from mlverify.model.lexicon import Lexicon
 __all__ = ["read_forms", "read_lexicon", "require_representative", "require_some"]
 
 
-def read_lexicon(path: Path, convention: Convention, alphabet: Alphabet | None = None) -> Lexicon:
-    """Read a plain list, a delimited table, a workbook or a Toolbox dictionary."""
+def read_lexicon(
+    path: Path, convention: Convention, alphabet: Alphabet | None = None, by_row: bool = False
+) -> Lexicon:
+    """Read a plain list, a delimited table, a workbook or a Toolbox dictionary.
+
+    With `by_row`, a Toolbox field has the line of its record, by which fields can be matched up.
+    """
     encoding, doubt = "UTF-8", None
     try:
         other_files.refuse_by_name(path)
@@ -38,6 +43,8 @@ def read_lexicon(path: Path, convention: Convention, alphabet: Alphabet | None =
             if not encoding.upper().startswith("UTF"):
                 doubt = f"the file was read as {encoding}, and --encoding names another"
             found = _text_table(text, path)
+        if by_row and isinstance(found, Records):
+            found.lines.clear()
         lexicon = _lexicon(found, str(path), convention, alphabet)
     except InputError as error:
         message = _with_doubt(error.message, error.message, doubt)

@@ -1,0 +1,1 @@
+"""The classes of maps, one module each."""

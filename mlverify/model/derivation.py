@@ -1,0 +1,114 @@
+"""What verdicts about maps rest on, as plain data that a reader can check by hand."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from mlverify.model.alphabet import Alphabet, Word
+from mlverify.model.family import Family
+from mlverify.model.rewriting import Changes, changed
+from mlverify.model.rules import Pair
+
+
+@dataclass(frozen=True)
+class Row:
+    """What one step of a map does to the form that reaches it."""
+
+    name: str
+    before: Word
+    changes: Changes | None  # None if it has no output
+    why_none: str = ""  # a clause: "it is not in underlying"
+
+    @property
+    def after(self) -> Word | None:
+        return None if self.changes is None else changed(self.before, self.changes)
+
+
+@dataclass(frozen=True)
+class Derivation:
+    """A row for each rule. A restriction with `on` has one only where it stops the word."""
+
+    map: str
+    alphabet: Alphabet
+    word: Word
+    rows: tuple[Row, ...]
+
+    @property
+    def output(self) -> Word | None:
+        """It may be the empty word."""
+        return self.rows[-1].after if self.rows else self.word
+
+
+@dataclass(frozen=True)
+class Disagreement:
+    """The simplest input that two maps treat differently, with each one's derivations of it."""
+
+    left: tuple[Derivation, ...]
+    right: tuple[Derivation, ...]
+
+    @property
+    def word(self) -> Word:
+        return self.left[0].word
+
+
+@dataclass(frozen=True)
+class WrongRow:
+    pair: Pair  # what was expected
+    derivations: tuple[Derivation, ...]
+
+
+@dataclass(frozen=True)
+class WrongRows:
+    """The listed pairs that a map does not give, the simplest input first."""
+
+    alphabet: Alphabet
+    rows: tuple[WrongRow, ...]
+    total: int
+
+
+@dataclass(frozen=True)
+class Example:
+    """One word of a family, with the stretches of it and of its output that are at issue."""
+
+    word: Word
+    output: Word | None
+    in_word: range
+    in_output: range
+
+
+@dataclass(frozen=True)
+class Contrast:
+    """Families of inputs whose outputs put a map outside a class or, if circumambient, inside it.
+
+    What `why` says holds for every n from `least` on.
+    """
+
+    alphabet: Alphabet
+    families: tuple[Family, ...]
+    least: int
+    why: str  # a few sentences, about the examples
+    examples: tuple[Example, ...]  # one of each family, for the same n
+
+
+Relation = Literal["feeds", "bleeds", "counterfeeds", "counterbleeds", "interacts"]
+
+
+@dataclass(frozen=True)
+class Interaction:
+    """Two steps whose order matters on the forms that reach the first.
+
+    The first feeds or bleeds the second, or the second counterfeeds or counterbleeds the first.
+    """
+
+    first: str
+    second: str
+    relation: Relation
+    word: Word  # the simplest input of the whole map that shows it
+    as_ordered: Derivation  # of the form that reaches the first, by just these two
+    swapped: Derivation
+
+
+@dataclass(frozen=True)
+class RuleUse:
+    step: str
+    rule: str
+    example: Derivation | None  # of the simplest input that it changes; None if it never applies

@@ -1,0 +1,145 @@
+"""Parsing rules."""
+
+import re
+from dataclasses import replace
+
+from mlverify.model.alphabet import END, START, Alphabet, Word
+from mlverify.model.regex import Concat, OneOf, Regex, Repeat, shortest, single_symbols, substituted
+from mlverify.model.rules import (
+    ANYWHERE,
+    Case,
+    Direction,
+    MelodyRewriting,
+    Relabelling,
+    Rewriting,
+    Rule,
+)
+from mlverify.spec import words
+from mlverify.spec.cursor import Cursor
+from mlverify.spec.logic import SentenceParser
+from mlverify.spec.regex import Names, RegexParser
+
+_ARROW = "-–—−→"  # how one can begin
+_NOTHING = re.compile(r"(?:ε|ϵ|nothing)(?=\s*(?:[-–—−]>|[→/,}]))", re.I)
+_PLACE = re.compile("_+")
+_VARIABLE = re.compile(r"[^\s\-–—−→,{}]+")
+
+
+def direction(cursor: Cursor) -> Direction | None:
+    if cursor.accept("left-to-right"):
+        return "left-to-right"
+    return "right-to-left" if cursor.accept("right-to-left") else None
+
+
+def rules(
+    cursor: Cursor, alphabet: Alphabet, names: Names
+) -> Rewriting | MelodyRewriting | Relabelling:
+    """From the keyword `rule` to the closing brace."""
+    start = cursor.at
+    cursor.expect("rule")
+    kind, tier = cursor.accept("logic", "melody", "tier"), alphabet
+    if kind == "logic":
+        cursor.expect("{")
+        cases = cursor.listed(lambda: _case(cursor, alphabet, names), "}")
+        return Relabelling(alphabet, tuple(cases), cursor.since(start))
+    if kind == "tier":
+        cursor.expect("(")
+        listed = {
+            s for word in cursor.listed(lambda: words.word(cursor, alphabet), ")") for s in word
+        }
+        tier = Alphabet(tuple(symbol for symbol in alphabet if symbol.name in listed))
+    way = direction(cursor)
+    cursor.expect("{")
+
+    def rule() -> Rule:
+        at = cursor.at
+        if kind == "melody":
+            found = _rule(cursor, alphabet.tones, alphabet.tones, names)
+            if not single_symbols(found.target) or len(found.result) > 1:
+                raise cursor.error("a melody rule takes one tone to one tone, or to ε", at)
+            return found
+        found = _rule(cursor, alphabet, tier, names)
+        if kind == "tier" and not single_symbols(found.target):
+            raise cursor.error("the target of a rule on a tier is one symbol", at)
+        return _seeing_only(found, tier, alphabet)
+
+    listed_rules = tuple(cursor.listed(rule, "}"))
+    source = cursor.since(start)
+    if kind == "melody":
+        return MelodyRewriting(
+            alphabet, Rewriting(alphabet.tones, listed_rules, way, source), source
+        )
+    return Rewriting(alphabet, listed_rules, way, source)
+
+
+def _rule(cursor: Cursor, symbols: Alphabet, in_contexts: Alphabet, names: Names) -> Rule:
+    start, target = cursor.at, None
+    if not nothing(cursor, symbols):
+        target = RegexParser(cursor, symbols, names, _ARROW).whole(start)
+        if not shortest(target, {}):
+            raise cursor.error("a target cannot be empty; to insert, write ε as the target", start)
+    cursor.expect("->")
+    result = replacement(cursor, symbols, names)
+    if target is None and not result:
+        raise cursor.error("this rule puts nothing in the place of nothing", start)
+    before: Regex = ANYWHERE
+    after: Regex = ANYWHERE
+    if cursor.accept("/"):
+        before = _context(RegexParser(cursor, in_contexts, names, "_,}", START), cursor)
+        cursor.need(_PLACE, "`_`")
+        after = _context(RegexParser(cursor, in_contexts, names, "_,}", END), cursor)
+    return Rule(target, result, before, after, cursor.since(start))
+
+
+def nothing(cursor: Cursor, symbols: Alphabet) -> bool:
+    found = cursor.peek(_NOTHING)
+    if found is None or found[0] in symbols:
+        return False
+    cursor.move(found.end())
+    return True
+
+
+def replacement(cursor: Cursor, symbols: Alphabet, names: Names, stops: str = "/,}") -> Word:
+    if nothing(cursor, symbols):
+        return ()
+    parser = RegexParser(cursor, symbols, names, stops)
+    word = [parser.symbol()]
+    while not parser.at_a_stop:
+        cursor.accept(".")
+        word.append(parser.symbol())
+    return tuple(word)
+
+
+def input_word(cursor: Cursor, symbols: Alphabet, names: Names) -> Word:
+    at = cursor.at
+    if word := replacement(cursor, symbols, names, _ARROW):
+        return word
+    raise cursor.error("an input has at least one symbol", at)
+
+
+def _context(parser: RegexParser, cursor: Cursor) -> Regex:
+    return ANYWHERE if parser.at_a_stop else parser.whole(cursor.at)
+
+
+def _seeing_only(rule: Rule, tier: Alphabet, alphabet: Alphabet) -> Rule:
+    """A context on a tier is a plain one that passes over the other symbols."""
+    others = frozenset(alphabet.names).difference(tier.names)
+    if not others:
+        return rule
+    passed = Repeat(OneOf(others), 0, None)
+    return replace(
+        rule,
+        before=substituted(rule.before, lambda seen: Concat((seen, passed))),
+        after=substituted(rule.after, lambda seen: Concat((passed, seen))),
+    )
+
+
+def _case(cursor: Cursor, alphabet: Alphabet, names: Names) -> Case:
+    start, parser = cursor.at, SentenceParser(cursor, alphabet)
+    variable = parser.about(cursor.need(_VARIABLE, "a variable")[0])
+    cursor.expect("->")
+    at, symbol = cursor.at, RegexParser(cursor, alphabet, names, ",}").symbol()
+    if not alphabet[symbol].is_tbu:
+        raise cursor.error(f"{symbol} is no TBU", at)
+    cursor.expect("if")
+    return Case(variable, symbol, parser.formula(), cursor.since(start))
