@@ -1,10 +1,12 @@
-"""A pattern as the minimal acceptor that other tools are given."""
+"""A pattern or a map as the machine that other tools are given."""
 
 from dataclasses import replace
 
-from mlverify.automata.compile import as_written, to_dfa
+from mlverify.automata.compile import as_written, to_dfa, to_transducer
+from mlverify.automata.images import require_symbols
 from mlverify.model.alphabet import IDENTITY, Alphabet
-from mlverify.model.pattern import Acceptor, Named, leaves
+from mlverify.model.pattern import Acceptor, Map, Named, leaves, require_function
+from mlverify.model.rules import Transduction
 
 
 def acceptor_of(pattern: Named) -> Acceptor:
@@ -26,3 +28,21 @@ def acceptor_of(pattern: Named) -> Acceptor:
     }
     mentioned = frozenset(pattern.alphabet.names) - others
     return replace(acceptor, alphabet=pattern.alphabet, mentioned=mentioned)
+
+
+def transduction_of(map: Map) -> Transduction:
+    """If every step has identity arcs, so has the whole."""
+    require_symbols(map)
+    require_function(map)
+    actions = [step.action for step in map.steps]
+    identity = all(isinstance(a, Transduction) and a.mentioned is not None for a in actions)
+    alphabet = map.alphabet | Alphabet.of([IDENTITY] if identity else [])
+    machine = to_transducer(map, alphabet).numbered()
+    states = sorted(machine.states(alphabet.names))
+    arcs = tuple(
+        {name: tuple(moves) for name in alphabet.names if (moves := machine.arcs(state, name))}
+        for state in states
+    )
+    endings = tuple(tuple(machine.endings(state)) for state in states)
+    mentioned = frozenset(map.alphabet.names) if identity else None
+    return Transduction(map.alphabet, arcs, endings, map.name, mentioned)

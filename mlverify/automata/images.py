@@ -48,6 +48,12 @@ class ImageSearch:
         image = to_transducer(self.map, alphabet).image(every_word(alphabet), alphabet.names)
         return image.determinise(alphabet).acceptor(self.map.name)
 
+    def domain(self, alphabet: Alphabet) -> Acceptor:
+        if not finite_state(*filters(self.map)):
+            raise NoAnswer("the sources of a counted pattern have no automaton")
+        inputs = to_transducer(self.map, alphabet).preimage(every_word(alphabet), alphabet)
+        return inputs.acceptor(self.map.name)
+
 
 def require_symbols(map: Map) -> None:
     """Refuse a map with a melody rule that leaves some TBU with tones that no symbol has."""

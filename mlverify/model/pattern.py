@@ -107,7 +107,11 @@ class Acceptor:
     source: str
     mentioned: frozenset[str] | None = None  # with identity arcs, the symbols that they leave out
     settings: tuple[tuple[str, str], ...] = ()  # how the file was read, as att() takes them
-    from_file: bool = True
+    association: "tuple[Pattern, str] | None" = None  # or the melodies and settings that gave it
+
+    @property
+    def from_file(self) -> bool:
+        return self.association is None
 
     def label(self, symbol: str) -> str:
         """The label of the arcs that a symbol takes."""
@@ -178,12 +182,16 @@ class Map:
 
 
 class Search(Protocol):
-    """An image hides a quantifier over inputs, which only automata can answer."""
+    """What only automata can answer about a map. An image hides a quantifier over inputs."""
 
     def sources(self, output: Word) -> Iterator[Word]:
         """The inputs that may give it, simplest first. The caller replays them."""
 
-    def acceptor(self, alphabet: Alphabet) -> Acceptor: ...
+    def acceptor(self, alphabet: Alphabet) -> Acceptor:
+        """Of the outputs."""
+
+    def domain(self, alphabet: Alphabet) -> Acceptor:
+        """Of the inputs whose output is not empty."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -203,6 +211,7 @@ class Sources:
     alphabet: Alphabet
     map: Map
     source: str
+    search: Search
 
 
 Pattern = (

@@ -21,6 +21,8 @@ Row = list[Span]  # already as it is typed; the styles only colour it
 
 Grid = list[list[tuple[str, Style]]]
 _BLANK: tuple[str, Style] = (" ", "")
+_DASHED = {"/": "⋰", "|": "⋮", "\\": "⋱"}
+_STRUCK = "‡"
 
 
 class _Canvas:
@@ -69,7 +71,9 @@ def _painted(drawing: Drawing) -> Grid:
                 left, right = sorted((foot, int(node.x)))
                 canvas.write(left, y, "_" * (right - left + 1))
     for link in drawing.links:
-        canvas.write(link.x, int(link.top.row) + 1, link.stroke, "mark" if link.marked else "")
+        drawn = {"kept": link.stroke, "added": _DASHED.get(link.stroke, ":"), "lost": _STRUCK}
+        style: Style = "mark" if link.marked or link.fate != "kept" else ""
+        canvas.write(link.x, int(link.top.row) + 1, drawn[link.fate], style)
     for brace in drawing.braces:
         middle = (brace.left + brace.right) // 2
         canvas.write(brace.left, brace.row, "└" + "─" * (brace.right - brace.left - 1) + "┘")

@@ -13,6 +13,9 @@ Style = Literal["", "code", "mark", "power", "strong", "faint"] | Status
 CODE = ("code", "mark", "power")
 
 
+Fate = Literal["kept", "added", "lost"]  # of an association line, under a rule
+
+
 @dataclass(slots=True)
 class Span:
     text: str
@@ -45,6 +48,7 @@ class Link:
     stroke: str
     marked: bool = False
     tangled: bool = False  # in an AR whose lines cross
+    fate: Fate = "kept"
 
 
 @dataclass(slots=True)

@@ -36,7 +36,7 @@ _SPANS = {
     "fails": ' font-weight="bold" fill="#c0362c"',
     "open": ' font-weight="bold" fill="#96690a"',
 }
-_STROKES = {"plain": "", "marked": ' stroke-width="2.6"', "faint": ' stroke-opacity=".3"'}
+_STROKES = {"plain": "", "marked": ' stroke-width="2.6"', "faint": ' stroke-opacity=".3"', "dashed": ' stroke-dasharray="3 4"'}
 _BOXES = {
     "plain": ' fill="none"',
     "marked": ' fill="#f5b800" fill-opacity=".28" stroke-width="1.5"',

@@ -99,7 +99,8 @@ class MapParser:
         cursor.expect(")")
         require_symbols(restricted)
         require_function(restricted)
-        return Sources(restricted.alphabet, restricted, cursor.since(start))
+        source = cursor.since(start)
+        return Sources(restricted.alphabet, restricted, source, ImageSearch(restricted))
 
     def associate(self) -> Named:
         cursor, start = self.cursor, self.cursor.at
@@ -109,6 +110,7 @@ class MapParser:
         if not finite_state(melodies):
             raise cursor.error("melodies that count cannot be associated", at)
         cursor.expect(",")
+        how = cursor.at
         if (direction := rules.direction(cursor)) is None:
             raise cursor.unexpected()
         alphabet = self.alphabet | melodies.alphabet
@@ -129,7 +131,8 @@ class MapParser:
             to_dfa(melodies), alphabet, Association(direction, rest, excess == "delete")
         )
         name = cursor.since(start)
-        acceptor = replace(dfa.acceptor(name), from_file=False)
+        settings = cursor.since(how).removesuffix(")")
+        acceptor = replace(dfa.acceptor(name), association=(melodies, settings))
         return Named(alphabet, name, acceptor, Lesson(melodies, monotone=True))
 
 

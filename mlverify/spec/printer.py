@@ -1,7 +1,7 @@
-"""Patterns as specs that read back to the same words."""
+"""Patterns and maps as specs that read back to the same meaning."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from pathlib import Path
@@ -15,9 +15,12 @@ from mlverify.model.pattern import (
     Acceptor,
     And,
     Counted,
+    Filter,
     Forbid,
     ForbidAR,
+    Image,
     Listed,
+    Map,
     Logic,
     Named,
     Not,
@@ -25,14 +28,19 @@ from mlverify.model.pattern import (
     Pattern,
     Penalty,
     Regular,
+    Sources,
+    Step,
     Weighted,
+    bare,
+    filters,
     joint_alphabet,
 )
-from mlverify.model.regex import Concat, Either, OneOf, Power, Regex, Repeat
+from mlverify.model.reading import Reading
+from mlverify.model.rules import Action, MelodyRewriting, Pairs, Relabelling, Rewriting, Transduction
 from mlverify.model.views import TierView, View
 from mlverify.spec.cursor import NAME
 from mlverify.spec.expressions import KEYWORDS
-from mlverify.spec.spelling import alphabet_text, ar_text, in_quotes, symbol_text, word_text
+from mlverify.spec.spelling import alphabet_text, ar_text, in_quotes, output_text, regex_text, rule_text, symbol_text, word_text
 
 
 def comment(text: str) -> str:
@@ -47,30 +55,37 @@ def as_spec(patterns: dict[str, Pattern], alphabet: Alphabet) -> str:
     """The alphabet, the named patterns that these use, and these under their new names."""
     alphabet |= joint_alphabet(*patterns.values())
     printer = Printer(alphabet, set(patterns))
-    lines = [f"pattern {name} = {printer.expression(_bare(p))}" for name, p in patterns.items()]
+    lines = [f"pattern {name} = {printer.expression(bare(p))}" for name, p in patterns.items()]
     return "\n\n".join([f"alphabet {alphabet_text(alphabet)}", *printer.definitions, *lines]) + "\n"
 
 
-def _bare(pattern: Pattern) -> Pattern:
-    return _bare(pattern.body) if isinstance(pattern, Named) else pattern
+def map_as_spec(name: str, map: Map) -> str:
+    printer = Printer(map.alphabet, {name})
+    line = f"map {name} = {printer.cascade(map.steps)}"
+    return "\n\n".join([f"alphabet {alphabet_text(map.alphabet)}", *printer.definitions, line]) + "\n"
+
+
+def map_expression(map: Map) -> str:
+    """For display: the names that it uses are not defined."""
+    return Printer(map.alphabet, set()).cascade(map.steps)
 
 
 def expression(pattern: Pattern) -> str:
     """For display: the names that it uses are not defined."""
-    return Printer(pattern.alphabet, set()).expression(_bare(pattern))
+    return Printer(pattern.alphabet, set()).expression(bare(pattern))
 
 
-def usable_name(text: str) -> str:
+def usable_name(text: str, otherwise: str = "grammar") -> str:
     """A name for a spec, made of a file's name or whatever else a pattern was called."""
     name = re.split(r"[/\\:]", re.sub(r"\.(mlv|att)$", "", text))[-1]
-    return name if NAME.fullmatch(name) and name.casefold() not in KEYWORDS else "grammar"
+    return name if NAME.fullmatch(name) and name.casefold() not in KEYWORDS else otherwise
 
 
 class Printer:
     def __init__(self, alphabet: Alphabet, taken: set[str]) -> None:
         self._alphabet = alphabet
         self._taken = taken
-        self._names: dict[Pattern, str] = {}
+        self._names: dict[Pattern | Action, str] = {}
         self.definitions: list[str] = []
 
     def expression(self, pattern: Pattern) -> str:
@@ -81,24 +96,76 @@ class Printer:
         if isinstance(pattern, Or):
             return " | ".join(map(self._operand, pattern.parts))
         # It is about to be read over a larger alphabet than its own.
-        unknown = [symbol_text(s) for s in self._alphabet.names if s not in pattern.alphabet]
+        unknown = self._unknown_to(pattern.alphabet)
         text = self._leaf(pattern)
-        closed = isinstance(pattern, Regular | Counted | Listed | Acceptor | Not)
+        closed = isinstance(pattern, Regular | Counted | Listed | Not | Image | Sources)
+        closed |= isinstance(pattern, Acceptor) and pattern.from_file
         return f"({text} & forbid {_braced(unknown)})" if unknown and not closed else text
 
     def _operand(self, pattern: Pattern) -> str:
         text = self.expression(pattern)
         return f"({text})" if isinstance(pattern, And | Or) else text
 
+    def _unknown_to(self, alphabet: Alphabet) -> list[str]:
+        return [symbol_text(name) for name in self._alphabet.names if name not in alphabet]
+
     def _name(self, pattern: Named) -> str:
         if pattern not in self._names:
-            name = stem = usable_name(pattern.name)
-            while name in self._taken:
-                name = f"{stem}_{len(self._taken) + len(name) - len(stem)}"
-            self._taken.add(name)
-            self._names[pattern] = name
+            name = self._names[pattern] = self._fresh(usable_name(pattern.name))
             self.definitions.append(f"pattern {name} = {self.expression(pattern.body)}")
         return self._names[pattern]
+
+    def _fresh(self, stem: str) -> str:
+        name = stem
+        while name in self._taken:
+            name = f"{stem}_{len(self._taken) + len(name) - len(stem)}"
+        self._taken.add(name)
+        return name
+
+    def cascade(self, steps: Sequence[Step]) -> str:
+        """Each restriction goes on the step that follows it."""
+        parts, waiting = [], []
+        for name, action in steps:
+            if isinstance(action, Filter):
+                waiting.append(self.expression(action.pattern))
+                continue
+            parts.append(_on(self._step(name, action, alone=len(steps) == 1), waiting))
+            waiting = []
+        if waiting:
+            parts.append(_on("rule {}", waiting))
+        return " then ".join(f"({p})" if " on " in p and len(parts) > 1 else p for p in parts)
+
+    def _step(self, name: str, action: Action, alone: bool) -> str:
+        if action in self._names:
+            return self._names[action]
+        text = self._action(action)
+        unknown = self._unknown_to(action.alphabet)
+        if unknown and not isinstance(action, Pairs | Transduction):
+            text = f"({text} on forbid {_braced(unknown)})"
+        if alone or not (stem := usable_name(name, "")):
+            return text
+        self._names[action] = self._fresh(stem)
+        self.definitions.append(f"map {self._names[action]} = {text}")
+        return self._names[action]
+
+    def _action(self, action: Action) -> str:
+        alphabet = self._alphabet
+        match action:
+            case Rewriting():
+                return _rules("rule", alphabet, action)
+            case MelodyRewriting():
+                return _rules("rule melody", alphabet.tones, action.tones)
+            case Relabelling():
+                return action.source
+            case Pairs():
+                pairs = (
+                    f"{output_text(alphabet, row.input)} -> {output_text(alphabet, row.output)}"
+                    for row in action.rows
+                )
+                return _partly(_braced(dict.fromkeys(pairs)), action.reading)
+            case Transduction():
+                return _att(action)
+        assert_never(action)
 
     def _factor(self, view: View, factor: tuple[str, ...]) -> str:
         return word_text(view.alphabet(self._alphabet), factor)
@@ -109,23 +176,20 @@ class Printer:
 
     def _leaf(
         self,
-        pattern: Regular | Counted | Listed | Forbid | ForbidAR | Weighted | Logic | Acceptor | Not,
+        pattern: Regular | Counted | Listed | Forbid | ForbidAR | Weighted | Logic | Acceptor | Not | Image | Sources,
     ) -> str:
         alphabet = self._alphabet
         match pattern:
             case Not():
                 return "~" + self._operand(pattern.body)
             case Regular():
-                return f"/{self._regex(pattern.regex)}/"
+                return f"/{regex_text(alphabet, pattern.regex)}/"
             case Counted():
                 condition = _condition(pattern.condition)
-                return f"/{self._regex(pattern.regex)}/" + f" where ({condition})" * bool(condition)
+                return f"/{regex_text(alphabet, pattern.regex)}/" + f" where ({condition})" * bool(condition)
             case Listed():
                 words = _braced(word_text(alphabet, w) for w in alphabet.sorted(pattern.words))
-                if not (reading := pattern.reading) or not reading.unread:
-                    return words
-                unread = _braced(map(in_quotes, reading.unread))
-                return f"partial({words}, read={reading.read}, unread={unread})"
+                return _partly(words, pattern.reading)
             case Forbid():
                 factors = _braced(self._factor(pattern.view, f) for f in pattern.factors)
                 return " ".join(filter(None, ["forbid", _view(pattern.view), factors]))
@@ -136,6 +200,15 @@ class Printer:
                 return f"weighted({_exactly(pattern.limit)}) {_braced(terms)}"
             case Logic():
                 return pattern.source
+            case Image():
+                inputs = self.expression(filters(pattern.map)[0])
+                return f"({self.cascade(pattern.map.steps[1:])})({inputs})"
+            case Sources():
+                outputs = self.expression(filters(pattern.map)[-1])
+                return f"sources({self.cascade(pattern.map.steps[:-1])}, {outputs})"
+            case Acceptor() if pattern.association:
+                melodies, settings = pattern.association
+                return f"associate({self.expression(melodies)}, {settings})"
             case Acceptor():
                 from mlverify.automata.compile import to_dfa
                 from mlverify.automata.elimination import to_regex
@@ -143,33 +216,33 @@ class Printer:
                 with suppress(NoAnswer), limits.modest():
                     # An expression could not say what an identity arc does.
                     if pattern.mentioned is None and (regex := to_regex(to_dfa(pattern))):
-                        return f"/{self._regex(regex)}/"
-                path = quoted(Path(pattern.source).resolve().as_posix())
-                settings = [f"{name}={quoted(value)}" for name, value in pattern.settings]
-                return f"att({', '.join([path, *settings])})"
+                        return f"/{regex_text(alphabet, regex)}/"
+                return _att(pattern)
         assert_never(pattern)
 
-    def _regex(self, regex: Regex, tight: bool = False) -> str:
-        match regex:
-            case OneOf(symbols):
-                names = [symbol_text(name) for name in self._alphabet.names if name in symbols]
-                if len(names) == 1:
-                    return names[0]
-                if len(names) == len(self._alphabet.names):
-                    return "."
-                every = " ".join(map(symbol_text, self._alphabet.names))
-                return f"[{' '.join(names)}]" if names else f"[^{every}]"
-            case Either(parts):
-                text = " | ".join(map(self._regex, parts))
-            case Concat(parts):
-                text = " ".join(self._regex(part, isinstance(part, Either)) for part in parts)
-            case Power(body, counter):
-                text = f"{self._regex(body, True)}^{counter}"
-            case Repeat(body, least, most):
-                span = f"{{{least}}}" if least == most else f"{{{least},{most or ''}}}"
-                sign = {(0, None): "*", (1, None): "+", (0, 1): "?"}.get((least, most), span)
-                text = self._regex(body, True) + sign
-        return f"({text})" if tight else text
+
+def _on(map: str, patterns: list[str]) -> str:
+    if len(patterns) > 1:
+        patterns = [f"({each})" for each in patterns]
+    return f"{map} on {' & '.join(patterns)}" if patterns else map
+
+
+def _rules(keywords: str, alphabet: Alphabet, rewriting: Rewriting) -> str:
+    rules = _braced((rule_text(alphabet, rule) for rule in rewriting.rules), 0)
+    return " ".join(filter(None, [keywords, rewriting.direction, rules]))
+
+
+def _partly(listed: str, reading: Reading | None) -> str:
+    if reading is None or not reading.unread:
+        return listed
+    unread = _braced(map(in_quotes, reading.unread))
+    return f"partial({listed}, read={reading.read}, unread={unread})"
+
+
+def _att(machine: Acceptor | Transduction) -> str:
+    path = quoted(Path(machine.source).resolve().as_posix())
+    settings = [f"{name}={quoted(value)}" for name, value in machine.settings]
+    return f"att({', '.join([path, *settings])})"
 
 
 def _view(view: View) -> str:

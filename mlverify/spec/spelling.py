@@ -1,10 +1,12 @@
-"""Symbols, words and ARs as a spec must spell them, in quotes where they need those."""
+"""Symbols, words, ARs, expressions and rules as a spec must spell them."""
 
 from dataclasses import replace
 
 from mlverify.model.alphabet import END, START, Alphabet, Symbol, Word
 from mlverify.model.ar import AR
 from mlverify.model.errors import InputError
+from mlverify.model.regex import Concat, Either, OneOf, Power, Regex, Repeat
+from mlverify.model.rules import Rule
 from mlverify.spec.cursor import NAME, STATEMENTS
 
 # Where a word or a factor may stand, these would be taken for keywords.
@@ -27,6 +29,45 @@ def word_text(alphabet: Alphabet, word: Word) -> str:
 def ar_text(ar: AR) -> str:
     tones = replace(ar.tones, labels=tuple(map(symbol_text, ar.tones.labels)))
     return str(replace(ar, tones=tones))
+
+
+def regex_text(alphabet: Alphabet, regex: Regex, tight: bool = False) -> str:
+    match regex:
+        case OneOf(symbols) if not symbols.isdisjoint((START, END)):
+            others = symbols - {START, END}
+            return f"(# | {regex_text(alphabet, OneOf(others))})" if others else "#"
+        case OneOf(symbols):
+            names = [symbol_text(name) for name in alphabet.names if name in symbols]
+            if len(names) == 1:
+                return names[0]
+            if len(names) == len(alphabet.names):
+                return "."
+            every = " ".join(map(symbol_text, alphabet.names))
+            return f"[{' '.join(names)}]" if names else f"[^{every}]"
+        case Either(parts):
+            text = " | ".join(regex_text(alphabet, part) for part in parts)
+        case Concat(parts):
+            text = " ".join(regex_text(alphabet, p, isinstance(p, Either)) for p in parts)
+        case Power(body, counter):
+            text = f"{regex_text(alphabet, body, True)}^{counter}"
+        case Repeat(body, least, most):
+            span = f"{{{least}}}" if least == most else f"{{{least},{most or ''}}}"
+            sign = {(0, None): "*", (1, None): "+", (0, 1): "?"}.get((least, most), span)
+            text = regex_text(alphabet, body, True) + sign
+    return f"({text})" if tight else text
+
+
+def output_text(alphabet: Alphabet, word: Word) -> str:
+    """What stands after an arrow."""
+    nothing = "nothing" if "ε" in alphabet else "ε"
+    return " ".join(map(symbol_text, word)) or nothing
+
+
+def rule_text(alphabet: Alphabet, rule: Rule) -> str:
+    target = regex_text(alphabet, rule.target) if rule.target else output_text(alphabet, ())
+    before, after = regex_text(alphabet, rule.before), regex_text(alphabet, rule.after)
+    context = f" / {before} _ {after}" if before or after else ""
+    return " ".join(f"{target} -> {output_text(alphabet, rule.result)}{context}".split())
 
 
 def alphabet_text(alphabet: Alphabet) -> str:

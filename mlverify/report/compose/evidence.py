@@ -6,6 +6,7 @@ The wording rests on the evidence alone, never on `holds`, which a negated claim
 from typing import assert_never
 
 from mlverify.model.definitions import mldy
+from mlverify.model.derivation import Contrast, Disagreement, WrongRows
 from mlverify.model.evidence import (
     Confusion,
     Containment,
@@ -18,6 +19,7 @@ from mlverify.model.evidence import (
 )
 from mlverify.model.questions import EQUIVALENCE
 from mlverify.model.verdict import Answer
+from mlverify.report.compose import derivations
 from mlverify.report.compose.impostors import impostor, impostor_family
 from mlverify.report.compose.phrases import UNNAMED, code, counted, faint, listed, name, say
 from mlverify.report.compose.words import drawn, judged_text, judgement, rejection, with_melody
@@ -45,6 +47,12 @@ def evidence(verdict: Answer, pattern: str) -> list[Block]:
             return _confusion(confusion, pattern)
         case Containment() as containment:
             return _containment(containment)
+        case Disagreement() as disagreement:
+            return derivations.disagreement(disagreement)
+        case WrongRows() as rows:
+            return derivations.wrong_rows(rows)
+        case Contrast() as contrast:
+            return derivations.contrast(contrast)
         case other:
             assert_never(other)
 
@@ -69,6 +77,12 @@ def gist(witness: Evidence | None) -> Text:
             return listed(
                 [(family_text(witness.alphabet, f), side) for f, side in sides if f is not None]
             )
+        case Disagreement():
+            return "input ", derivations.input_text(witness.left[0])
+        case WrongRows():
+            return counted(len(witness.rows), "wrong pair")
+        case Contrast():
+            return "inputs ", derivations.families_text(witness)
         case Judgement() | Containment() | None:
             return ""
     assert_never(witness)

@@ -70,10 +70,10 @@ def readings(lexicon: Lexicon) -> list[Block]:
         found = Span(f"✗ {entry.error}", "fails") if entry.tones is None else spelt[entry.tones]
         return (found, faint(f" (warning: {entry.warning})")) if entry.warning else found
 
-    return [_entries(lexicon.entries, ("tones",), [(result(e),) for e in lexicon.entries])]
+    return [entry_table(lexicon.entries, ("tones",), [(result(e),) for e in lexicon.entries])]
 
 
-def _entries(
+def entry_table(
     entries: Sequence[Entry], header: tuple[str, ...], cells: Sequence[tuple[Text, ...]]
 ) -> Table:
     glossed = any(entry.gloss for entry in entries)
@@ -113,7 +113,7 @@ def judgements(verdicts: Sequence[Answer]) -> list[Block]:
             )
         )
     if unanswered := [(v.entry, v.reason or "") for v in listed_in if v.entry and v.holds is None]:
-        table = _entries([e for e, _ in unanswered], ("why",), [(why,) for _, why in unanswered])
+        table = entry_table([e for e, _ in unanswered], ("why",), [(why,) for _, why in unanswered])
         blocks += [Heading("Entries with no answer"), table]
     for title, state in ("Accepted within a bound only", "bounded"), ("Rejected entries", "fails"):
         if found := [verdict for verdict in listed_in if status(verdict) == state]:
@@ -131,8 +131,8 @@ def _listed_entries(verdicts: Sequence[Answer]) -> list[Block]:
     header, cells = _verdict_cells(verdicts)
     why = cells[0][-1]
     if len(cells) <= EXAMPLES or not why or any(row[-1] != why for row in cells):
-        return [_entries(entries, header, cells)]
-    return [say("For each, ", why, "."), _entries(entries, header[:-1], [c[:-1] for c in cells])]
+        return [entry_table(entries, header, cells)]
+    return [say("For each, ", why, "."), entry_table(entries, header[:-1], [c[:-1] for c in cells])]
 
 
 def _badge(verdict: Answer) -> Span:

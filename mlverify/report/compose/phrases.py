@@ -23,6 +23,7 @@ TITLES = {
     "learn": "Learned grammar",
     "grammar": "Smallest grammar",
     "sample": "Telling words",
+    "derive": "Derivations",
     "show": "A pattern described",
     "export": "A pattern exported",
 }

@@ -1,6 +1,7 @@
 """One word before one pattern: the drawing, and the plain reason."""
 
 from mlverify.model.evidence import Judgement, Projected, Quoted, Violation
+from mlverify.report.compose.derivations import how_derived
 from mlverify.report.compose.phrases import code, counted, joined, name, number, say
 from mlverify.report.document import Block, Drawing, Figure, Table, Text
 from mlverify.report.draw.ars import draw_factor
@@ -47,7 +48,7 @@ def rejection(judged: Judgement, pattern: str = "") -> Text:
 
 
 def drawn(judged: Judgement) -> list[Block]:
-    """The AR with the first offence that has a place marked, and the sum of any penalties."""
+    """The AR with the first offence that has a place marked; any penalties, or derivation."""
     offences = (*judged.violations, *judged.penalties)
     marks = next(
         (v for v in offences if v.tones or v.tbus or v.symbols or "#" in v.constraint), None
@@ -57,6 +58,8 @@ def drawn(judged: Judgement) -> list[Block]:
         blocks.append(Figure([draw_judged(judged, marks), *forbidden(marks)]))
     if judged.penalties:
         blocks.append(_penalties(judged))
+    if judged.derivation:
+        blocks += how_derived(judged.derivation)
     return blocks
 
 

@@ -1,14 +1,14 @@
 """ARs as phonologists draw them: tones above TBUs, with fans for spreading and contours."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from math import ceil
 
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.ar import AR, Line, Tier, surface
 from mlverify.model.evidence import Violation
-from mlverify.report.document import Brace, Drawing, Label, Link, Span, Text
+from mlverify.report.document import Brace, Drawing, Fate, Label, Link, Span, Text
 from mlverify.report.inline import width
 
 TONES, TBUS, SYMBOLS = 0, 2, 3  # rows
@@ -110,7 +110,7 @@ def in_columns(
 
 
 def draw_factor(factor: AR, caption: str = "") -> Drawing:
-    drawing = _drawn(factor, _UNMARKED, (), (), ())
+    drawing = _drawn(factor, _UNMARKED, (), (), (), {})
     middle = max((label.x for label in drawing.labels), default=0) // 2 + 1
     below = [Label(middle, SYMBOLS, Span(caption, "faint"))] if caption else []
     return replace(drawing, labels=[*drawing.labels, *below])
@@ -123,6 +123,7 @@ def draw_ar(
     hidden: Collection[int] = (),
     stretches: Sequence[Stretch] = (),
     caption: str = "word",
+    fates: Mapping[Line, Fate] | None = None,
 ) -> Drawing:
     """A whole AR with `symbols` under its TBUs, and "..." for the `hidden` TBUs and their tones.
 
@@ -141,7 +142,7 @@ def draw_ar(
         Tier(tier.labels, (start, *tier.tight[1:-1], end) if tier.labels else (start,))
         for tier, (start, end) in zip((ar.tones, ar.tbus), edges, strict=True)
     )
-    drawing = _drawn(AR(tones, tbus, ar.lines), marks, symbols, hidden, stretches)
+    drawing = _drawn(AR(tones, tbus, ar.lines), marks, symbols, hidden, stretches, fates or {})
     for label in drawing.labels:
         label.marked |= label.text == "#"
         if label.text == "#" and symbols and marks.kind in _OF_SYMBOLS:
@@ -152,7 +153,7 @@ def draw_ar(
 
 
 def _drawn(
-    ar: AR, marks: Violation, symbols: Word, hidden: Collection[int], stretches: Sequence[Stretch]
+    ar: AR, marks: Violation, symbols: Word, hidden: Collection[int], stretches: Sequence[Stretch], fates: Mapping[Line, Fate]
 ) -> Drawing:
     lines = [line for line in ar.lines if line[1] not in hidden]
     linked = {tone for tone, tbu in ar.lines if ar.tbus.labels[tbu] != BLANK}
@@ -166,7 +167,7 @@ def _drawn(
     place = _crossing if tangled else _staircase
     at_fault = set(marks.lines)
     links = [
-        Link(tones.nodes[line[0]], tbus.nodes[line[1]], x, stroke, line in at_fault, tangled)
+        Link(tones.nodes[line[0]], tbus.nodes[line[1]], x, stroke, line in at_fault, tangled, fates.get(line, "kept"))
         for line, (x, stroke) in zip(lines, place(lines, tones, tbus), strict=True)
         if line[0] in linked
     ]

@@ -27,7 +27,7 @@ class Stroke:
 
     start: Point
     steps: list[tuple[Point, ...]]
-    kind: Literal["plain", "marked", "faint"] = "plain"
+    kind: Literal["plain", "marked", "faint", "dashed"] = "plain"
 
 
 @dataclass(slots=True)
@@ -50,7 +50,8 @@ class Picture:
 
 
 def picture(drawing: Drawing) -> Picture:
-    shapes: list[Shape] = [*map(_frame, drawing.frames), *map(_line, drawing.links)]
+    shapes: list[Shape] = list(map(_frame, drawing.frames))
+    shapes += [stroke for link in drawing.links for stroke in _line(link)]
     labels = list(drawing.labels)
     for brace in drawing.braces:
         shapes.append(_brace(brace))
@@ -80,11 +81,24 @@ def _point(label: Label) -> Point:
     return label.x * COLUMN, label.row * ROW
 
 
-def _line(link: Link) -> Stroke:
+def _line(link: Link) -> list[Stroke]:
     (x, y), (u, v) = _point(link.top), _point(link.bottom)
     # A fan meets in one point under its tone, and a contour in one point above its TBU.
     top, bottom = (RADIUS - 2 * (not (n.marked or n.circled)) for n in (link.top, link.bottom))
-    return Stroke((x, y + top), [((u, v - bottom),)], "marked" if link.marked else "plain")
+    line = Stroke((x, y + top), [((u, v - bottom),)], "marked" if link.marked else "plain")
+    if link.fate == "added":
+        line.kind = "dashed"
+    return [line, *_bars((x, y + top), (u, v - bottom))] if link.fate == "lost" else [line]
+
+
+def _bars(start: Point, end: Point) -> list[Stroke]:
+    """The two short bars that delink a line. They stand low, where the lines of a fan are apart."""
+    foot, line = complex(*end), complex(*start) - complex(*end)
+    along = line / abs(line)
+    across = 4.5j * along
+    middles = (foot + 0.4 * line + step * along for step in (-1.6, 1.6))
+    ends = ((middle - across, middle + across) for middle in middles)
+    return [Stroke((a.real, a.imag), [((b.real, b.imag),)]) for a, b in ends]
 
 
 def _frame(frame: Frame) -> Box:

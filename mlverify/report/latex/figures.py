@@ -7,7 +7,7 @@ from mlverify.report.draw.shapes import Box, Picture, Point, Shape, Stroke
 from mlverify.report.inline import spans
 
 POINTS = 0.68  # to a pixel, so that 16 pixels are type of 11 points
-_STROKES = {"plain": "", "marked": "[very thick]", "faint": "[black!30]"}
+_STROKES = {"plain": "", "marked": "[very thick]", "faint": "[black!30]", "dashed": "[densely dashed]"}
 _BOXES = {
     "plain": "",
     "marked": ", thick, fill=orange!40!yellow!30",

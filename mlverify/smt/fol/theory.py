@@ -2,6 +2,7 @@
 
 from typing import assert_never
 
+from mlverify.model.alphabet import Alphabet
 from mlverify.model.counting import assignments
 from mlverify.model.errors import InputError
 from mlverify.model.pattern import (
@@ -10,6 +11,7 @@ from mlverify.model.pattern import (
     Counted,
     Forbid,
     ForbidAR,
+    Image,
     Listed,
     Logic,
     Named,
@@ -17,6 +19,7 @@ from mlverify.model.pattern import (
     Or,
     Pattern,
     Regular,
+    Sources,
     Weighted,
     children,
     knows_every_symbol,
@@ -41,7 +44,7 @@ def first_order_theory(pattern: Pattern, bound: int, over_ars: bool = False) -> 
         models = f"words of at most {bound} symbols"
         structure = any_word(script, pattern.alphabet, bound)
     script.section("The pattern.")
-    _Translator(structure).require(pattern)
+    _Translator(structure, pattern.alphabet).require(pattern)
     heading = [
         f"; The models are the pattern's {models}.",
         "; Run `z3 FILE` or `cvc5 --finite-model-find FILE`.",
@@ -52,7 +55,8 @@ def first_order_theory(pattern: Pattern, bound: int, over_ars: bool = False) -> 
 
 
 class _Translator:
-    def __init__(self, structure: Structure) -> None:
+    def __init__(self, structure: Structure, alphabet: Alphabet) -> None:
+        self._alphabet = alphabet
         self._structure = structure
         self._signature = structure.signature
         self._script = structure.signature.script
@@ -116,6 +120,7 @@ class _Translator:
         word = structure.word
         if word is None:
             raise InputError("only `forbid ar` and logic can judge an AR")
+        alphabet = self._alphabet
         match pattern:
             case Forbid():
                 return self._constraints(word, pattern)
@@ -126,6 +131,10 @@ class _Translator:
                 return [("listed", disj(*(spells(word, symbols) for symbols in words)))]
             case Acceptor():
                 return [("acceptor", accepted(self._script, word, pattern))]
+            case Image():
+                return [("image", accepted(self._script, word, pattern.search.acceptor(alphabet)))]
+            case Sources():
+                return [("sources", accepted(self._script, word, pattern.search.domain(alphabet)))]
             case Regular():
                 return [("expression", Matches(self._script, word)(pattern.regex, {}))]
             case Counted():
