@@ -5,32 +5,58 @@ TYPE_CHECKING = False
 
 if TYPE_CHECKING:
     from mlverify.api.exports import export
-    from mlverify.api.grammars import grammar, learn, sample, show, tones
-    from mlverify.api.patterns import Pattern, pattern
+    from mlverify.api.grammars import grammar, sample
+    from mlverify.api.learning import learn
+    from mlverify.api.patterns import Pattern, pattern, show
     from mlverify.api.questions import check, classify, closure, contains, equiv, judge, subset
     from mlverify.api.results import Result, Results
+    from mlverify.api.word_lists import tones
     from mlverify.model.errors import InputError, InternalError, NoAnswer
 else:
 
     def __getattr__(name):
         """Start-up is most of a typical command, so a name is imported when it is first used."""
-        if name in __all__:
-            from importlib import import_module
-
-            for module in (
-                "model.errors",
-                "api.results",
-                "api.patterns",
-                "api.grammars",
-                "api.questions",
-                "api.exports",
-            ):
-                if found := getattr(import_module(f"mlverify.{module}"), name, None):
-                    return found
-        raise AttributeError(f"module 'mlverify' has no attribute {name!r}")
+        return _public(name)
 
     def __dir__():
         return __all__
+
+
+def _public(name: str) -> object:
+    match name:
+        case "InputError" | "InternalError" | "NoAnswer":
+            from mlverify.model import errors
+
+            return getattr(errors, name)
+        case "Result" | "Results":
+            from mlverify.api import results
+
+            return getattr(results, name)
+        case "Pattern" | "pattern" | "show":
+            from mlverify.api import patterns
+
+            return getattr(patterns, name)
+        case "check" | "classify" | "closure" | "contains" | "equiv" | "judge" | "subset":
+            from mlverify.api import questions
+
+            return getattr(questions, name)
+        case "grammar" | "sample":
+            from mlverify.api import grammars
+
+            return getattr(grammars, name)
+        case "learn":
+            from mlverify.api.learning import learn
+
+            return learn
+        case "tones":
+            from mlverify.api.word_lists import tones
+
+            return tones
+        case "export":
+            from mlverify.api.exports import export
+
+            return export
+    raise AttributeError(f"module 'mlverify' has no attribute {name!r}")
 
 
 __version__ = "0.1.0"

@@ -1,6 +1,9 @@
 """Data flows one way: text → pattern → engine → verdict → report."""
 
 import ast
+import subprocess
+import sys
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -52,3 +55,85 @@ def test_nothing_outside_the_kernel_reads_a_table():
 @pytest.mark.parametrize("folder", ORDER[:-1])
 def test_only_the_command_line_prints(folder):
     assert "print" not in {node.id for node in nodes(folder) if isinstance(node, ast.Name)}
+
+
+def module_name(path):
+    return ".".join(path.relative_to(SOURCE.parent).with_suffix("").parts).removesuffix(".__init__")
+
+
+MODULES = {module_name(path): path for path in SOURCE.rglob("*.py")}
+
+
+def imported(tree):
+    """The full name of each module that is imported anywhere in a piece of code."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            for alias in node.names:
+                submodule = f"{node.module}.{alias.name}"
+                yield submodule if submodule in MODULES else node.module
+
+
+def parsed(module):
+    return ast.parse(MODULES[module].read_text(encoding="utf-8"))
+
+
+def test_there_are_no_cycles_even_inside_functions():
+    TopologicalSorter({module: set(imported(parsed(module))) for module in MODULES}).prepare()
+
+
+def test_no_module_is_named_by_a_string():
+    assert [module for module in MODULES if "importlib" in imported(parsed(module))] == []
+
+
+HEAVY = (
+    "charset_normalizer",
+    "concurrent",
+    "difflib",
+    "multiprocessing",
+    "python_calamine",
+    "rich",
+    "rustworkx",
+    "scipy",
+    "mlverify.smt",  # z3
+    "mlverify.verify.counted",  # z3
+    "mlverify.learners.maxent",  # numpy
+    "mlverify.formats.wordlist.workbooks",  # calamine
+)
+# The entrance to all the code of one command, or of one kind of input or output.
+WHOLE_JOBS = (
+    "mlverify.formats.att.reading",
+    "mlverify.formats.wordlist",
+    "mlverify.learners.learn",
+    "mlverify.report.compose",
+    "mlverify.report.outputs",
+    "mlverify.report.terminal",
+    "mlverify.spec.claims",
+    "mlverify.spec.description",
+    "mlverify.verify.classify",
+    "mlverify.verify.membership",
+)
+
+
+def test_only_heavy_libraries_and_whole_jobs_are_imported_lazily():
+    for module in MODULES.keys() - {"mlverify", "mlverify.__main__"}:
+        functions = (node for node in ast.walk(parsed(module)) if isinstance(node, ast.FunctionDef))
+        for name in {name for function in functions for name in imported(function)}:
+            heavy = any(name == library or name.startswith(f"{library}.") for library in HEAVY)
+            assert heavy or name in WHOLE_JOBS, f"{module} should import {name} at the top"
+
+
+@pytest.mark.parametrize(
+    ("call", "needless"),
+    [
+        ("judge('utp', 'HLH')", ["z3", "charset_normalizer", "mlverify.classes.subject"]),
+        ("equiv('utp', 'bemba')", ["rich", "mlverify.classes.subject", "mlverify.report"]),
+        ("learn(['HL'], 'sl')", ["z3", "numpy", "mlverify.classes.subject"]),
+        ("tones(['HL'])", ["z3", "mlverify.automata"]),
+    ],
+)
+def test_a_command_imports_nothing_that_it_does_not_need(call, needless):
+    program = f"import sys, mlverify; mlverify.{call}; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", program], cwd=SOURCE.parent, text=True)
+    assert set(needless).isdisjoint(loaded.split())

@@ -6,7 +6,7 @@ from functools import cache, partial
 from typing import Any, Self, cast
 
 from mlverify.api.results import Grammar
-from mlverify.model import findings
+from mlverify.model import findings, limits
 from mlverify.model.constraints import Constraint
 from mlverify.model.findings import Support
 
@@ -53,6 +53,7 @@ def deferred_grammar(
     """Its constraints are known at once. `finish` is called for anything else, and only once."""
 
     @cache
+    @limits.room_for_nesting()
     def finished() -> Grammar:
         # In an empty context, the limits of whatever happens to be asking do not apply.
         return Grammar.of(Context().run(finish), "learn", repeat)

@@ -21,6 +21,7 @@ class Export(str):
     notes: tuple[str, ...] = ()
 
 
+@limits.room_for_nesting()
 def export(
     source: PatternLike, to: str, *, over_ars: bool = False, **common: Unpack[Common]
 ) -> Export:

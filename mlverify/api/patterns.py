@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property
 from os import PathLike, fspath
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypedDict
+from typing import Any, TypedDict, Unpack
 
-from mlverify.api.results import Grammar, Shown
+from mlverify.api.results import Description, Grammar, Shown, call
+from mlverify.formats.convention import Convention
 from mlverify.model import limits
 from mlverify.model import pattern as trees
 from mlverify.model.alphabet import DEFAULT, Alphabet, Symbol, UnknownSymbol, Word
@@ -21,9 +22,6 @@ from mlverify.spec import words
 from mlverify.spec.cursor import NAME
 from mlverify.spec.files import Spec, argument, declared_alphabet, find_pattern
 from mlverify.verify.engines import Choice, Options
-
-if TYPE_CHECKING:
-    from mlverify.formats.convention import Convention
 
 Forms = str | PathLike[str] | Iterable[str | Word]  # a word list's path, or the forms themselves
 
@@ -61,7 +59,7 @@ class Context:
         with limits.time_limit(self.options.timeout):
             return find_pattern(fspath(source), self.declared, self.options.bound)
 
-    def lexicon(self, forms: Forms, convention: "Convention", tree: Named | None = None) -> Lexicon:
+    def lexicon(self, forms: Forms, convention: Convention, tree: Named | None = None) -> Lexicon:
         """A word list; if it is meant for a pattern, it may use that one's symbols."""
         from mlverify.formats.wordlist import read_forms, read_lexicon
 
@@ -82,12 +80,6 @@ def _unless_usual(alphabet: Alphabet) -> Alphabet | None:
     """A list of tones may have ones that the pattern lacks; those words are then rejected."""
     tonal = {*alphabet.tones.names} <= {*DEFAULT.names, "M"}
     return None if tonal and all(s == Symbol.level(s.name) for s in alphabet) else alphabet
-
-
-def take(settings: type[Any], options: dict[str, Any]) -> dict[str, Any]:
-    """Remove from a call's options those that are fields of this class of settings."""
-    given = {field.name: options.pop(field.name, None) for field in fields(settings)}
-    return {name: value for name, value in given.items() if value is not None}
 
 
 def written(word: str | Word) -> str:
@@ -122,16 +114,16 @@ class Pattern(Shown):
 
     @cached_property
     def run(self) -> Run:  # type: ignore[override]
-        from mlverify.api.grammars import show
-
         return show(self).run
 
     def __repr__(self) -> str:
         return f"mlverify.pattern({self.name!r})"
 
+    @limits.room_for_nesting()
     def __contains__(self, word: str | Word) -> bool:
         return accepts(self.tree, read_word(word, self.tree.alphabet))
 
+    @limits.room_for_nesting()
     def accepts(self, words: Iterable[str]) -> list[bool]:
         """Many words at once, without reasons. A word with an unknown symbol is an error."""
         from mlverify.verify.membership import acceptor
@@ -142,6 +134,7 @@ class Pattern(Shown):
         verdicts = acceptor(self.tree)(map(split, distinct))
         return list(map(dict(zip(distinct, verdicts, strict=True)).__getitem__, words))
 
+    @limits.room_for_nesting()
     def _joined(
         self, sign: str, join: Callable[..., trees.Pattern], other: "PatternLike"
     ) -> "Pattern":
@@ -164,6 +157,20 @@ class Pattern(Shown):
 PatternLike = str | PathLike[str] | Pattern | Grammar
 
 
+@limits.room_for_nesting()
 def pattern(source: PatternLike, alphabet: str | None = None) -> Pattern:
     """A built-in name, FILE.mlv:NAME, a .mlv or .att file, an expression, or a learned grammar."""
     return Pattern(Context({"alphabet": alphabet}).tree(source))
+
+
+@limits.room_for_nesting()
+def show(source: PatternLike, **common: Unpack[Common]) -> Description:
+    """A pattern's shortest members, melodies and size, and what each of its constraints does."""
+
+    from mlverify.spec.description import description
+
+    context = Context(common)
+    tree = context.tree(source)
+    with limits.time_limit(context.options.timeout):
+        found = description(tree, context.options)
+    return Description.of(found, "show", call("show", source, **common))

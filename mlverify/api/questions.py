@@ -9,20 +9,26 @@ from pathlib import Path
 from typing import Any, Unpack
 
 from mlverify.api.jobs import check_jobs, in_processes
-from mlverify.api.patterns import Common, Context, Forms, PatternLike, read_word, take, written
+from mlverify.api.patterns import Common, Context, Forms, PatternLike, read_word, written
 from mlverify.api.results import Progress, Result, Results, call
+from mlverify.api.settings import take_convention
 from mlverify.classes.registry import HIERARCHY, Class, class_name
+from mlverify.formats.convention import Convention
+from mlverify.model import limits
 from mlverify.model.alphabet import DEFAULT, Word
 from mlverify.model.errors import InputError, NoAnswer
 from mlverify.model.findings import Run
-from mlverify.model.questions import InClass
+from mlverify.model.questions import InClass, Membership
 from mlverify.model.reading import Reading
 from mlverify.model.verdict import Answer, Verdict
 from mlverify.spec import words as syntax
 from mlverify.spec.files import Spec, argument, spec_files
 from mlverify.verify import claims
-from mlverify.verify.claims import Claim, Closed, Compare, Contains, Member, Statement, Unasked
+from mlverify.verify.claims import Claim, Closed, Compare, Contains, Statement, Unasked
 from mlverify.verify.engines import Options
+from mlverify.verify.membership import judged, member
+from mlverify.verify.reasons import Reasons
+from mlverify.verify.redundancy import with_needs
 
 USUAL = "H L M F(HL) R(LH)"  # what `contains` reads when no alphabet is given
 
@@ -52,6 +58,7 @@ def _gather(
     return tuple(found)
 
 
+@limits.room_for_nesting()
 def check(
     *paths: str | PathLike[str],
     jobs: int = 1,
@@ -85,13 +92,16 @@ def _claims(file: Path, options: Options) -> list[Claim]:
     return Spec.load(file, options.bound, options.timeout).claims()
 
 
+# Only workers use this, and they end with the call that started them.
 _claims_of_worker = lru_cache(maxsize=1)(_claims)
 
 
+@limits.room_for_nesting()
 def _check_in_worker(options: Options, task: tuple[Path, int]) -> Answer:
     return claims.check(_claims_of_worker(task[0], options)[task[1]], options)
 
 
+@limits.room_for_nesting()
 def equiv(
     left: PatternLike, right: PatternLike, *, over_ars: bool = False, **common: Unpack[Common]
 ) -> Result:
@@ -99,6 +109,7 @@ def equiv(
     return _compare("equiv", left, right, over_ars, common)
 
 
+@limits.room_for_nesting()
 def subset(
     left: PatternLike, right: PatternLike, *, over_ars: bool = False, **common: Unpack[Common]
 ) -> Result:
@@ -119,14 +130,13 @@ def _compare(
         f"{_name(left)} {'==' if both_ways else '<='} {_name(right)}",
     )
     if verdict.holds and not both_ways and not over_ars:
-        from mlverify.verify.redundancy import with_needs
-
         verdict = with_needs(verdict, *trees(), context.options)
     return Result.of(
         verdict, command, call(command, left, right, over_ars=over_ars or None, **common)
     )
 
 
+@limits.room_for_nesting()
 def closure(source: PatternLike, k: int, j: int | None = None, **common: Unpack[Common]) -> Result:
     """Suffix substitution closure at k or, with j, both clauses of MSSC."""
     context = Context(common)
@@ -134,6 +144,7 @@ def closure(source: PatternLike, k: int, j: int | None = None, **common: Unpack[
     return Result.of(verdict, "closure", call("closure", source, k=k, j=j, **common))
 
 
+@limits.room_for_nesting()
 def classify(
     sources: PatternLike | Sequence[PatternLike],
     classes: str | Sequence[str] = (),
@@ -180,29 +191,29 @@ def _placed(context: Context, wanted: list[Class], source: PatternLike) -> Itera
     return (replace(classifier.place(kind), subject=name) for kind in wanted)
 
 
+@limits.room_for_nesting()
 def _placed_in_worker(context: Context, wanted: list[Class], source: PatternLike) -> list[Answer]:
     return list(_placed(context, wanted, source))
 
 
+@limits.room_for_nesting()
 def judge(source: PatternLike, *words: Word | Forms, **options: Any) -> Results:
     """Whether each word is in the pattern, and why not. A path or a list is a whole word list."""
-    from mlverify.formats.convention import Convention
 
     repeat = call("judge", source, *words, **options)
-    convention = Convention(**take(Convention, options))
+    convention = take_convention(options)
     context = Context(options)
     tree = context.tree(source)
     alphabet = context.alphabet_for(tree)
+    reasons = Reasons(tree)
     verdicts, notes = list[Answer](), list[str]()
     if convention != Convention() and all(isinstance(word, str | tuple) for word in words):
         raise InputError("the word-list options apply only to a word list")
     for word in words:
         if isinstance(word, str | tuple):
-            asked = Member(read_word(word, alphabet), alphabet, tree)
-            verdicts.append(replace(claims.ask(asked, context.options), subject=written(word)))
+            found = member(read_word(word, alphabet), alphabet, tree, context.options, reasons)
+            verdicts.append(found.answering(Membership(), written(word)))
         else:
-            from mlverify.verify.membership import judged
-
             lexicon = context.lexicon(word, convention, tree)
             verdicts += judged(lexicon, tree, context.options)
             notes += Reading.of(lexicon).notes
@@ -211,6 +222,7 @@ def judge(source: PatternLike, *words: Word | Forms, **options: Any) -> Results:
     return Results(Run("judge", tuple(verdicts), repeat, tuple(notes)))
 
 
+@limits.room_for_nesting()
 def contains(host: str, factor: str, **common: Unpack[Common]) -> Result:
     """Whether an AR, or a word's surface AR, contains a factor; with the embedding."""
     context = Context(common if common.get("alphabet") else common | {"alphabet": USUAL})

@@ -6,6 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, overload
 
+from mlverify.formats import json
 from mlverify.formats.files import write_text
 from mlverify.model import findings
 from mlverify.model.constraints import Constraint
@@ -39,7 +40,6 @@ class Shown:
 
     def json(self) -> dict[str, Any]:
         """What the command prints with --json."""
-        from mlverify.formats import json
 
         return {"format": json.FORMAT} | json.results(self.run.findings, self.run.notes)
 

@@ -8,8 +8,9 @@ from mlverify.automata import grammars
 from mlverify.automata.kernel.dfa import DFA, fold
 from mlverify.automata.logic import sentence_dfa
 from mlverify.automata.regular import listed_dfa, regex_dfa
+from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet, Word
-from mlverify.model.errors import InputError
+from mlverify.model.errors import InputError, PastLimit
 from mlverify.model.pattern import (
     Acceptor,
     And,
@@ -27,7 +28,10 @@ from mlverify.model.pattern import (
     knows_every_symbol,
 )
 
-_compiled: WeakKeyDictionary[Pattern, dict[Alphabet, DFA]] = WeakKeyDictionary()
+# What came of building a pattern, for as long as the pattern lives: its DFA, or the limit that it
+# reached. Modest attempts are kept apart, so that each gets just what it would get afresh.
+Attempts = dict[tuple[Alphabet, bool], DFA | str]
+_attempts: WeakKeyDictionary[Pattern, Attempts] = WeakKeyDictionary()
 
 
 def to_dfa(pattern: Pattern, alphabet: Alphabet | None = None) -> DFA:
@@ -42,16 +46,22 @@ def only_in(inside: Pattern, outside: Pattern, alphabet: Alphabet) -> Word | Non
 
 def as_written(pattern: Pattern, alphabet: Alphabet) -> DFA:
     """With the empty word, if the pattern's text happens to have it."""
-    known = _compiled.setdefault(pattern, {})
-    if alphabet not in known:
-        if knows_every_symbol(pattern) or alphabet == pattern.alphabet:
-            known[alphabet] = _build(pattern, alphabet)
-        else:
-            known[alphabet] = as_written(pattern, pattern.alphabet).over(alphabet)
-    return known[alphabet]
+    attempts, modest = _attempts.setdefault(pattern, {}), limits.is_modest()
+    if (alphabet, modest) not in attempts:
+        try:
+            dfa = _build(pattern, alphabet)
+        except PastLimit as stop:
+            attempts[alphabet, modest] = str(stop)
+        else:  # what a modest effort can build, so can a full one
+            attempts[alphabet, modest] = attempts[alphabet, False] = dfa
+    if isinstance(outcome := attempts[alphabet, modest], str):
+        raise PastLimit(outcome)
+    return outcome
 
 
 def _build(pattern: Pattern, alphabet: Alphabet) -> DFA:
+    if alphabet != pattern.alphabet and not knows_every_symbol(pattern):
+        return as_written(pattern, pattern.alphabet).over(alphabet)
     match pattern:
         case Named():
             return as_written(pattern.body, alphabet)

@@ -1,16 +1,17 @@
 """The classes of the subregular hierarchy: their names, and which lies inside which."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from mlverify.model import limits
 from mlverify.model.alphabet import Word
 from mlverify.model.errors import InputError, did_you_mean
+from mlverify.model.frozen import frozen
 from mlverify.model.questions import InClass
 from mlverify.model.sizes import Sizes
 
 
-@dataclass(frozen=True)
+@frozen
 class LanguageClass:
     name: str
     short: str
@@ -109,7 +110,7 @@ def class_name(text: str) -> str:
     return name
 
 
-@dataclass(frozen=True)
+@frozen
 class Class:
     """A class by its long name, with the sizes that are asked about."""
 

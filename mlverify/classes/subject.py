@@ -1,7 +1,6 @@
 """A pattern's automaton under examination, with the work that the classes share."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -13,6 +12,7 @@ from mlverify.model.alphabet import Word
 from mlverify.model.errors import InternalError, NoAnswer
 from mlverify.model.evidence import Confusion
 from mlverify.model.family import Family
+from mlverify.model.frozen import frozen_by_identity
 from mlverify.model.sizes import Sizes
 from mlverify.model.views import View
 
@@ -40,7 +40,7 @@ class Effort:
         limits.within(self._spent, self._steps, "steps in testing a size")
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class Procedure:
     """How a class is decided. The last two are asked only about patterns of the class."""
 

@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from mlverify import __version__
+from mlverify.formats.convention import Convention
+from mlverify.learners.settings import CATEGORICAL, LEARNERS, SIZES, Learning
 from mlverify.model.errors import InputError, did_you_mean
 
 COMMANDS = {
@@ -94,10 +96,10 @@ def _own_arguments(parser: ArgumentParser, command: str) -> None:
         case "contains":
             add("host", metavar="AR", help="a word, or an AR such as '<H L | s s | 1-1 2-2>'")
             add("factor", metavar="FACTOR")
-        case "tones" | "learn":
-            add(
-                "file", metavar="FILE", help="a word list" + ", or a PATTERN" * (command == "learn")
-            )
+        case "tones":
+            add("file", metavar="FILE", help="a word list")
+        case "learn":
+            add("file", metavar="FILE", help="a word list, or a PATTERN")
         case "sample":
             add("other", nargs="?", metavar="RIVAL", help="a second pattern, to tell the two apart")
             add("--words", metavar="FILE", help="a word list; say which words it still lacks")
@@ -111,18 +113,14 @@ def _own_arguments(parser: ArgumentParser, command: str) -> None:
     if command in ("learn", "grammar", "export"):
         add("-o", "--output", type=Path, metavar="FILE", help="where to save it")
     if command in ("learn", "grammar", "sample"):
-        from mlverify.learners.settings import LEARNERS, SIZES, Learning
-
         learning = command == "learn"
-        kinds = ", ".join(LEARNERS if learning else LEARNERS[:-1]) + " (default: melody-local)" * (
-            not learning
-        )
+        kinds = ", ".join(LEARNERS if learning else CATEGORICAL)
+        if not learning:
+            kinds += " (default: melody-local)"
         add("--class", dest="kind", required=learning, metavar="C", help=kinds)
         wanted = [f for f in fields(Learning)[1:] if learning or f.name in SIZES]
         _settings(parser.add_argument_group("learner options"), wanted, learning)
     if command in ("tones", "learn", "judge", "sample"):
-        from mlverify.formats.convention import Convention
-
         _settings(parser.add_argument_group("word-list options"), fields(Convention), False)
 
 
@@ -131,7 +129,9 @@ def _settings(group: Any, settings: Sequence[Any], say_usual: bool) -> None:
     for setting in settings:
         name, about, usual = setting.name, setting.metadata, setting.metadata.get("usual")
         flag = f"-{name}" if len(name) == 1 else f"--{name.replace('_', '-')}"
-        help = about["help"] + f" (default: {usual})" * bool(usual and say_usual)
+        help = about["help"]
+        if usual and say_usual:
+            help += f" (default: {usual})"
         how: dict[str, Any] = {"action": "store_true"}
         if about["metavar"]:
             how = {"metavar": about["metavar"], "type": int if isinstance(usual, int) else str}

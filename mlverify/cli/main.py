@@ -17,7 +17,7 @@ from mlverify.classes.registry import HIERARCHY
 from mlverify.cli import commands
 from mlverify.cli.arguments import parse
 from mlverify.cli.screen import Screen, complaint, printable
-from mlverify.formats import files
+from mlverify.formats import files, json
 from mlverify.model.errors import InputError, NoAnswer
 from mlverify.model.findings import Run
 from mlverify.model.questions import CutShort
@@ -39,8 +39,6 @@ def main(arguments: Sequence[str]) -> int:
         if isinstance(error.__cause__, KeyboardInterrupt):  # it struck inside an import
             return NO_ANSWER
         if "--json" in arguments:
-            from mlverify.formats import json
-
             with suppress(InputError):
                 _write(json.dumps(json.failure(error)) + "\n")
         if isinstance(error, InputError):
@@ -107,8 +105,6 @@ def _so_far(verdicts: list[Answer], stop: BaseException, arguments: Sequence[str
 
 def _print(found: Run, screen: Screen, args: Namespace) -> None:
     if args.json:
-        from mlverify.formats import json
-
         _write(json.dumps(json.results(found.findings, found.notes)) + "\n")
     else:
         screen.finish(found)
@@ -129,8 +125,6 @@ def _check_outputs(output: Path | None, reports: list[Path]) -> None:
 
 def _print_export(args: Namespace, text: str, notes: tuple[str, ...]) -> None:
     if args.json:
-        from mlverify.formats import json
-
         result = {"subject": args.pattern, "question": "export", "to": args.to, "text": text}
         _write(json.dumps(json.results((), notes) | {"results": [result]}) + "\n")
         return

@@ -1,10 +1,11 @@
 """How to read a word list. The fields are the command's options and the settings of words()."""
 
 import re
-from dataclasses import dataclass, field, fields
+from dataclasses import field, fields
 from typing import Any
 
 from mlverify.model.errors import InputError, did_you_mean
+from mlverify.model.frozen import frozen
 
 
 def _setting(metavar: str | None, help: str, default: object = None) -> Any:
@@ -16,7 +17,7 @@ def _choice(choices: str, help: str) -> Any:
     return field(default=None, metadata=metadata)
 
 
-@dataclass(frozen=True)
+@frozen
 class Convention:
     """Each field is a string or None, a tuple of strings (it may be repeated), or a flag."""
 

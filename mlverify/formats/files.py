@@ -61,14 +61,14 @@ def decode(
     path: Path, encoding: str | None = None, limit: int = limits.FILE_BYTES
 ) -> tuple[str, str]:
     """The text of a file, and the name of the encoding in which it was read."""
-    from charset_normalizer import from_bytes
-
     data = read_bytes(path, limit)
     if encoding:
         try:
             return data.decode(encoding).removeprefix("\ufeff"), _encoding_name(encoding)
         except (LookupError, ValueError) as error:
             raise InputError(f"cannot read it as {encoding}: {error}", Place(str(path))) from None
+    from charset_normalizer import from_bytes
+
     readings = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10)
     # Its own ranking can take UTF-8 with a few IPA letters for Windows-1252, which fits anything.
     text = min(readings, key=lambda reading: reading.encoding == "cp1252", default=None)

@@ -59,35 +59,59 @@ def _present(**values: Any) -> Data:
 
 
 def _finding(finding: Answer | Grammar | Description | Sample) -> Data:
-    if isinstance(finding, Answer):
-        return _verdict(finding)
-    alphabet = finding.alphabet
-    data: Data = {"subject": finding.subject, "alphabet": list(alphabet.names)}
-    if isinstance(finding, Description):
-        data |= {
-            "question": "show",
-            "definition": finding.definition,
-            "members": list(map(alphabet.spell, finding.members)),
-            "non_members": list(map(alphabet.spell, finding.non_members)),
-            "melodies": list(map(alphabet.tones.spell, finding.melodies)),
-            "states": finding.states,
-            "counts": list(finding.counts),
-            "clash": list(map(str, finding.clash)),
-        }
-    else:
-        data |= {"class": finding.kind, "parameters": finding.parameters}
-        data |= {"checks": list(map(_verdict, finding.checks))}
-        data |= {"data": _reading(finding.lexicon)} if finding.lexicon else {}
-    if isinstance(finding, Sample):
-        words = [alphabet.spell(word) for word in finding.words]
-        data |= {"question": "sample", "words": words + [j.text for j in finding.disagreements]}
-        data |= _present(disagreements=list(map(_judgement, finding.disagreements)))
-    else:
-        data["constraints"] = [str(support.constraint) for support in finding.constraints]
-        data["evidence"] = list(map(_support, finding.constraints))
-    if isinstance(finding, Grammar):
-        data |= {"question": finding.question, "smallest": finding.smallest, "spec": finding.spec}
-    return data | {"notes": list(finding.notes)}
+    match finding:
+        case Answer():
+            return _verdict(finding)
+        case Description():
+            data = _description(finding) | _constraints(finding.constraints)
+        case Sample():
+            data = _taught(finding) | _sample(finding)
+        case Grammar():
+            data = _taught(finding) | _constraints(finding.constraints) | _grammar(finding)
+        case _:
+            assert_never(finding)
+    about = {"subject": finding.subject, "alphabet": list(finding.alphabet.names)}
+    return about | data | {"notes": list(finding.notes)}
+
+
+def _description(found: Description) -> Data:
+    alphabet = found.alphabet
+    return {
+        "question": "show",
+        "definition": found.definition,
+        "members": list(map(alphabet.spell, found.members)),
+        "non_members": list(map(alphabet.spell, found.non_members)),
+        "melodies": list(map(alphabet.tones.spell, found.melodies)),
+        "states": found.states,
+        "counts": list(found.counts),
+        "clash": list(map(str, found.clash)),
+    }
+
+
+def _taught(found: Grammar | Sample) -> Data:
+    """The learner, its data, and what was checked."""
+    data: Data = {"class": found.kind, "parameters": found.parameters}
+    data["checks"] = list(map(_verdict, found.checks))
+    if found.lexicon:
+        data["data"] = _reading(found.lexicon)
+    return data
+
+
+def _sample(found: Sample) -> Data:
+    words = [*map(found.alphabet.spell, found.words), *(j.text for j in found.disagreements)]
+    disagreements = _present(disagreements=list(map(_judgement, found.disagreements)))
+    return {"question": "sample", "words": words} | disagreements
+
+
+def _grammar(found: Grammar) -> Data:
+    return {"question": found.question, "smallest": found.smallest, "spec": found.spec}
+
+
+def _constraints(supports: tuple[Support, ...]) -> Data:
+    return {
+        "constraints": [str(support.constraint) for support in supports],
+        "evidence": list(map(_support, supports)),
+    }
 
 
 def _verdict(verdict: Answer) -> Data:

@@ -1,69 +1,31 @@
 """One entrance to all the learners."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from mlverify.automata.compile import to_dfa
 from mlverify.learners import strings
-from mlverify.learners.bufia import bufia
+from mlverify.learners.learned import Learned, assembled, unattested, windows_of
+from mlverify.learners.minimise import minimised
 from mlverify.learners.settings import Learning
-from mlverify.learners.shapes import Space
-from mlverify.learners.teachers import EveryMember, Teacher, short_words, teacher, word_list
-from mlverify.model.alphabet import START, Alphabet, Word
+from mlverify.learners.teachers import EveryMember, Teacher, teacher, word_list
+from mlverify.model.alphabet import Word
 from mlverify.model.constraints import Constraint, grammar_of
 from mlverify.model.errors import InputError, NoAnswer
 from mlverify.model.pattern import (
     Named,
     Pattern,
-    both,
-    either,
     finite_state,
     name_of,
 )
 from mlverify.model.pattern import taught_up_to as inherited_bound
-from mlverify.model.views import MELODY, SUBSEQUENCE, SUBSTRING, TierView, Windows
+from mlverify.model.views import SUBSTRING, TierView
 from mlverify.verify.engines import Options
-
-
-@dataclass(frozen=True)
-class Learned:
-    settings: Learning  # with the tier or the threshold filled in, if the learner chose it
-    constraints: tuple[Constraint, ...]
-    pattern: Pattern
-    teacher: Teacher
-    taught_up_to: int | None = None
-    smallest: bool | None = None
-    notes: tuple[str, ...] = ()
-    tier_induced: bool = False
-
-
-def windows_of(settings: Learning) -> Windows:
-    match settings.learner:
-        case "strictly-piecewise":
-            return ((SUBSEQUENCE, settings.k),)
-        case "tier-strictly-local":
-            return ((TierView(settings.tier or ()), settings.k),)
-        case "strictly-local":
-            return ((SUBSTRING, settings.k),)
-    return (SUBSTRING, settings.k), (MELODY, settings.j)
-
-
-def space_of(settings: Learning, alphabet: Alphabet) -> Space:
-    left = settings.anchor == "left"
-    return Space(alphabet, settings.tones, settings.syllables, left, settings.edges)
-
-
-def assembled(alphabet: Alphabet, constraints: list[Constraint], exempt: int) -> Pattern:
-    """With `exempt`, short words need not obey the melody constraints (Jardine §4.3)."""
-    melodic = [constraint for constraint in constraints if constraint.view == MELODY]
-    if not exempt or not melodic:
-        return grammar_of(alphabet, constraints)
-    local = grammar_of(alphabet, (c for c in constraints if c.view != MELODY))
-    return both(local, either(short_words(alphabet, exempt), grammar_of(alphabet, melodic)))
 
 
 def learn(source: Pattern, settings: Learning, bound: int | None = None) -> Learned:
     learned = tightest(source, settings, bound)
     if _is_empty(learned.teacher):
-        why = ": every form is tolerated as an exception" * bool(settings.tolerate)
+        why = ": every form is tolerated as an exception" if settings.tolerate else ""
         raise InputError(f"there is nothing to learn from{why}")
     return learned
 
@@ -103,25 +65,8 @@ def _taught_by(data: Teacher, settings: Learning) -> Learned:
     pattern = assembled(data.alphabet, constraints, settings.exempt)
     learned = Learned(settings, tuple(constraints), pattern, data, tier_induced=induced)
     if settings.minimise:
-        from mlverify.learners.smallest import minimised
-
         return minimised(learned)
     return learned
-
-
-def unattested(data: Teacher, settings: Learning) -> list[Constraint]:
-    """A grammar that is to be minimised lists only its most general factors."""
-    alphabet = data.alphabet
-    if settings.learner == "ar":
-        return [Constraint(alphabet, s.ar) for s in bufia(space_of(settings, alphabet), data)]
-    unseen = strings.shortest_unseen if settings.minimise else strings.unseen
-    constraints = []
-    for view, size in windows_of(settings):
-        shown = data.longer_than(settings.exempt) if view == MELODY and settings.exempt else data
-        if size == 1 and view.contiguous and not shown.has(view, (START,)):
-            size = 2  # with no words even the edge is unseen, and only ## can say so
-        constraints += [Constraint(alphabet, factor, view) for factor in unseen(shown, view, size)]
-    return constraints
 
 
 def _tier(data: Teacher, settings: Learning) -> Word:
@@ -130,7 +75,6 @@ def _tier(data: Teacher, settings: Learning) -> Word:
         if unknown := [symbol for symbol in settings.tier if symbol not in alphabet]:
             raise InputError(f"the tier symbol {unknown[0]} is not in the alphabet")
         return tuple(name for name in alphabet.names if name in settings.tier)
-    from mlverify.automata.compile import to_dfa
 
     if isinstance(data, EveryMember):
         return data.least_tier()

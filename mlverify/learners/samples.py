@@ -6,7 +6,8 @@ from dataclasses import replace
 from itertools import islice
 
 from mlverify.automata.compile import to_dfa
-from mlverify.learners.learn import tightest, windows_of
+from mlverify.learners.learn import tightest
+from mlverify.learners.learned import windows_of
 from mlverify.learners.settings import Learning
 from mlverify.learners.smallest import sized_for
 from mlverify.model import limits

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import field, fields
 from fractions import Fraction
 from typing import Any, cast
 
@@ -10,6 +10,7 @@ from mlverify.classes.registry import class_name
 from mlverify.model import limits
 from mlverify.model.alphabet import Word
 from mlverify.model.errors import InputError, did_you_mean
+from mlverify.model.frozen import frozen
 from mlverify.model.sizes import LearnerSettings
 
 STRICT = ("strictly-local", "melody-local", "strictly-piecewise", "tier-strictly-local")
@@ -36,7 +37,7 @@ def _setting(metavar: str | None, learners: tuple[str, ...], usual: object, help
     return field(default=None, metadata=about)
 
 
-@dataclass(frozen=True)
+@frozen
 class Learning:
     """A setting that is not given takes its usual value; one that does not apply is refused."""
 

@@ -1,11 +1,11 @@
 """BUFIA's search space: AR factors whose lines form one unbroken staircase."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from mlverify.model.alphabet import END, START, Alphabet, Word
 from mlverify.model.ar import AR, TBU, Line, Tier, weights
+from mlverify.model.frozen import frozen
 from mlverify.model.melody import may_repeat
 
 
@@ -50,7 +50,7 @@ class Shape(NamedTuple):
         return self._replace(edges=(*self.edges[:edge], marked, *self.edges[edge + 1 :]))
 
 
-@dataclass(frozen=True)
+@frozen
 class Space:
     alphabet: Alphabet
     tones: int

@@ -3,7 +3,7 @@
 from functools import cache
 from math import exp, lgamma, log, log1p
 
-from mlverify.learners.learn import Learned, space_of, windows_of
+from mlverify.learners.learned import Learned, space_of, windows_of
 from mlverify.learners.shapes import Space
 from mlverify.model.alphabet import Alphabet
 from mlverify.model.ar import TBU, weights

@@ -57,9 +57,9 @@ def _levels(teacher: Teacher, view: View, k: int) -> tuple[list[Word], list[Word
     level: list[Word] = [()]
     absent: list[Word] = []
     for size in range(1, k + 1):
-        endings = (*names, *marks[1:] * (size > 1))
+        endings = (*names, END) if view.contiguous and size > 1 else names
         longer = [(*f, s) for f in level if f[-1:] != (END,) for s in endings]
-        level = [(START,)] * (size == 1 and view.contiguous)
+        level = [(START,)] if size == 1 and view.contiguous else []
         for factor in longer:
             if all(part in present for part in view.parts(factor)) and possible(
                 alphabet, view, factor
@@ -96,9 +96,12 @@ def induced_tiers(teacher: Teacher, k: int) -> list[Word]:
         return tuple(s for s in teacher.alphabet.names if s in needed or s not in insertable)
 
     empty = (START, END)
-    with_empty = tier(lambda f: f == empty or has(f), short + [empty] * (k > 2))
+    with_empty = tier(lambda f: f == empty or has(f), [*short, empty] if k > 2 else short)
     return list(dict.fromkeys([with_empty, tier(has, short)]))
 
 
 def _junctions(factor: Word) -> range:
-    return range(factor[0] == START, len(factor) + (factor[-1] != END))
+    """Where a symbol can be put in: anywhere but outside an edge mark."""
+    first = 1 if factor[0] == START else 0
+    last = len(factor) - 1 if factor[-1] == END else len(factor)
+    return range(first, last + 1)

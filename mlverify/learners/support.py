@@ -10,7 +10,7 @@ from mlverify.automata.kernel.blame import sole_violators
 from mlverify.automata.kernel.dfa import DFA
 from mlverify.learners.chance import Chance
 from mlverify.learners.corpus import Corpus
-from mlverify.learners.learn import Learned, assembled, space_of
+from mlverify.learners.learned import Learned, assembled, space_of
 from mlverify.learners.shapes import Shape
 from mlverify.learners.significance import candidates
 from mlverify.learners.teachers import forms

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from itertools import islice
-from typing import TYPE_CHECKING
 
+from mlverify.automata.compile import only_in, to_dfa
+from mlverify.automata.impostors import Factors
 from mlverify.learners.corpus import Corpus
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.errors import InputError, require
@@ -21,20 +22,15 @@ from mlverify.model.pattern import (
 from mlverify.model.regex import Concat, OneOf, Repeat
 from mlverify.model.views import View
 
-if TYPE_CHECKING:
-    from mlverify.automata.kernel.dfa import DFA
-
 
 class EveryMember:
     """A finite-state pattern teaches with all its members."""
 
     def __init__(self, pattern: Pattern) -> None:
-        from mlverify.automata.compile import to_dfa
-        from mlverify.automata.impostors import Factors
 
         self.alphabet = pattern.alphabet
         self._pattern = pattern
-        self.dfa: DFA = to_dfa(pattern)
+        self.dfa = to_dfa(pattern)
         self._factors = Factors(self.dfa)
 
     def has(self, view: View, factor: Word) -> bool:
@@ -51,7 +47,6 @@ class EveryMember:
         return list(islice(self.dfa.words(), 300))
 
     def member_outside(self, grammar: Pattern) -> Word | None:
-        from mlverify.automata.compile import only_in
 
         return only_in(self._pattern, grammar, self.alphabet)
 

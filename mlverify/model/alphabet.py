@@ -1,11 +1,12 @@
 """Symbols and words."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cached_property
 from typing import Literal
 
 from mlverify.model.errors import InputError
+from mlverify.model.frozen import frozen
 
 Word = tuple[str, ...]
 
@@ -15,7 +16,7 @@ START, END = "⋊", "⋉"
 Role = Literal["tbu", "floating", "boundary"]
 
 
-@dataclass(frozen=True)
+@frozen
 class Symbol:
     """What one TBU carries; or, between TBUs, a floating tone or a boundary."""
 
@@ -53,7 +54,7 @@ class Symbol:
         return self.role == "tbu"
 
 
-@dataclass(frozen=True)
+@frozen
 class Alphabet:
     """Symbols in their declared order, which decides between equally short witnesses."""
 

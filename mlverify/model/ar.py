@@ -1,10 +1,11 @@
 """Autosegmental representations, and the factors that they contain."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet, Symbol, Word
+from mlverify.model.frozen import frozen
 from mlverify.model.melody import grow
 
 # The labels of the timing tier. In a factor, a plain σ matches a syllable of either weight.
@@ -13,7 +14,7 @@ TBU, LIGHT, HEAVY = "σ", "σμ", "σμμ"
 Line = tuple[int, int]  # (tone, TBU), counted from 0
 
 
-@dataclass(frozen=True)
+@frozen
 class Tier:
     """Nodes in order. Junction i lies before node i, so the first and the last are the edges.
 
@@ -45,7 +46,7 @@ class Tier:
         return mine == label or (mine == TBU and label in (LIGHT, HEAVY))
 
 
-@dataclass(frozen=True)
+@frozen
 class AR:
     """A whole AR, or a factor of one."""
 

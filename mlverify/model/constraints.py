@@ -1,16 +1,16 @@
 """Grammars taken apart into single constraints, and put together again."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from fractions import Fraction
 
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.ar import AR
+from mlverify.model.frozen import frozen
 from mlverify.model.pattern import And, Forbid, ForbidAR, Named, Pattern, both
 from mlverify.model.views import SUBSTRING, View
 
 
-@dataclass(frozen=True)
+@frozen
 class Constraint:
     """A forbidden factor: an AR, or a word in a view. With a weight it is only penalised."""
 

@@ -2,11 +2,11 @@
 
 import operator
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass
 from itertools import product
 
 from mlverify.model import limits
 from mlverify.model.errors import InputError
+from mlverify.model.frozen import frozen
 from mlverify.model.regex import Counts, Power, Regex, nodes, shortest
 
 RELATIONS: dict[str, Callable[[int, int], bool]] = {
@@ -18,7 +18,7 @@ RELATIONS: dict[str, Callable[[int, int], bool]] = {
 }
 
 
-@dataclass(frozen=True)
+@frozen
 class Comparison:
     """Σ coefficient·counter + constant, compared with 0."""
 
@@ -34,7 +34,7 @@ class Comparison:
         return RELATIONS[self.relation](total, 0)
 
 
-@dataclass(frozen=True)
+@frozen
 class Connective:
     name: str  # "and", "or", or "not" with one part
     parts: tuple["Condition", ...]
@@ -47,7 +47,7 @@ class Connective:
         return decisive if decisive in values else None if None in values else not decisive
 
 
-@dataclass(frozen=True)
+@frozen
 class NoMultiple:
     """`n != 2k`: no values of these letters, which count nothing themselves, make the part true."""
 

@@ -1,10 +1,11 @@
 """The three ways in which a question can fail to get a verdict."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+
+from mlverify.model.frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Place:
     """Where in a user's input something stands. Lines and columns count from 1."""
 
@@ -31,6 +32,10 @@ class InputError(ValueError):
 
 class NoAnswer(Exception):
     """A time-out or a limit stopped the work (exit 3). The message says which."""
+
+
+class PastLimit(NoAnswer):
+    """A construction outgrew a limit of size. Unlike a time-out, it would do so every time."""
 
 
 class InternalError(Exception):

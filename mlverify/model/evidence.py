@@ -1,11 +1,11 @@
 """What a verdict rests on, as plain data that a reader can check by hand."""
 
-from dataclasses import dataclass
 from fractions import Fraction
 
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.ar import AR, Line
 from mlverify.model.family import Family
+from mlverify.model.frozen import frozen
 from mlverify.model.views import View
 
 
@@ -17,7 +17,7 @@ class Projected(str):
     """In a clause, the word's melody or tier, which a report may shorten."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Violation:
     """One reason for a rejection, with the nodes and lines of the AR that are at fault."""
 
@@ -37,7 +37,7 @@ class Violation:
         return "".join(self.clause)
 
 
-@dataclass(frozen=True)
+@frozen
 class Judgement:
     """What one pattern says of one word, or of an AR that need not be any word's."""
 
@@ -55,7 +55,7 @@ class Judgement:
         return str(self.ar) if self.word is None else self.alphabet.spell(self.word)
 
 
-@dataclass(frozen=True)
+@frozen
 class Difference:
     """The simplest word that only one side accepts, each way round, as the other side judges it."""
 
@@ -71,7 +71,7 @@ class Difference:
         return self.left_only, self.right_only
 
 
-@dataclass(frozen=True)
+@frozen
 class Splice:
     """u1·x·u2 and w1·x·w2 are in the set, and u1·x·w2 is not.
 
@@ -106,7 +106,7 @@ class Splice:
         return self.alphabet.tones if self.of_melodies else self.alphabet
 
 
-@dataclass(frozen=True)
+@frozen
 class Attestation:
     """A factor (in `view.alphabet`), and a member of the pattern that has it.
 
@@ -118,7 +118,7 @@ class Attestation:
     member: Family
 
 
-@dataclass(frozen=True)
+@frozen
 class Impostor:
     """A word outside the pattern, each of whose factors some member has."""
 
@@ -126,7 +126,7 @@ class Impostor:
     attestations: tuple[Attestation, ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class ImpostorFamily:
     """Impostors for every size of grammar.
 
@@ -141,7 +141,7 @@ class ImpostorFamily:
     attestations: tuple[Attestation, ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class Confusion:
     """Two words or families that no grammar of a class tells apart, for all n from `least` on."""
 
@@ -152,7 +152,7 @@ class Confusion:
     why: str  # a sentence or two
 
 
-@dataclass(frozen=True)
+@frozen
 class Containment:
     """A factor beside an AR, with its embedding if it has one."""
 

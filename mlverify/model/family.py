@@ -1,14 +1,14 @@
 """Pumping families such as HH(L)^nHH: one word for each n."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from itertools import pairwise
 
 from mlverify.model.alphabet import END, START, Alphabet, Word
+from mlverify.model.frozen import frozen
 from mlverify.model.views import State, View
 
 
-@dataclass(frozen=True)
+@frozen
 class Pump:
     """Its body, n times. Pumps can nest."""
 

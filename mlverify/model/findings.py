@@ -1,12 +1,13 @@
 """The results that are more than a yes or a no: grammars, descriptions and samples."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
 
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.constraints import Constraint
 from mlverify.model.evidence import Judgement
+from mlverify.model.frozen import frozen
 from mlverify.model.lexicon import Entry, Lexicon
 from mlverify.model.sizes import LearnerSettings
 from mlverify.model.verdict import Answer, Verdict
@@ -16,7 +17,7 @@ LEVEL = 0.05  # a gap looks like a rule if chance would leave any such gap less 
 Place = Literal["alone", "initial", "medial", "final"]  # in a word; alone, it is the whole word
 
 
-@dataclass(frozen=True)
+@frozen
 class Placement:
     """A fact about a list: a symbol occurs only, or never, in one place."""
 
@@ -27,7 +28,7 @@ class Placement:
     total: int  # the symbol's occurrences
 
 
-@dataclass(frozen=True)
+@frozen
 class Unborne:
     """A fact about a list: no TBU bears these tones, such as the L and H of a rise."""
 
@@ -36,7 +37,7 @@ class Unborne:
     instead: tuple[tuple[str, int], ...]  # the comparable symbols that it has, and how often
 
 
-@dataclass(frozen=True)
+@frozen
 class Support:
     """The evidence for one constraint of a grammar. What was not looked into is empty or None."""
 
@@ -53,7 +54,7 @@ class Support:
     unborne: Unborne | None = None  # if it bans what no symbol of the list stands for
 
 
-@dataclass(frozen=True)
+@frozen
 class Grammar:
     """A grammar that was learned from data, or written by the solver for a pattern."""
 
@@ -70,7 +71,7 @@ class Grammar:
     notes: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
+@frozen
 class Description:
     """What `show` tells about a pattern."""
 
@@ -88,7 +89,7 @@ class Description:
     notes: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
+@frozen
 class Sample:
     """Words that teach a pattern, or that decide between two."""
 
@@ -106,7 +107,7 @@ class Sample:
 Finding = Answer | Grammar | Description | Sample | Lexicon
 
 
-@dataclass(frozen=True)
+@frozen
 class Run:
     """All that one command found."""
 

@@ -1,11 +1,11 @@
 """A word list as it was read: every form, with its tones or the reason that it has none."""
 
 from collections import Counter
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 from mlverify.model.alphabet import Alphabet, Word
+from mlverify.model.frozen import frozen
 
 
 class Entry(NamedTuple):
@@ -28,7 +28,7 @@ class Entry(NamedTuple):
         return self.error and self.error.partition(": ")[0]
 
 
-@dataclass(frozen=True)
+@frozen
 class Lexicon:
     source: str
     notation: str  # a phrase that names what was read; always shown to the user

@@ -1,13 +1,13 @@
 """The stated limits of size, and the clock that every long loop looks at."""
 
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from math import inf
 from time import monotonic
 
-from mlverify.model.errors import InputError, NoAnswer
+from mlverify.model.errors import InputError, NoAnswer, PastLimit
+from mlverify.model.recursion import deep_recursion
 
 # Input past these is refused.
 FILE_BYTES = 50_000_000
@@ -48,14 +48,20 @@ _thrift: ContextVar[int] = ContextVar("thrift", default=1)
 
 
 @contextmanager
+def room_for_nesting() -> Iterator[None]:
+    """For trees as deep as NESTING allows. Each public function that walks one needs it."""
+    with deep_recursion(50 * NESTING):  # a level can cost several Python frames
+        yield
+
+
+@contextmanager
 def time_limit(seconds: float | None) -> Iterator[None]:
     """Give the work inside this many seconds, or what is left of an outer limit if that is less."""
     mine = (inf, inf) if seconds is None else (monotonic() + seconds, seconds)
     token = _deadline.set(min(mine, _deadline.get()))
-    # Room for trees as deep as NESTING allows: a level can cost several Python frames.
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), 50 * NESTING))
     try:
-        yield
+        with room_for_nesting():
+            yield
     finally:
         _deadline.reset(token)
 
@@ -72,7 +78,7 @@ def tick() -> float:
 def within(count: int, limit: int, what: str) -> None:
     """Raise NoAnswer if time is up or a construction has outgrown its limit."""
     if count * _thrift.get() > limit:
-        raise NoAnswer(f"reached the limit of {limit // _thrift.get():,} {what}")
+        raise PastLimit(f"reached the limit of {limit // _thrift.get():,} {what}")
     tick()
 
 
@@ -84,6 +90,10 @@ def modest() -> Iterator[None]:
         yield
     finally:
         _thrift.reset(token)
+
+
+def is_modest() -> bool:
+    return _thrift.get() > 1
 
 
 def whole_number(what: str, value: object, least: int, most: int) -> int:

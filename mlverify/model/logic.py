@@ -1,12 +1,12 @@
 """First-order sentences over the two tiers of an AR."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple, assert_never
 
 from mlverify.model import limits
 from mlverify.model.ar import AR
+from mlverify.model.frozen import frozen
 
 
 class Variable(NamedTuple):
@@ -17,7 +17,7 @@ class Variable(NamedTuple):
 Relation = Literal["label", "less", "equal", "succ", "first", "last", "assoc"]
 
 
-@dataclass(frozen=True)
+@frozen
 class Formula:
     """An atom (a relation of `variables`), a connective of `parts`, or `exists` of one of each."""
 

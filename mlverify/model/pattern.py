@@ -5,7 +5,6 @@ has an answer for every word, whichever alphabet it meets. The empty word is out
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, reduce
 from math import lcm
@@ -14,6 +13,7 @@ from operator import or_
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.ar import AR
 from mlverify.model.counting import Condition
+from mlverify.model.frozen import frozen, frozen_by_identity
 from mlverify.model.lexicon import Lexicon
 from mlverify.model.logic import Formula
 from mlverify.model.reading import Reading
@@ -23,14 +23,14 @@ from mlverify.model.views import View
 IDENTITY = "@_IDENTITY_SYMBOL_@"  # the label for every symbol that an acceptor does not mention
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class Regular:
     alphabet: Alphabet
     regex: Regex
     source: str
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class Counted:
     alphabet: Alphabet
     regex: Regex
@@ -38,7 +38,7 @@ class Counted:
     source: str
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class Listed:
     alphabet: Alphabet
     words: frozenset[Word]
@@ -46,7 +46,7 @@ class Listed:
     reading: Reading | None = None  # what results say of that list, even once it is saved in a spec
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class Forbid:
     alphabet: Alphabet
     view: View
@@ -60,20 +60,20 @@ class Forbid:
         return found
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class ForbidAR:
     alphabet: Alphabet
     factors: tuple[AR, ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class Penalty:
     view: View  # a contiguous one
     factor: Word
     weight: Fraction  # at least 0
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class Weighted:
     """The words whose penalties, summed over all occurrences, stay below the limit."""
 
@@ -87,14 +87,14 @@ class Weighted:
         return int(self.limit * scale), [int(p.weight * scale) for p in self.penalties]
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class Logic:
     alphabet: Alphabet
     sentence: Formula
     source: str
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class Acceptor:
     """An NFA from an AT&T file, without ε-arcs: `arcs[state][label]` are the next states."""
 
@@ -114,25 +114,25 @@ class Acceptor:
         return self.arcs[state].get(self.label(symbol), ())
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class Not:
     alphabet: Alphabet
     body: "Pattern"
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class And:
     alphabet: Alphabet
     parts: tuple["Pattern", ...]
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class Or:
     alphabet: Alphabet
     parts: tuple["Pattern", ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class Lesson:
     """What a learned grammar rests on."""
 
@@ -141,7 +141,7 @@ class Lesson:
     up_to: int | None = None  # it saw just the short members of its data
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class Named:
     alphabet: Alphabet
     name: str

@@ -1,32 +1,32 @@
 """What was asked, as a report needs to know it. Patterns appear here only by name."""
 
-from dataclasses import dataclass
 from typing import Literal, assert_never
 
+from mlverify.model.frozen import frozen
 from mlverify.model.lexicon import Entry
 from mlverify.model.sizes import Sizes
 
 
-@dataclass(frozen=True)
+@frozen
 class Comparison:
     """Equivalence if `both_ways`, and otherwise inclusion."""
 
     both_ways: bool
 
 
-@dataclass(frozen=True)
+@frozen
 class Membership:
     """Of a word that was typed, or of an entry of a word list."""
 
     entry: Entry | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class HasFactor:
     """Whether an AR contains a factor."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Closure:
     """SSC at k or, with j, MSSC."""
 
@@ -35,14 +35,14 @@ class Closure:
     j: int | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Clause:
     """One half of MSSC."""
 
     number: Literal[1, 2]
 
 
-@dataclass(frozen=True)
+@frozen
 class InClass:
     """Whether a pattern is in a class, at the sizes that the user chose, if any."""
 
@@ -51,12 +51,12 @@ class InClass:
     sizes: Sizes | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class NotBuilt:
     """A question whose patterns could not be built within the limits."""
 
 
-@dataclass(frozen=True)
+@frozen
 class CutShort:
     """Whatever a command had still to do when it was stopped."""
 

@@ -1,11 +1,10 @@
 """What a result must say about a word list behind it."""
 
-from dataclasses import dataclass
-
+from mlverify.model.frozen import frozen
 from mlverify.model.lexicon import Lexicon
 
 
-@dataclass(frozen=True)
+@frozen
 class Reading:
     source: str
     read: int  # how many forms

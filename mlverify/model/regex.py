@@ -1,36 +1,36 @@
 """Regular expressions, with counters (`L^n`) for patterns that are not finite-state."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from typing import assert_never
 
 from mlverify.model import limits
 from mlverify.model.alphabet import Word
+from mlverify.model.frozen import frozen_by_identity
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class OneOf:
     symbols: frozenset[str]
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class Concat:
     parts: tuple["Regex", ...]
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class Either:
     parts: tuple["Regex", ...]
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class Repeat:
     body: "Regex"
     least: int
     most: int | None
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class Power:
     body: "Regex"
     counter: str
@@ -72,11 +72,13 @@ class Matcher:
         self.length = len(word)
         self.furthest = 0  # no match gets past this many symbols
         self._where: dict[str, int] = {}
+        self._repeated: dict[tuple[int, int], int] = {}  # by a repetition's id and its starts
         for at, symbol in enumerate(word):
             self._where[symbol] = self._where.get(symbol, 0) | 1 << at
 
     def matches(self, regex: Regex, counts: Counts) -> bool:
         """A counter that is not given may be anything, and need not be the same twice."""
+        self._repeated.clear()
         return bool(self._ends(regex, 1, counts) >> self.length)
 
     def _ends(self, regex: Regex, starts: int, counts: Counts) -> int:
@@ -97,7 +99,10 @@ class Matcher:
                     ends |= self._ends(part, starts, counts)
                 return ends
             case Repeat(body, least, most):
-                return self._repeat(body, least, most, starts, counts)
+                # Each level asks the one below twice, so nested ones would take exponential time.
+                if (key := (id(regex), starts)) not in self._repeated:
+                    self._repeated[key] = self._repeat(body, least, most, starts, counts)
+                return self._repeated[key]
             case Power(body, counter):
                 return self._repeat(
                     body, counts.get(counter, 0), counts.get(counter), starts, counts

@@ -1,15 +1,15 @@
 """The sizes of a grammar, and the bounds within which an answer is known."""
 
-from dataclasses import dataclass
 from typing import Any, TypedDict
 
 from mlverify.model.alphabet import Word
+from mlverify.model.frozen import frozen
 from mlverify.model.reading import for_the_forms_read
 
 Front = tuple[tuple[int, int], ...]  # the least pairs (k, j), in order of k
 
 
-@dataclass(frozen=True)
+@frozen
 class Sizes:
     """Of a grammar in a class: those that were asked about, or those that were found."""
 
@@ -50,7 +50,7 @@ class LearnerSettings(TypedDict, total=False):
     threshold: float
 
 
-@dataclass(frozen=True)
+@frozen
 class Bound:
     """How far an answer that is no proof is known to go."""
 

@@ -6,6 +6,7 @@ from typing import Literal, Self
 from mlverify.model.constraints import Constraint
 from mlverify.model.errors import NoAnswer, Place
 from mlverify.model.evidence import Evidence
+from mlverify.model.frozen import frozen
 from mlverify.model.lexicon import Entry
 from mlverify.model.questions import InClass, Membership, Question
 from mlverify.model.sizes import Bound, Sizes
@@ -13,7 +14,7 @@ from mlverify.model.sizes import Bound, Sizes
 Engine = Literal["smt", "automata", "direct"]
 
 
-@dataclass(frozen=True)
+@frozen
 class Verdict:
     """`holds` is None for no answer. With a `bound`, it is known only within that."""
 

@@ -5,17 +5,17 @@ Each view is a deterministic transducer, given by its `step`, from which both en
 """
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from dataclasses import dataclass
 from typing import ClassVar
 
 from mlverify.model import limits, melody
 from mlverify.model.alphabet import END, START, Alphabet, Symbol, Word
 from mlverify.model.definitions import k_factors, mldy
+from mlverify.model.frozen import frozen
 
 State = str | None  # None starts
 
 
-@dataclass(frozen=True)
+@frozen
 class View:
     """Unless a subclass says otherwise, it copies the word, and its factors are substrings."""
 
@@ -62,7 +62,7 @@ class View:
         return factor[1:], factor[:-1]
 
 
-@dataclass(frozen=True)
+@frozen
 class SubstringView(View):
     kind = "substring"
 
@@ -70,7 +70,7 @@ class SubstringView(View):
         return ""
 
 
-@dataclass(frozen=True)
+@frozen
 class MelodyView(View):
     kind = "melody"
 
@@ -88,7 +88,7 @@ class MelodyView(View):
         return mldy(alphabet, word)
 
 
-@dataclass(frozen=True)
+@frozen
 class TierView(View):
     kind = "tier"
     tier: Word
@@ -106,7 +106,7 @@ class TierView(View):
         return tuple(symbol for symbol in word if symbol in self.tier)
 
 
-@dataclass(frozen=True)
+@frozen
 class SubsequenceView(View):
     """Its factors may have anything between their symbols, and need no edge marks."""
 

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from mlverify.model.frozen import frozen
 from mlverify.report.document import Block, Document, Item, is_line
 from mlverify.report.text import layout
 
@@ -35,7 +35,7 @@ def _in_ascii(text: str) -> str:
     return _TBU.sub(lambda found: "s" + "m" * (len(found[0]) - 1), text).translate(_ASCII)
 
 
-@dataclass(frozen=True)
+@frozen
 class Renderable:
     blocks: list[Block]
     spaced: bool

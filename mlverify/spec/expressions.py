@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
+from mlverify.formats.convention import Convention
+from mlverify.learners.settings import Learning, learner_name
 from mlverify.model import limits
 from mlverify.model.alphabet import DEFAULT, Alphabet, Word
 from mlverify.model.errors import did_you_mean
+from mlverify.model.frozen import frozen
 from mlverify.model.pattern import (
     Forbid,
     ForbidAR,
@@ -38,7 +41,7 @@ _FORM = re.compile(QUOTED)
 _OPENS_REGEX = re.compile("(?=/)")
 
 
-@dataclass(frozen=True)
+@frozen
 class Scope:
     """What an expression's names, symbols and paths refer to."""
 
@@ -110,8 +113,6 @@ class ExpressionParser:
                 cursor.expect(")")
                 return Logic(alphabet, sentence, cursor.since(start))
             case "words":
-                from mlverify.formats.convention import Convention
-
                 path, settings = self._file([field.name for field in fields(Convention)])
                 return sources.word_list(path, Convention(**settings), self._scope.declared)
             case "att":
@@ -200,7 +201,6 @@ class ExpressionParser:
         return self._scope.folder / name, self._further(known)
 
     def _learn(self, start: int) -> Pattern:
-        from mlverify.learners.settings import Learning, learner_name
 
         cursor = self._cursor
         cursor.expect("(")

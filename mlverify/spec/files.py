@@ -133,16 +133,19 @@ class Spec:
 
 
 @cache
-def _paper(name: str) -> Spec:
-    return Spec.load(PAPERS / f"{name}.mlv")
+def _paper(name: str) -> Named | None:
+    """Only a finished pattern is kept, and that is the same whoever asked for it first."""
+    path = PAPERS / f"{name}.mlv"
+    spec = Spec(read_text(path, "utf-8"), f"specs/{path.name}", PAPERS)
+    return spec.pattern(name) if name in spec.names else None
 
 
 def built_in(name: str, others: list[str] | None = None) -> Pattern:
     """A built-in pattern is one that a file of specs/ is named after."""
     files = sorted(path.stem for path in PAPERS.glob("*.mlv"))
-    if name in files and name in _paper(name).names:
-        return _paper(name).pattern(name)
-    known = [stem for stem in files if stem in _paper(stem).names]
+    if name in files and (pattern := _paper(name)):
+        return pattern
+    known = list(filter(_paper, files))
     hint = did_you_mean(name, [*(others or ()), *known, *KEYWORDS])
     raise InputError(
         f"unknown pattern {name}{hint or '; the built-in ones are ' + ' '.join(known)}"

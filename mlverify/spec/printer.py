@@ -7,6 +7,8 @@ from fractions import Fraction
 from pathlib import Path
 from typing import assert_never
 
+from mlverify.automata.compile import to_dfa
+from mlverify.automata.elimination import to_regex
 from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet
 from mlverify.model.counting import Comparison, Condition, NoMultiple
@@ -119,7 +121,8 @@ class Printer:
                 return f"/{self._regex(pattern.regex)}/"
             case Counted():
                 condition = _condition(pattern.condition)
-                return f"/{self._regex(pattern.regex)}/" + f" where ({condition})" * bool(condition)
+                regex_text = f"/{self._regex(pattern.regex)}/"
+                return f"{regex_text} where ({condition})" if condition else regex_text
             case Listed():
                 words = _braced(word_text(alphabet, w) for w in alphabet.sorted(pattern.words))
                 if not (reading := pattern.reading) or not reading.unread:
@@ -137,9 +140,6 @@ class Printer:
             case Logic():
                 return pattern.source
             case Acceptor():
-                from mlverify.automata.compile import to_dfa
-                from mlverify.automata.elimination import to_regex
-
                 with suppress(NoAnswer), limits.modest():
                     # An expression could not say what an identity arc does.
                     if pattern.mentioned is None and (regex := to_regex(to_dfa(pattern))):

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from mlverify.learners.corpus import Corpus
-from mlverify.learners.learn import Learned, assembled
+from mlverify.learners.learned import Learned, assembled
 from mlverify.learners.settings import spelt
 from mlverify.learners.shapes import Shape
 from mlverify.learners.support import generalisations, supports

@@ -1,19 +1,16 @@
 """Patterns that come from word lists and from learners."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from mlverify.formats.convention import Convention
+from mlverify.learners.settings import Learning
 from mlverify.model.alphabet import Alphabet
 from mlverify.model.lexicon import Lexicon
 from mlverify.model.pattern import Lesson, Listed, Named, Pattern
 from mlverify.model.reading import Reading
 
-if TYPE_CHECKING:
-    from mlverify.formats.convention import Convention
-    from mlverify.learners.settings import Learning
 
-
-def word_list(path: Path, convention: "Convention", declared: Alphabet | None) -> Listed:
+def word_list(path: Path, convention: Convention, declared: Alphabet | None) -> Listed:
     from mlverify.formats.wordlist import read_lexicon
 
     return listed(read_lexicon(path, convention, declared), declared)
@@ -27,7 +24,7 @@ def listed(lexicon: Lexicon, declared: Alphabet | None) -> Listed:
     return Listed(alphabet, frozenset(lexicon.words), lexicon, Reading.of(lexicon))
 
 
-def learned(name: str, source: Pattern, settings: "Learning", bound: int | None) -> Named:
+def learned(name: str, source: Pattern, settings: Learning, bound: int | None) -> Named:
     from mlverify.learners.learn import learn
 
     found = learn(source, settings, bound)

@@ -1,12 +1,13 @@
 """The statements that a spec can claim, and the question that each one asks."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import assert_never
 
 from mlverify.classes.registry import Class
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.ar import AR
 from mlverify.model.errors import InputError, Place
+from mlverify.model.frozen import frozen
 from mlverify.model.pattern import Pattern
 from mlverify.model.questions import Comparison, HasFactor, Membership, NotBuilt
 from mlverify.model.verdict import Answer, Verdict
@@ -16,7 +17,7 @@ from mlverify.verify.engines import Options
 from mlverify.verify.membership import contains, member
 
 
-@dataclass(frozen=True)
+@frozen
 class Compare:
     left: Pattern
     right: Pattern
@@ -24,33 +25,33 @@ class Compare:
     over_ars: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Member:
     word: Word
     alphabet: Alphabet
     pattern: Pattern
 
 
-@dataclass(frozen=True)
+@frozen
 class Belongs:
     pattern: Pattern
     wanted: Class
 
 
-@dataclass(frozen=True)
+@frozen
 class Closed:
     pattern: Pattern
     k: int
     j: int | None = None  # MSSC has one, and SSC does not
 
 
-@dataclass(frozen=True)
+@frozen
 class Contains:
     host: AR
     factor: AR
 
 
-@dataclass(frozen=True)
+@frozen
 class Unasked:
     """A statement whose patterns could not be built within the limits."""
 
@@ -60,7 +61,7 @@ class Unasked:
 Statement = Compare | Member | Belongs | Closed | Contains | Unasked
 
 
-@dataclass(frozen=True)
+@frozen
 class Claim:
     text: str
     statement: Statement

@@ -4,6 +4,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Literal
 
+from mlverify.automata import closure as exact
+from mlverify.automata.compile import to_dfa
 from mlverify.model import definitions, limits
 from mlverify.model.errors import require
 from mlverify.model.evidence import Splice
@@ -71,13 +73,11 @@ def _closed(pattern: Pattern, what: Property, size: int, window: int, options: O
         return replace(verdict, bound=Bound(length=bound)) if splice.of_melodies else verdict
 
     def automata() -> Verdict:
-        from mlverify.automata import closure
-        from mlverify.automata.compile import to_dfa
 
         search = {
-            "ssc": closure.against_ssc,
-            "clause 1": closure.against_mssc_clause_1,
-            "clause 2": closure.against_mssc_clause_2,
+            "ssc": exact.against_ssc,
+            "clause 1": exact.against_mssc_clause_1,
+            "clause 2": exact.against_mssc_clause_2,
         }[what]
         splice = search(to_dfa(pattern), size)
         if splice is None:

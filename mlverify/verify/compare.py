@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+from mlverify.automata import compile as machines
 from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.ar import AR
@@ -47,9 +48,8 @@ def compare(left: Pattern, right: Pattern, both_ways: bool, options: Options) ->
         return _verdict(pairs, alphabet, words, "smt", bounded(bound))
 
     def automata() -> Verdict:
-        from mlverify.automata.compile import only_in
 
-        words = [only_in(inside, outside, alphabet) for inside, outside in pairs]
+        words = [machines.only_in(inside, outside, alphabet) for inside, outside in pairs]
         return _verdict(pairs, alphabet, words, "automata", Verdict(True, ("automata",)))
 
     def question() -> Verdict:
@@ -89,9 +89,7 @@ def word_only_in(inside: Pattern, outside: Pattern, options: Options) -> Word | 
     """A step in a longer search: one engine's simplest such word, for the caller to replay."""
     alphabet = joint_alphabet(inside, outside)
     if finite_state(inside, outside):
-        from mlverify.automata.compile import only_in
-
-        return only_in(inside, outside, alphabet)
+        return machines.only_in(inside, outside, alphabet)
     from mlverify.smt.compare import words_only_in
 
     return words_only_in([(inside, outside)], alphabet, options.length())[0]

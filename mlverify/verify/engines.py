@@ -1,12 +1,13 @@
 """Which engine answers, and what happens to its answer on the way out."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Literal
 
 from mlverify.model import limits
 from mlverify.model.errors import InputError, InternalError, NoAnswer
 from mlverify.model.evidence import Difference, Evidence, Impostor, Splice
+from mlverify.model.frozen import frozen
 from mlverify.model.pattern import Pattern, finite_state, taught_up_to
 from mlverify.model.reading import Reading
 from mlverify.model.sizes import Bound, Sizes
@@ -17,7 +18,7 @@ Choice = Literal["smt", "automata", "both"]
 COUNTED = "a counted pattern has no automaton"
 
 
-@dataclass(frozen=True)
+@frozen
 class Options:
     bound: int | None = None
     timeout: float | None = None  # seconds, for each question

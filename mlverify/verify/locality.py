@@ -1,7 +1,7 @@
 """The classes that impostors decide: strictly local, piecewise, tier-based, and melody-local."""
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 
 from mlverify.automata.compile import to_dfa
@@ -12,6 +12,7 @@ from mlverify.model.alphabet import Word
 from mlverify.model.errors import NoAnswer
 from mlverify.model.evidence import Evidence
 from mlverify.model.front import least, pareto_front
+from mlverify.model.frozen import frozen
 from mlverify.model.pattern import Pattern
 from mlverify.model.sizes import Bound, Sizes
 from mlverify.model.verdict import Verdict
@@ -27,7 +28,7 @@ VIEWS = {
 }
 
 
-@dataclass(frozen=True)
+@frozen
 class Locality:
     """Whether a pattern is in one of these classes. A size that is None may be anything."""
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
 
+from mlverify.automata.compile import to_dfa
 from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.ar import AR
@@ -17,12 +18,20 @@ from mlverify.model.questions import Membership
 from mlverify.model.unread import Readings, doubt
 from mlverify.model.verdict import Answer, Verdict
 from mlverify.verify.engines import Options, answer
-from mlverify.verify.reasons import explained
+from mlverify.verify.reasons import Reasons
 
 
-def member(word: Word, alphabet: Alphabet, pattern: Pattern, options: Options) -> Verdict:
+def member(
+    word: Word,
+    alphabet: Alphabet,
+    pattern: Pattern,
+    options: Options,
+    reasons: Reasons | None = None,
+) -> Verdict:
+    """Questions about one pattern are quicker if they share its `reasons`."""
+
     def question() -> Verdict:
-        judgement = explained(pattern, word, alphabet)
+        judgement = (reasons or Reasons(pattern)).explained(word, alphabet)
         return Verdict(judgement.accepted, ("direct",), witness=judgement)
 
     return answer(question, options, pattern, upset_by=partial(_upset_by, pattern))
@@ -36,7 +45,6 @@ def acceptor(
     pattern: Pattern, alphabet: Alphabet | None = None
 ) -> Callable[[Iterable[Word]], list[bool]]:
     """For judging many words: through the DFA, if a small effort builds one."""
-    from mlverify.automata.compile import to_dfa
 
     test: Callable[[Word], bool] = partial(accepts, pattern)
     if finite_state(pattern):
@@ -51,10 +59,11 @@ def judged(lexicon: Lexicon, pattern: Pattern, options: Options) -> list[Answer]
     scored = any(isinstance(part, Weighted) for part in walk(pattern))
     yes = Verdict(True, ("direct",))
     accepted = answer(lambda: yes, options, pattern, upset_by=partial(_upset_by, pattern))
-    verdicts: dict[Word | None, Verdict] = {}
+    reasons = Reasons(pattern)
+    verdicts: dict[Word, Verdict] = {}
     for word, inside in zip(lexicon.words, acceptor(pattern, alphabet)(lexicon.words), strict=True):
         verdicts[word] = (
-            accepted if inside and not scored else member(word, alphabet, pattern, options)
+            accepted if inside and not scored else member(word, alphabet, pattern, options, reasons)
         )
 
     def verdict_on(entry: Entry) -> Verdict:

@@ -1,60 +1,79 @@
 """Better reasons for a rejection by a pattern that has no constraints to point to."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
-from weakref import WeakKeyDictionary
 
+from mlverify.automata.compile import to_dfa
+from mlverify.automata.projection import Projection
 from mlverify.model import limits
 from mlverify.model.alphabet import END, START, Alphabet, Word
 from mlverify.model.ar import AR
-from mlverify.model.errors import NoAnswer
+from mlverify.model.errors import NoAnswer, PastLimit
 from mlverify.model.evidence import Judgement
 from mlverify.model.explanation import judge, occurrences
 from mlverify.model.pattern import Pattern, finite_state
 from mlverify.model.views import MELODY, SUBSTRING, View
 
-if TYPE_CHECKING:
-    from mlverify.automata.impostors import Factors
-
 VAGUE = {"regex", "list", "automaton"}
 LONGEST = 6  # a longer factor explains little
 
-_factors: "WeakKeyDictionary[Pattern, Factors | None]" = WeakKeyDictionary()
-
 
 def explained(pattern: Pattern, item: Word | AR, alphabet: Alphabet) -> Judgement:
-    """A judgement that names, if it can, a short factor of the word that no member has."""
-    judgement = judge(pattern, item, alphabet)
-    kinds = {violation.kind for violation in judgement.violations}
-    if isinstance(item, AR) or not kinds or not kinds <= VAGUE or not finite_state(pattern):
-        return judgement
-    if not all(symbol in pattern.alphabet for symbol in item):
-        return judgement
-    try:
-        with limits.modest():
-            found = _unattested(pattern, item)
-    except NoAnswer:
-        _factors[pattern], found = None, None
-    if found is None:
-        return judgement
-    violation = next(occurrences(pattern.alphabet, *found, item))
-    whose = "no member's melody" if found[0] == MELODY else "no member"
-    clause = (*violation.clause, f", and {whose} does")
-    return replace(judgement, violations=(replace(violation, clause=clause),))
+    return Reasons(pattern).explained(item, alphabet)
 
 
-def _unattested(pattern: Pattern, word: Word) -> tuple[View, Word] | None:
-    from mlverify.automata.compile import to_dfa
-    from mlverify.automata.impostors import Factors
+class Reasons:
+    """For one call that judges many words. No word's reason depends on the words before it."""
 
-    if pattern not in _factors:
-        _factors[pattern] = Factors(to_dfa(pattern))
-    if (factors := _factors[pattern]) is None or factors.dfa.is_empty:
+    def __init__(self, pattern: Pattern) -> None:
+        self._pattern = pattern
+        self._factors: dict[View, Projection | None] = {}
+
+    def explained(self, item: Word | AR, alphabet: Alphabet) -> Judgement:
+        """A judgement that names, if it can, a short factor of the word that no member has."""
+        pattern = self._pattern
+        judgement = judge(pattern, item, alphabet)
+        kinds = {violation.kind for violation in judgement.violations}
+        if isinstance(item, AR) or not kinds or not kinds <= VAGUE or not finite_state(pattern):
+            return judgement
+        if not all(symbol in pattern.alphabet for symbol in item):
+            return judgement
+        try:
+            found = self._unattested(item)
+        except NoAnswer:  # time is up, and the plain reason is true too
+            return judgement
+        if found is None:
+            return judgement
+        view, factor = found
+        violation = next(occurrences(pattern.alphabet, view, factor, item))
+        whose = "no member's melody" if view == MELODY else "no member"
+        clause = (*violation.clause, f", and {whose} does")
+        return replace(judgement, violations=(replace(violation, clause=clause),))
+
+    def _unattested(self, word: Word) -> tuple[View, Word] | None:
+        try:
+            return self._shortest_unattested(word)
+        except PastLimit:  # the automata of factors grow with use, and no one word can fill them
+            self._factors.clear()
+            return self._shortest_unattested(word)
+
+    def _shortest_unattested(self, word: Word) -> tuple[View, Word] | None:
+        for size in range(2, LONGEST + 1):
+            for view in (SUBSTRING, MELODY):
+                if (factors := self._seen_by(view)) is None:
+                    return None
+                for factor in view.factors(self._pattern.alphabet, word, size):
+                    whole = view == SUBSTRING and (factor[0], factor[-1]) == (START, END)
+                    if not whole and not factors.attested(factor):
+                        return view, factor
         return None
-    for size in range(2, LONGEST + 1):
-        for view in (SUBSTRING, MELODY):
-            for factor in view.factors(pattern.alphabet, word, size):
-                whole = view == SUBSTRING and (factor[0], factor[-1]) == (START, END)
-                if not whole and not factors.seen_by(view).attested(factor):
-                    return view, factor
-    return None
+
+    def _seen_by(self, view: View) -> Projection | None:
+        """The members' factors, if there are members and a small effort finds them."""
+        if view not in self._factors:
+            try:
+                with limits.modest():
+                    dfa = to_dfa(self._pattern)
+                    self._factors[view] = None if dfa.is_empty else Projection(dfa, view)
+            except PastLimit:
+                self._factors[view] = None
+        return self._factors[view]

@@ -25,7 +25,8 @@ from strategies import (
 import mlverify
 from mlverify.automata.compile import to_dfa
 from mlverify.automata.projection import member_with
-from mlverify.learners.learn import learn, windows_of
+from mlverify.learners.learn import learn
+from mlverify.learners.learned import windows_of
 from mlverify.learners.settings import Learning
 from mlverify.model.constraints import grammar_of
 from mlverify.model.membership import accepts

@@ -9,6 +9,9 @@ from collections.abc import Sequence
 
 from mlverify.model.findings import Finding, Run
 from mlverify.model.verdict import Answer
+from mlverify.report.compose.classes import classification
+from mlverify.report.compose.findings import described
+from mlverify.report.compose.lists import judged_tally, judgements
 from mlverify.report.compose.phrases import (
     TITLES,
     code,
@@ -34,12 +37,8 @@ def document(run: Run, verbose: bool = False) -> Document:
     verdicts = _verdicts(run)
     body: list[Block] = []
     if run.command == "classify":
-        from mlverify.report.compose.classes import classification
-
         body = classification(verdicts, run.hierarchy)
     elif run.command == "judge":
-        from mlverify.report.compose.lists import judgements
-
         body = judgements(verdicts)
     alone = [f for f in run.findings if streams(run.command) or not isinstance(f, Answer)]
     for previous, finding in zip([None, *alone], alone, strict=False):
@@ -62,8 +61,6 @@ def blocks(finding: Finding, command: str, verbose: bool = False) -> list[Block]
     if isinstance(finding, Answer):
         found: list[Block] = [claim(finding) if command == "check" else answer(finding)]
     else:
-        from mlverify.report.compose.findings import described
-
         found = described(finding, command)
     return unfolded(found) if verbose else found
 
@@ -75,8 +72,6 @@ def summary(run: Run) -> list[Block]:
     if run.command == "check":
         tally = _claims(verdicts)
     elif run.command == "judge" and len(verdicts) > 1:
-        from mlverify.report.compose.lists import judged_tally
-
         tally = [judged_tally(verdicts)]
     return tally + notes(run.notes)
 

@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from math import ceil
 
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.ar import AR, Line, Tier, surface
 from mlverify.model.evidence import Violation
+from mlverify.model.frozen import frozen
 from mlverify.report.document import Brace, Drawing, Label, Link, Span, Text
 from mlverify.report.inline import width
 
@@ -19,7 +20,7 @@ _UNMARKED = Violation("", "", ())
 _OF_SYMBOLS = ("substring", "tier", "subsequence")  # these are marked in the word, not in its AR
 
 
-@dataclass(frozen=True)
+@frozen
 class Stretch:
     """TBUs under one brace."""
 

@@ -1,0 +1,75 @@
+"""Learning a grammar from words."""
+
+import os
+import re
+from functools import partial
+from os import PathLike, fspath
+from typing import Any, cast
+
+from mlverify.api.deferred import deferred_grammar
+from mlverify.api.patterns import Context, Forms, Pattern, PatternLike
+from mlverify.api.results import Grammar, call
+from mlverify.api.settings import learning_settings, take_convention, take_learning
+from mlverify.formats.convention import Convention
+from mlverify.formats.plain_strings import plain_strings
+from mlverify.learners import learn as learners
+from mlverify.learners.teachers import PlainList
+from mlverify.model import limits
+from mlverify.model.errors import InputError
+from mlverify.model.pattern import Listed, Named, named
+from mlverify.spec import sources
+from mlverify.spec.saving import learned_grammar
+
+
+def _is_word_list(source: Forms | PatternLike) -> bool:
+    if not isinstance(source, str | PathLike):
+        return not isinstance(source, Pattern | Grammar)
+    text = fspath(source)
+    if re.search(r"\.(att|mlv(:.+)?)$", text, re.I):
+        return False
+    return os.path.exists(text) or bool(re.fullmatch(r"[^\"{}()]+\.\w{2,4}", text))
+
+
+@limits.room_for_nesting()
+def learn(
+    source: Forms | PatternLike, learner: str, *, evidence: bool = True, **options: Any
+) -> Grammar:
+    """Learn a grammar from a word list or a pattern. Takes the learner's and word-list options.
+
+    The evidence, checks and spec are worked out when first asked for. Without `evidence`, the
+    grammar has just its constraints and their spec.
+    """
+
+    repeat = call("learn", source, learner, evidence=None if evidence else False, **options)
+    convention, given, context = (
+        take_convention(options),
+        take_learning(learner, options),
+        Context(options),
+    )
+    if _is_word_list(source):
+        tree = _word_list(cast(Forms, source), convention, context)
+    elif convention != Convention():
+        raise InputError("the word-list options apply only to a word list")
+    else:
+        tree = context.tree(cast(PatternLike, source))
+    with limits.time_limit(context.options.timeout):
+        learned = learners.learn(
+            tree, learning_settings(given, tree.alphabet), context.options.bound
+        )
+    finish = partial(learned_grammar, tree, learned, context.options, evidence)
+    return deferred_grammar(learned.constraints, finish, repeat)
+
+
+def _word_list(forms: Forms, convention: Convention, context: Context) -> Named:
+
+    if isinstance(forms, list | tuple) and convention == Convention():
+        strings = tuple(forms)  # the caller may change the list before it is read
+        if plain := plain_strings(strings, context.declared):
+            alphabet, distinct = plain
+
+            def read() -> Listed:
+                return sources.listed(context.lexicon(strings, convention), context.declared)
+
+            return named("the forms given", PlainList(alphabet, strings, distinct, read))
+    lexicon = context.lexicon(forms, convention)
+    return named(lexicon.source, sources.listed(lexicon, context.declared))
