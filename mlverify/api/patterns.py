@@ -1,14 +1,16 @@
-"""Patterns as Python sees them, and the options that every function takes."""
+"""Patterns and maps as Python sees them, and the options that every function takes."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections import abc
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property
 from os import PathLike, fspath
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypedDict
+from typing import Any, TypedDict, Unpack
 
-from mlverify.api.results import Grammar, Shown
+from mlverify.api.results import Description, Grammar, MapDescription, Shown, call
+from mlverify.formats.convention import Convention
 from mlverify.model import limits
 from mlverify.model import pattern as trees
 from mlverify.model.alphabet import DEFAULT, Alphabet, Symbol, UnknownSymbol, Word
@@ -16,14 +18,12 @@ from mlverify.model.errors import InputError
 from mlverify.model.findings import Run
 from mlverify.model.lexicon import Lexicon
 from mlverify.model.membership import accepts
-from mlverify.model.pattern import Named, named
+from mlverify.model.pattern import Map, Named, named
 from mlverify.spec import words
 from mlverify.spec.cursor import NAME
-from mlverify.spec.files import Spec, argument, declared_alphabet, find_pattern
+from mlverify.spec.expressions import as_map, not_a_pattern
+from mlverify.spec.files import Spec, argument, declared_alphabet, find
 from mlverify.verify.engines import Choice, Options
-
-if TYPE_CHECKING:
-    from mlverify.formats.convention import Convention
 
 Forms = str | PathLike[str] | Iterable[str | Word]  # a word list's path, or the forms themselves
 
@@ -39,7 +39,7 @@ class Common(TypedDict, total=False):
 class Context:
     """The common options of one call, checked."""
 
-    def __init__(self, given: Mapping[str, Any]) -> None:
+    def __init__(self, given: abc.Mapping[str, Any]) -> None:
         if unknown := given.keys() - Common.__annotations__.keys():
             raise InputError(f"unknown option {min(unknown)}")
         self.declared = declared_alphabet(given.get("alphabet"))
@@ -51,7 +51,15 @@ class Context:
         )
 
     def tree(self, source: "PatternLike") -> Named:
-        if isinstance(source, Pattern):
+        if isinstance(found := self.subject(source), Map):
+            raise InputError(not_a_pattern(found))
+        return found
+
+    def map(self, source: "MapLike") -> Map:
+        return as_map(self.subject(source, prefer_map=True))
+
+    def subject(self, source: "PatternLike | MapLike", prefer_map: bool = False) -> Named | Map:
+        if isinstance(source, Pattern | Mapping):
             return source.tree
         if isinstance(source, Grammar):
             spec = Spec(source.spec, source.subject, Path())
@@ -59,9 +67,11 @@ class Context:
         if not isinstance(source, str | PathLike):
             raise InputError(f"a pattern is a name, a file or an expression, not {source!r}")
         with limits.time_limit(self.options.timeout):
-            return find_pattern(fspath(source), self.declared, self.options.bound)
+            return find(fspath(source), self.declared, self.options.bound, prefer_map)
 
-    def lexicon(self, forms: Forms, convention: "Convention", tree: Named | None = None) -> Lexicon:
+    def lexicon(
+        self, forms: Forms, convention: Convention, tree: Named | Map | None = None
+    ) -> Lexicon:
         """A word list; if it is meant for a pattern, it may use that one's symbols."""
         from mlverify.formats.wordlist import read_forms, read_lexicon
 
@@ -73,7 +83,7 @@ class Context:
                 return read_lexicon(Path(forms), convention, alphabet)
             return read_forms(map(written, forms), convention, alphabet)
 
-    def alphabet_for(self, tree: Named) -> Alphabet:
+    def alphabet_for(self, tree: Named | Map) -> Alphabet:
         """What words are read in when this pattern judges them."""
         return tree.alphabet | self.declared if self.declared else tree.alphabet
 
@@ -82,12 +92,6 @@ def _unless_usual(alphabet: Alphabet) -> Alphabet | None:
     """A list of tones may have ones that the pattern lacks; those words are then rejected."""
     tonal = {*alphabet.tones.names} <= {*DEFAULT.names, "M"}
     return None if tonal and all(s == Symbol.level(s.name) for s in alphabet) else alphabet
-
-
-def take(settings: type[Any], options: dict[str, Any]) -> dict[str, Any]:
-    """Remove from a call's options those that are fields of this class of settings."""
-    given = {field.name: options.pop(field.name, None) for field in fields(settings)}
-    return {name: value for name, value in given.items() if value is not None}
 
 
 def written(word: str | Word) -> str:
@@ -110,6 +114,14 @@ def read_word(text: str | Word, alphabet: Alphabet) -> Word:
     return word
 
 
+def read_words(texts: Sequence[str | Word], alphabet: Alphabet) -> list[Word]:
+    """Plain ones, with a character for each symbol, need no parser."""
+    spelt = [text for text in texts if isinstance(text, str) and 0 < len(text) <= limits.WORD]
+    if len(spelt) == len(texts) and alphabet.is_plain("".join(spelt)):
+        return list(map(tuple, spelt))
+    return [read_word(text, alphabet) for text in texts]
+
+
 @dataclass(frozen=True, repr=False, eq=False)
 class Pattern(Shown):
     """A set of words. Combine patterns with & | - ~, and test a word with `in`."""
@@ -122,16 +134,16 @@ class Pattern(Shown):
 
     @cached_property
     def run(self) -> Run:  # type: ignore[override]
-        from mlverify.api.grammars import show
-
         return show(self).run
 
     def __repr__(self) -> str:
         return f"mlverify.pattern({self.name!r})"
 
+    @limits.room_for_nesting()
     def __contains__(self, word: str | Word) -> bool:
         return accepts(self.tree, read_word(word, self.tree.alphabet))
 
+    @limits.room_for_nesting()
     def accepts(self, words: Iterable[str]) -> list[bool]:
         """Many words at once, without reasons. A word with an unknown symbol is an error."""
         from mlverify.verify.membership import acceptor
@@ -142,6 +154,7 @@ class Pattern(Shown):
         verdicts = acceptor(self.tree)(map(split, distinct))
         return list(map(dict(zip(distinct, verdicts, strict=True)).__getitem__, words))
 
+    @limits.room_for_nesting()
     def _joined(
         self, sign: str, join: Callable[..., trees.Pattern], other: "PatternLike"
     ) -> "Pattern":
@@ -161,9 +174,58 @@ class Pattern(Shown):
         return Pattern(named(f"~({self.name})", trees.Not(self.tree.alphabet, self.tree)))
 
 
+@dataclass(frozen=True, repr=False, eq=False)
+class Mapping(Shown):
+    """A map from words to words, read once."""
+
+    tree: Map
+
+    @property
+    def name(self) -> str:
+        return self.tree.name
+
+    @cached_property
+    def run(self) -> Run:  # type: ignore[override]
+        return show(self).run
+
+    def __repr__(self) -> str:
+        return f"mlverify.mapping({self.name!r})"
+
+    @limits.room_for_nesting()
+    def outputs(self, words: Iterable[str]) -> list[list[str]]:
+        """For each of many words, its outputs. A word with an unknown symbol is an error."""
+        from mlverify.verify.deriving import Deriver
+
+        alphabet = self.tree.alphabet
+        inputs = read_words([words] if isinstance(words, str) else list(words), alphabet)
+        found = Deriver(self.tree, alphabet).outputs(inputs)
+        return [list(map(alphabet.spell, found[word])) for word in inputs]
+
+
 PatternLike = str | PathLike[str] | Pattern | Grammar
+MapLike = str | PathLike[str] | Mapping
 
 
+@limits.room_for_nesting()
 def pattern(source: PatternLike, alphabet: str | None = None) -> Pattern:
     """A built-in name, FILE.mlv:NAME, a .mlv or .att file, an expression, or a learned grammar."""
     return Pattern(Context({"alphabet": alphabet}).tree(source))
+
+
+@limits.room_for_nesting()
+def mapping(source: MapLike, alphabet: str | None = None) -> Mapping:
+    """FILE.mlv:NAME, a .mlv or .att file, or an expression."""
+    return Mapping(Context({"alphabet": alphabet}).map(source))
+
+
+@limits.room_for_nesting()
+def show(source: PatternLike | MapLike, **common: Unpack[Common]) -> Description | MapDescription:
+    """A pattern's shortest members and what its constraints do; or what a map's rules do."""
+    from mlverify.spec.description import description, map_description
+
+    context, repeat = Context(common), call("show", source, **common)
+    tree = context.subject(source)
+    with limits.time_limit(context.options.timeout):
+        if isinstance(tree, Map):
+            return MapDescription.of(map_description(tree, context.options), "show", repeat)
+        return Description.of(description(tree, context.options), "show", repeat)

@@ -9,21 +9,32 @@ from pathlib import Path
 from typing import Any, Unpack
 
 from mlverify.api.jobs import check_jobs, in_processes
-from mlverify.api.patterns import Common, Context, Forms, PatternLike, read_word, take, written
+from mlverify.api.patterns import Common, Context, Forms, MapLike, PatternLike, read_word, written
 from mlverify.api.results import Progress, Result, Results, call
+from mlverify.api.settings import take_convention
+from mlverify.classes.maps.registry import MapClass, is_map_class, map_class_name, usual_map_classes
 from mlverify.classes.registry import HIERARCHY, Class, class_name
+from mlverify.formats.convention import Convention
+from mlverify.model import limits
 from mlverify.model.alphabet import DEFAULT, Word
 from mlverify.model.errors import InputError, NoAnswer
 from mlverify.model.findings import Run
-from mlverify.model.questions import InClass
+from mlverify.model.frozen import frozen
+from mlverify.model.pattern import Map
+from mlverify.model.questions import InClass, Membership
 from mlverify.model.reading import Reading
 from mlverify.model.verdict import Answer, Verdict
 from mlverify.spec import words as syntax
+from mlverify.spec.expressions import as_map, may_be_a_map
 from mlverify.spec.files import Spec, argument, spec_files
 from mlverify.verify import claims
-from mlverify.verify.claims import Claim, Closed, Compare, Contains, Member, Statement, Unasked
+from mlverify.verify.claims import Claim, Closed, Compare, CompareMaps, Contains, Statement, Unasked
 from mlverify.verify.engines import Options
+from mlverify.verify.membership import judged, member
+from mlverify.verify.reasons import Reasons
+from mlverify.verify.redundancy import with_needs
 
+Subject = PatternLike | MapLike
 USUAL = "H L M F(HL) R(LH)"  # what `contains` reads when no alphabet is given
 
 
@@ -35,10 +46,10 @@ def _ask(statement: Callable[[], Statement], context: Context, subject: str) -> 
     return replace(claims.ask(asked, context.options), subject=subject)
 
 
-def _name(source: PatternLike) -> str:
+def _name(source: Subject) -> str:
     if isinstance(source, str | PathLike):
         return " ".join(str(source).split())
-    return Context({}).tree(source).name
+    return Context({}).subject(source).name
 
 
 def _gather(
@@ -52,6 +63,7 @@ def _gather(
     return tuple(found)
 
 
+@limits.room_for_nesting()
 def check(
     *paths: str | PathLike[str],
     jobs: int = 1,
@@ -85,48 +97,62 @@ def _claims(file: Path, options: Options) -> list[Claim]:
     return Spec.load(file, options.bound, options.timeout).claims()
 
 
+# Only workers use this, and they end with the call that started them.
 _claims_of_worker = lru_cache(maxsize=1)(_claims)
 
 
+@limits.room_for_nesting()
 def _check_in_worker(options: Options, task: tuple[Path, int]) -> Answer:
     return claims.check(_claims_of_worker(task[0], options)[task[1]], options)
 
 
+@limits.room_for_nesting()
 def equiv(
-    left: PatternLike, right: PatternLike, *, over_ars: bool = False, **common: Unpack[Common]
+    left: Subject, right: Subject, *, over_ars: bool = False, **common: Unpack[Common]
 ) -> Result:
-    """Whether two patterns have the same words; if not, the shortest that differs each way."""
+    """Whether two patterns or maps are the same; if not, the shortest word that shows it."""
     return _compare("equiv", left, right, over_ars, common)
 
 
+@limits.room_for_nesting()
 def subset(
-    left: PatternLike, right: PatternLike, *, over_ars: bool = False, **common: Unpack[Common]
+    left: Subject, right: Subject, *, over_ars: bool = False, **common: Unpack[Common]
 ) -> Result:
-    """Whether every word of the first pattern is in the second."""
+    """Whether every word of the first pattern, or pair of the first map, is in the second."""
     return _compare("subset", left, right, over_ars, common)
 
 
-def _compare(
-    command: str, left: PatternLike, right: PatternLike, over_ars: bool, common: Common
-) -> Result:
+def _compare(command: str, left: Subject, right: Subject, over_ars: bool, common: Common) -> Result:
+    from mlverify.spec.claims import comparison
+
     context, both_ways = Context(common), command == "equiv"
     if over_ars and context.options.bound is None:
         raise InputError("a comparison over ARs needs a bound")
-    trees = cache(lambda: (context.tree(left), context.tree(right)))  # a file is read once
-    verdict = _ask(
-        lambda: Compare(*trees(), both_ways, over_ars),
-        context,
-        f"{_name(left)} {'==' if both_ways else '<='} {_name(right)}",
-    )
-    if verdict.holds and not both_ways and not over_ars:
-        from mlverify.verify.redundancy import with_needs
 
-        verdict = with_needs(verdict, *trees(), context.options)
+    @cache  # a file is read once
+    def statement() -> Compare | CompareMaps:
+        first = context.subject(left)
+        second = context.subject(right, prefer_map=isinstance(first, Map))
+        if isinstance(second, Map) and not may_be_a_map(first):
+            first = context.subject(left, prefer_map=True)
+        return comparison(first, second, both_ways, over_ars)
+
+    verdict = _ask(
+        statement, context, f"{_name(left)} {'==' if both_ways else '<='} {_name(right)}"
+    )
+    if (
+        verdict.holds
+        and not both_ways
+        and not over_ars
+        and isinstance(asked := statement(), Compare)
+    ):
+        verdict = with_needs(verdict, asked.left, asked.right, context.options)
     return Result.of(
         verdict, command, call(command, left, right, over_ars=over_ars or None, **common)
     )
 
 
+@limits.room_for_nesting()
 def closure(source: PatternLike, k: int, j: int | None = None, **common: Unpack[Common]) -> Result:
     """Suffix substitution closure at k or, with j, both clauses of MSSC."""
     context = Context(common)
@@ -134,8 +160,9 @@ def closure(source: PatternLike, k: int, j: int | None = None, **common: Unpack[
     return Result.of(verdict, "closure", call("closure", source, k=k, j=j, **common))
 
 
+@limits.room_for_nesting()
 def classify(
-    sources: PatternLike | Sequence[PatternLike],
+    sources: Subject | Sequence[Subject],
     classes: str | Sequence[str] = (),
     *,
     k: int | None = None,
@@ -144,65 +171,97 @@ def classify(
     progress: Progress | None = None,
     **common: Unpack[Common],
 ) -> Results:
-    """Place patterns in the named classes, or in every class that the options allow."""
-    from mlverify.verify.classify import default_classes
-
+    """Place patterns or maps in the named classes, or in every class that the options allow."""
     context = Context(common)
     each = [sources] if isinstance(sources, str) or not isinstance(sources, Sequence) else sources
-    names = dict.fromkeys(map(class_name, [classes] if isinstance(classes, str) else classes))
-    melodic = "melody-local" in names  # with several classes, j is meant for the one that takes it
-    wanted = [Class(name, k, None if melodic and name != "melody-local" else j) for name in names]
+    wanted = _Wanted(tuple([classes] if isinstance(classes, str) else classes), k, j)
+    count = len(wanted.of_maps() if wanted.names_maps else wanted.of_patterns(context.options))
     if not each:
         raise InputError("there are no patterns to classify")
-    wanted = wanted or default_classes(k, j, context.options)
     verdicts = (verdict for source in each for verdict in _placed(context, wanted, source))
     if check_jobs(jobs) > 1 and len(each) > 1 and all(isinstance(s, str | PathLike) for s in each):
         for source in each:  # the files that these read must be known here, to be kept from harm
             if not str(source).endswith(".att"):
                 with suppress(NoAnswer):
-                    context.tree(source)
+                    context.subject(source, wanted.names_maps)
         done = in_processes(partial(_placed_in_worker, context, wanted), each, jobs)
         verdicts = (verdict for some in done for verdict in some)
     repeat = call("classify", sources, classes=classes or None, k=k, j=j, **common)
-    found = _gather("classify", verdicts, len(each) * len(wanted), progress)
+    found = _gather("classify", verdicts, len(each) * count, progress)
     return Results(Run("classify", found, repeat, hierarchy=HIERARCHY))
 
 
-def _placed(context: Context, wanted: list[Class], source: PatternLike) -> Iterator[Answer]:
+@frozen
+class _Wanted:
+    """The classes that were named, if any, and the sizes."""
+
+    names: tuple[str, ...]
+    k: int | None
+    j: int | None
+
+    @property
+    def names_maps(self) -> bool:
+        return any(map(is_map_class, self.names))
+
+    def of_patterns(self, options: Options) -> list[Class]:
+        from mlverify.verify.classify import default_classes
+
+        names = dict.fromkeys(map(class_name, self.names))
+        # With several classes, j is meant for the one that takes it.
+        sharing = {"melody-local"} if "melody-local" in names else names
+        named = [Class(name, self.k, self.j if name in sharing else None) for name in names]
+        return named or default_classes(self.k, self.j, options)
+
+    def of_maps(self) -> list[MapClass]:
+        if self.j is not None:
+            raise InputError("the classes of maps take no j")
+        names = dict.fromkeys(map(map_class_name, self.names))
+        return [MapClass(name, self.k) for name in names] or usual_map_classes(self.k)
+
+
+def _placed(context: Context, wanted: _Wanted, source: Subject) -> Iterator[Answer]:
     from mlverify.verify.classify import Classifier
 
-    name = _name(source)
+    name, options = _name(source), context.options
     try:
-        classifier = Classifier(context.tree(source), context.options)
+        found = context.subject(source, wanted.names_maps)
+        if isinstance(found, Map) or wanted.names_maps:
+            from mlverify.verify.map_classes import MapClassifier
+
+            answers = map(MapClassifier(as_map(found), options).place, wanted.of_maps())
+        else:
+            answers = map(Classifier(found, options).place, wanted.of_patterns(options))
     except NoAnswer as stop:
-        unanswered = Verdict.unanswered("direct", str(stop))
-        return (unanswered.answering(InClass(name, kind.name), name) for kind in wanted)
-    return (replace(classifier.place(kind), subject=name) for kind in wanted)
+        unanswered, of_maps = Verdict.unanswered("direct", str(stop)), wanted.names_maps
+        kinds = wanted.of_maps() if of_maps else wanted.of_patterns(options)
+        questions = (InClass(name, kind.name, of_maps=of_maps) for kind in kinds)
+        return (unanswered.answering(question, name) for question in questions)
+    return (replace(answer, subject=name) for answer in answers)
 
 
-def _placed_in_worker(context: Context, wanted: list[Class], source: PatternLike) -> list[Answer]:
+@limits.room_for_nesting()
+def _placed_in_worker(context: Context, wanted: _Wanted, source: Subject) -> list[Answer]:
     return list(_placed(context, wanted, source))
 
 
+@limits.room_for_nesting()
 def judge(source: PatternLike, *words: Word | Forms, **options: Any) -> Results:
     """Whether each word is in the pattern, and why not. A path or a list is a whole word list."""
-    from mlverify.formats.convention import Convention
 
     repeat = call("judge", source, *words, **options)
-    convention = Convention(**take(Convention, options))
+    convention = take_convention(options)
     context = Context(options)
     tree = context.tree(source)
     alphabet = context.alphabet_for(tree)
+    reasons = Reasons(tree)
     verdicts, notes = list[Answer](), list[str]()
     if convention != Convention() and all(isinstance(word, str | tuple) for word in words):
         raise InputError("the word-list options apply only to a word list")
     for word in words:
         if isinstance(word, str | tuple):
-            asked = Member(read_word(word, alphabet), alphabet, tree)
-            verdicts.append(replace(claims.ask(asked, context.options), subject=written(word)))
+            found = member(read_word(word, alphabet), alphabet, tree, context.options, reasons)
+            verdicts.append(found.answering(Membership(), written(word)))
         else:
-            from mlverify.verify.membership import judged
-
             lexicon = context.lexicon(word, convention, tree)
             verdicts += judged(lexicon, tree, context.options)
             notes += Reading.of(lexicon).notes
@@ -211,6 +270,7 @@ def judge(source: PatternLike, *words: Word | Forms, **options: Any) -> Results:
     return Results(Run("judge", tuple(verdicts), repeat, tuple(notes)))
 
 
+@limits.room_for_nesting()
 def contains(host: str, factor: str, **common: Unpack[Common]) -> Result:
     """Whether an AR, or a word's surface AR, contains a factor; with the embedding."""
     context = Context(common if common.get("alphabet") else common | {"alphabet": USUAL})

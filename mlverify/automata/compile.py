@@ -1,7 +1,9 @@
 """Every finite-state pattern as a minimal DFA."""
 
+from collections.abc import Callable
+from functools import partial
 from operator import and_, or_
-from typing import assert_never
+from typing import TypeVar, assert_never
 from weakref import WeakKeyDictionary
 
 from mlverify.automata import grammars
@@ -11,8 +13,9 @@ from mlverify.automata.kernel.transducer import identity
 from mlverify.automata.logic import sentence_dfa
 from mlverify.automata.regular import listed_dfa, regex_dfa
 from mlverify.automata.rules import action_transducer
+from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet, Word
-from mlverify.model.errors import InputError
+from mlverify.model.errors import InputError, PastLimit
 from mlverify.model.pattern import (
     Acceptor,
     And,
@@ -35,7 +38,28 @@ from mlverify.model.pattern import (
     knows_every_symbol,
 )
 
-_compiled: WeakKeyDictionary[Pattern, dict[Alphabet, DFA]] = WeakKeyDictionary()
+# What came of building a pattern or a map, for as long as it lives: its machine, or the limit that
+# it reached. Modest attempts are kept apart, so that each gets just what it would get afresh.
+Built = TypeVar("Built")
+Attempts = WeakKeyDictionary[object, dict[tuple[Alphabet, bool], Built | str]]
+_dfas: Attempts[DFA] = WeakKeyDictionary()
+_transducers: Attempts[Machine] = WeakKeyDictionary()
+
+
+def _once(
+    known: Attempts[Built], subject: object, alphabet: Alphabet, build: Callable[[], Built]
+) -> Built:
+    attempts, modest = known.setdefault(subject, {}), limits.is_modest()
+    if (alphabet, modest) not in attempts:
+        try:
+            built = build()
+        except PastLimit as stop:
+            attempts[alphabet, modest] = str(stop)
+        else:  # what a modest effort can build, so can a full one
+            attempts[alphabet, modest] = attempts[alphabet, False] = built
+    if isinstance(outcome := attempts[alphabet, modest], str):
+        raise PastLimit(outcome)
+    return outcome
 
 
 def to_dfa(pattern: Pattern, alphabet: Alphabet | None = None) -> DFA:
@@ -50,45 +74,35 @@ def only_in(inside: Pattern, outside: Pattern, alphabet: Alphabet) -> Word | Non
 
 def as_written(pattern: Pattern, alphabet: Alphabet) -> DFA:
     """With the empty word, if the pattern's text happens to have it."""
-    known = _compiled.setdefault(pattern, {})
-    if alphabet not in known:
-        if knows_every_symbol(pattern) or alphabet == pattern.alphabet:
-            known[alphabet] = _build(pattern, alphabet)
-        else:
-            known[alphabet] = as_written(pattern, pattern.alphabet).over(alphabet)
-    return known[alphabet]
+    return _once(_dfas, pattern, alphabet, partial(_build, pattern, alphabet))
 
 
 def every_word(alphabet: Alphabet) -> DFA:
     return DFA.crawl(alphabet, lambda _: None, False, lambda *_: True, bool)
 
 
-_transducers: WeakKeyDictionary[object, dict[Alphabet, Machine]] = WeakKeyDictionary()
-
-
 def to_transducer(map: Map, alphabet: Alphabet | None = None) -> Machine:
     """Minimal, over this alphabet, which by default is the map's own."""
-    alphabet = alphabet or map.alphabet
-    known = _transducers.setdefault(map, {})
-    if alphabet not in known:
-        known[alphabet] = composition(
-            [step_transducer(s, alphabet) for s in map.steps], alphabet.names
-        )
-    return known[alphabet]
+    symbols = alphabet or map.alphabet
+
+    def build() -> Machine:
+        return composition([step_transducer(step, symbols) for step in map.steps], symbols.names)
+
+    return _once(_transducers, map, symbols, build)
 
 
 def step_transducer(step: Step, alphabet: Alphabet) -> Machine:
-    action = step.action
-    known = _transducers.setdefault(action, {})
-    if alphabet not in known:
-        if isinstance(action, Filter):
-            known[alphabet] = identity(to_dfa(action.pattern, alphabet).with_empty_word(True))
-        else:
-            known[alphabet] = action_transducer(action, alphabet)
-    return known[alphabet]
+    def build() -> Machine:
+        if isinstance(step.action, Filter):
+            return identity(to_dfa(step.action.pattern, alphabet).with_empty_word(True))
+        return action_transducer(step.action, alphabet)
+
+    return _once(_transducers, step.action, alphabet, build)
 
 
 def _build(pattern: Pattern, alphabet: Alphabet) -> DFA:
+    if alphabet != pattern.alphabet and not knows_every_symbol(pattern):
+        return as_written(pattern, pattern.alphabet).over(alphabet)
     match pattern:
         case Named():
             return as_written(pattern.body, alphabet)

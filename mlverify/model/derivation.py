@@ -1,15 +1,15 @@
 """What verdicts about maps rest on, as plain data that a reader can check by hand."""
 
-from dataclasses import dataclass
 from typing import Literal
 
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.family import Family
+from mlverify.model.frozen import frozen
 from mlverify.model.rewriting import Changes, changed
 from mlverify.model.rules import Pair
 
 
-@dataclass(frozen=True)
+@frozen
 class Row:
     """What one step of a map does to the form that reaches it."""
 
@@ -23,7 +23,7 @@ class Row:
         return None if self.changes is None else changed(self.before, self.changes)
 
 
-@dataclass(frozen=True)
+@frozen
 class Derivation:
     """A row for each rule. A restriction with `on` has one only where it stops the word."""
 
@@ -38,7 +38,7 @@ class Derivation:
         return self.rows[-1].after if self.rows else self.word
 
 
-@dataclass(frozen=True)
+@frozen
 class Disagreement:
     """The simplest input that two maps treat differently, with each one's derivations of it."""
 
@@ -50,13 +50,13 @@ class Disagreement:
         return self.left[0].word
 
 
-@dataclass(frozen=True)
+@frozen
 class WrongRow:
     pair: Pair  # what was expected
     derivations: tuple[Derivation, ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class WrongRows:
     """The listed pairs that a map does not give, the simplest input first."""
 
@@ -65,7 +65,7 @@ class WrongRows:
     total: int
 
 
-@dataclass(frozen=True)
+@frozen
 class Example:
     """One word of a family, with the stretches of it and of its output that are at issue."""
 
@@ -75,7 +75,7 @@ class Example:
     in_output: range
 
 
-@dataclass(frozen=True)
+@frozen
 class Contrast:
     """Families of inputs whose outputs put a map outside a class or, if circumambient, inside it.
 
@@ -92,7 +92,7 @@ class Contrast:
 Relation = Literal["feeds", "bleeds", "counterfeeds", "counterbleeds", "interacts"]
 
 
-@dataclass(frozen=True)
+@frozen
 class Interaction:
     """Two steps whose order matters on the forms that reach the first.
 
@@ -107,7 +107,7 @@ class Interaction:
     swapped: Derivation
 
 
-@dataclass(frozen=True)
+@frozen
 class RuleUse:
     step: str
     rule: str

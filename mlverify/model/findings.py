@@ -1,12 +1,14 @@
 """The results that are more than a yes or a no: grammars, descriptions and samples."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import field
+from typing import Literal, NamedTuple
 
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.constraints import Constraint
+from mlverify.model.derivation import Derivation, Interaction, RuleUse
 from mlverify.model.evidence import Judgement
+from mlverify.model.frozen import frozen
 from mlverify.model.lexicon import Entry, Lexicon
 from mlverify.model.sizes import LearnerSettings
 from mlverify.model.verdict import Answer, Verdict
@@ -16,7 +18,7 @@ LEVEL = 0.05  # a gap looks like a rule if chance would leave any such gap less 
 Place = Literal["alone", "initial", "medial", "final"]  # in a word; alone, it is the whole word
 
 
-@dataclass(frozen=True)
+@frozen
 class Placement:
     """A fact about a list: a symbol occurs only, or never, in one place."""
 
@@ -27,7 +29,7 @@ class Placement:
     total: int  # the symbol's occurrences
 
 
-@dataclass(frozen=True)
+@frozen
 class Unborne:
     """A fact about a list: no TBU bears these tones, such as the L and H of a rise."""
 
@@ -36,7 +38,7 @@ class Unborne:
     instead: tuple[tuple[str, int], ...]  # the comparable symbols that it has, and how often
 
 
-@dataclass(frozen=True)
+@frozen
 class Support:
     """The evidence for one constraint of a grammar. What was not looked into is empty or None."""
 
@@ -53,7 +55,7 @@ class Support:
     unborne: Unborne | None = None  # if it bans what no symbol of the list stands for
 
 
-@dataclass(frozen=True)
+@frozen
 class Grammar:
     """A grammar that was learned from data, or written by the solver for a pattern."""
 
@@ -70,7 +72,7 @@ class Grammar:
     notes: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
+@frozen
 class Description:
     """What `show` tells about a pattern."""
 
@@ -88,7 +90,7 @@ class Description:
     notes: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
+@frozen
 class Sample:
     """Words that teach a pattern, or that decide between two."""
 
@@ -103,10 +105,45 @@ class Sample:
     notes: tuple[str, ...] = ()
 
 
-Finding = Answer | Grammar | Description | Sample | Lexicon
+@frozen
+class MapDescription:
+    """What `show` tells about a map."""
+
+    subject: str
+    alphabet: Alphabet
+    declaration: str
+    definition: str
+    states: int  # of its transducer
+    changed: tuple[tuple[Word, Word], ...]  # the first few inputs that it changes, and into what
+    uses: tuple[RuleUse, ...]
+    interactions: tuple[Interaction, ...]
+    idempotent: Answer
+    stable: Answer | None  # if it has restrictions: whether its rules alone keep its outputs
+    notes: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
+class DerivedWord(NamedTuple):
+    """One input and its outputs, as they are written."""
+
+    word: str
+    outputs: list[str] | None  # None for an entry of a list that could not be read
+    derivations: tuple[Derivation, ...] = ()  # in a long list, only the first words have them
+    entry: Entry | None = None
+
+
+@frozen
+class Derivations:
+    """What a map makes of some words."""
+
+    subject: str
+    words: tuple[DerivedWord, ...]
+    notes: tuple[str, ...] = ()
+
+
+Finding = Answer | Grammar | Description | MapDescription | Derivations | Sample | Lexicon
+
+
+@frozen
 class Run:
     """All that one command found."""
 
@@ -126,6 +163,8 @@ class Run:
                 yield from finding.checks
             if isinstance(finding, Grammar) and finding.smallest is False:
                 yield Verdict.unanswered("smt", "a smaller grammar may exist")
+            if isinstance(finding, Derivations) and any(w.outputs is None for w in finding.words):
+                yield Verdict.unanswered("direct", "some forms could not be read")
 
     @property
     def holds(self) -> bool | None:

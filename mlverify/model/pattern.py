@@ -5,7 +5,6 @@ has an answer for every word, whichever alphabet it meets. The empty word is out
 """
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, reduce
 from math import lcm
@@ -17,6 +16,7 @@ from mlverify.model.alphabet import IDENTITY, Alphabet, Word
 from mlverify.model.ar import AR
 from mlverify.model.counting import Condition
 from mlverify.model.errors import InputError
+from mlverify.model.frozen import frozen, frozen_by_identity
 from mlverify.model.lexicon import Lexicon
 from mlverify.model.logic import Formula
 from mlverify.model.reading import Reading
@@ -25,14 +25,14 @@ from mlverify.model.rules import Action, Pairs
 from mlverify.model.views import View
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class Regular:
     alphabet: Alphabet
     regex: Regex
     source: str
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class Counted:
     alphabet: Alphabet
     regex: Regex
@@ -40,7 +40,7 @@ class Counted:
     source: str
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class Listed:
     alphabet: Alphabet
     words: frozenset[Word]
@@ -48,7 +48,7 @@ class Listed:
     reading: Reading | None = None  # what results say of that list, even once it is saved in a spec
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class Forbid:
     alphabet: Alphabet
     view: View
@@ -62,20 +62,20 @@ class Forbid:
         return found
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class ForbidAR:
     alphabet: Alphabet
     factors: tuple[AR, ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class Penalty:
     view: View  # a contiguous one
     factor: Word
     weight: Fraction  # at least 0
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class Weighted:
     """The words whose penalties, summed over all occurrences, stay below the limit."""
 
@@ -89,14 +89,14 @@ class Weighted:
         return int(self.limit * scale), [int(p.weight * scale) for p in self.penalties]
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class Logic:
     alphabet: Alphabet
     sentence: Formula
     source: str
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class Acceptor:
     """An NFA, as from an AT&T file, without ε-arcs: `arcs[state][label]` are the next states."""
 
@@ -121,25 +121,25 @@ class Acceptor:
         return self.arcs[state].get(self.label(symbol), ())
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class Not:
     alphabet: Alphabet
     body: "Pattern"
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class And:
     alphabet: Alphabet
     parts: tuple["Pattern", ...]
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class Or:
     alphabet: Alphabet
     parts: tuple["Pattern", ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class Lesson:
     """What a learned grammar rests on."""
 
@@ -148,7 +148,7 @@ class Lesson:
     up_to: int | None = None  # it saw just the short members of its data
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class Named:
     alphabet: Alphabet
     name: str
@@ -156,7 +156,7 @@ class Named:
     lesson: Lesson | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class Filter:
     """As a step of a map: it copies the words of a pattern, and has no output for any other."""
 
@@ -172,7 +172,7 @@ class Step(NamedTuple):
     action: Action | Filter
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class Map:
     """Steps that apply in order. However `then` and `on` are bracketed, they come to this."""
 
@@ -194,7 +194,7 @@ class Search(Protocol):
         """Of the inputs whose output is not empty."""
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class Image:
     """The outputs of a map. In M(P), the map starts with a filter for P."""
 
@@ -204,7 +204,7 @@ class Image:
     search: Search
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class Sources:
     """The words that have an output other than the empty one. P is the map's last filter."""
 

@@ -3,12 +3,13 @@
 Each has no output for a word with a symbol that it does not know, and leaves the empty word empty.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from itertools import groupby, product
 from typing import Literal, NamedTuple
 
 from mlverify.model.alphabet import END, IDENTITY, START, Alphabet, Symbol, Word
+from mlverify.model.frozen import frozen, frozen_by_identity
 from mlverify.model.lexicon import Entry
 from mlverify.model.logic import Formula, Variable
 from mlverify.model.reading import Reading
@@ -18,7 +19,7 @@ Direction = Literal["left-to-right", "right-to-left"]
 ANYWHERE = Concat(())  # the context that always holds
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class Rule:
     """target → result / before _ after. Contexts may hold edge marks."""
 
@@ -43,7 +44,7 @@ class Rule:
         return reverse(self.after, {})
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class Rewriting:
     """Rules that apply in one scan. With a direction, the context behind is read on the output."""
 
@@ -62,7 +63,7 @@ class Rewriting:
 NewTones = tuple[str | None, ...]  # for each tone of a symbol, what it becomes; None if deleted
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class MelodyRewriting:
     """Rules that take a tone to a tone or delete it, and keep the lines."""
 
@@ -103,7 +104,7 @@ class MelodyRewriting:
         )
 
 
-@dataclass(frozen=True)
+@frozen
 class Case:
     """x → symbol if condition."""
 
@@ -113,7 +114,7 @@ class Case:
     source: str
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class Relabelling:
     """Each TBU takes the symbol of the first case that holds of it in the input, or stays."""
 
@@ -128,7 +129,7 @@ class Pair(NamedTuple):
     entries: tuple[Entry, Entry] | None = None  # the two forms in a table's row
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class Pairs:
     alphabet: Alphabet
     rows: tuple[Pair, ...]
@@ -145,7 +146,7 @@ class Pairs:
 Arc = tuple[Word, int]  # what is written, and the next state
 
 
-@dataclass(frozen=True, eq=False)
+@frozen_by_identity
 class Transduction:
     """A transducer from an AT&T file, in which each arc reads one symbol. State 0 starts."""
 

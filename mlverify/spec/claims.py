@@ -110,11 +110,15 @@ def _statement(cursor: Cursor, scope: Scope) -> tuple[Statement, bool]:
         return comparison(about, other, "<" not in verb), verb.startswith("!")
 
 
-def comparison(left: Pattern | Map, right: Pattern | Map, both_ways: bool) -> Compare | CompareMaps:
+def comparison(
+    left: Pattern | Map, right: Pattern | Map, both_ways: bool, over_ars: bool = False
+) -> Compare | CompareMaps:
     joint_alphabet(left, right)  # the two must agree on their expansions
     if not isinstance(left, Map) and not isinstance(right, Map):
-        return Compare(left, right, both_ways)
+        return Compare(left, right, both_ways, over_ars)
     for one, other in ((left, right), (right, left)):
         if isinstance(one, Map) and not may_be_a_map(other):
             raise InputError(not_a_pattern(one))
+    if over_ars:
+        raise InputError("maps are compared over words, not over ARs")
     return CompareMaps(as_map(left), as_map(right), both_ways)

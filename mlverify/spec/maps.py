@@ -1,7 +1,7 @@
 """Parsing the forms of maps, and of the patterns that are made with them."""
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, fields, replace
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,7 @@ from mlverify.automata.kernel.rational import disagreement
 from mlverify.formats.convention import Convention
 from mlverify.model.alphabet import IDENTITY, Alphabet, Symbol
 from mlverify.model.errors import InputError
+from mlverify.model.frozen import frozen
 from mlverify.model.pattern import (
     Filter,
     Image,
@@ -40,7 +41,7 @@ from mlverify.spec.cursor import Cursor
 from mlverify.spec.regex import Names
 
 
-@dataclass(frozen=True)
+@frozen
 class MapParser:
     """It is lent the parts of the expression parser that maps need."""
 

@@ -7,6 +7,8 @@ from fractions import Fraction
 from pathlib import Path
 from typing import assert_never
 
+from mlverify.automata.compile import to_dfa
+from mlverify.automata.elimination import to_regex
 from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet
 from mlverify.model.counting import Comparison, Condition, NoMultiple
@@ -20,8 +22,8 @@ from mlverify.model.pattern import (
     ForbidAR,
     Image,
     Listed,
-    Map,
     Logic,
+    Map,
     Named,
     Not,
     Or,
@@ -36,11 +38,27 @@ from mlverify.model.pattern import (
     joint_alphabet,
 )
 from mlverify.model.reading import Reading
-from mlverify.model.rules import Action, MelodyRewriting, Pairs, Relabelling, Rewriting, Transduction
+from mlverify.model.rules import (
+    Action,
+    MelodyRewriting,
+    Pairs,
+    Relabelling,
+    Rewriting,
+    Transduction,
+)
 from mlverify.model.views import TierView, View
 from mlverify.spec.cursor import NAME
 from mlverify.spec.expressions import KEYWORDS
-from mlverify.spec.spelling import alphabet_text, ar_text, in_quotes, output_text, regex_text, rule_text, symbol_text, word_text
+from mlverify.spec.spelling import (
+    alphabet_text,
+    ar_text,
+    in_quotes,
+    output_text,
+    regex_text,
+    rule_text,
+    symbol_text,
+    word_text,
+)
 
 
 def comment(text: str) -> str:
@@ -62,7 +80,9 @@ def as_spec(patterns: dict[str, Pattern], alphabet: Alphabet) -> str:
 def map_as_spec(name: str, map: Map) -> str:
     printer = Printer(map.alphabet, {name})
     line = f"map {name} = {printer.cascade(map.steps)}"
-    return "\n\n".join([f"alphabet {alphabet_text(map.alphabet)}", *printer.definitions, line]) + "\n"
+    return (
+        "\n\n".join([f"alphabet {alphabet_text(map.alphabet)}", *printer.definitions, line]) + "\n"
+    )
 
 
 def map_expression(map: Map) -> str:
@@ -176,7 +196,17 @@ class Printer:
 
     def _leaf(
         self,
-        pattern: Regular | Counted | Listed | Forbid | ForbidAR | Weighted | Logic | Acceptor | Not | Image | Sources,
+        pattern: Regular
+        | Counted
+        | Listed
+        | Forbid
+        | ForbidAR
+        | Weighted
+        | Logic
+        | Acceptor
+        | Not
+        | Image
+        | Sources,
     ) -> str:
         alphabet = self._alphabet
         match pattern:
@@ -186,7 +216,8 @@ class Printer:
                 return f"/{regex_text(alphabet, pattern.regex)}/"
             case Counted():
                 condition = _condition(pattern.condition)
-                return f"/{regex_text(alphabet, pattern.regex)}/" + f" where ({condition})" * bool(condition)
+                text = f"/{regex_text(alphabet, pattern.regex)}/"
+                return f"{text} where ({condition})" if condition else text
             case Listed():
                 words = _braced(word_text(alphabet, w) for w in alphabet.sorted(pattern.words))
                 return _partly(words, pattern.reading)
@@ -210,9 +241,6 @@ class Printer:
                 melodies, settings = pattern.association
                 return f"associate({self.expression(melodies)}, {settings})"
             case Acceptor():
-                from mlverify.automata.compile import to_dfa
-                from mlverify.automata.elimination import to_regex
-
                 with suppress(NoAnswer), limits.modest():
                     # An expression could not say what an identity arc does.
                     if pattern.mentioned is None and (regex := to_regex(to_dfa(pattern))):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import partial
 
 from mlverify.automata.compile import to_transducer
 from mlverify.automata.images import require_symbols
@@ -39,7 +40,7 @@ class Deriver:
         def directly(word: Word) -> list[Word]:
             return self._alphabet.sorted(outputs(self._map, word))
 
-        def by_transducer(word: Word) -> list[Word]:
+        def by_transducer(function: Callable[[Word], Word | None], word: Word) -> list[Word]:
             try:
                 output = function(word)
             except NoAnswer:  # its tables are full; or time is up, which the rules will find too
@@ -52,6 +53,5 @@ class Deriver:
                 require_symbols(self._map)
                 require_function(self._map)
                 machine = to_transducer(self._map, self._alphabet)
-                function = as_function(machine, self._alphabet.names)
-                return by_transducer
+                return partial(by_transducer, as_function(machine, self._alphabet.names))
         return directly

@@ -5,7 +5,7 @@ from functools import cached_property
 from mlverify.automata.compile import to_transducer
 from mlverify.automata.images import require_symbols
 from mlverify.classes.maps.circumambient import change_of_length, circumambience
-from mlverify.classes.maps.registry import MAP_CLASSES, MapClass
+from mlverify.classes.maps.registry import MapClass
 from mlverify.classes.maps.strictly_local import input_local, output_local
 from mlverify.classes.maps.subject import MapSubject
 from mlverify.classes.maps.subsequential import against_subsequential
@@ -39,10 +39,6 @@ class MapClassifier:
             return next(iter(outputs(self._map, word)), None)
 
         return MapSubject(to_transducer(self._map), self._map.alphabet, apply)
-
-    def usual_classes(self, k: int | None) -> list[MapClass]:
-        """All that the size fits."""
-        return [MapClass(name, k) for name in MAP_CLASSES if k is None or name.endswith("local")]
 
     def place(self, wanted: MapClass) -> Answer:
         verdict = answer(lambda: self._place(wanted), self._options, self._map)

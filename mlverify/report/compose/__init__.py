@@ -7,8 +7,13 @@ at the end. Any other prints its `document`, which is also what a file is writte
 from collections import Counter
 from collections.abc import Sequence
 
-from mlverify.model.findings import Finding, Run
+from mlverify.model.findings import Finding, MapDescription, Run
+from mlverify.model.questions import InClass
 from mlverify.model.verdict import Answer
+from mlverify.report.compose.classes import classification
+from mlverify.report.compose.findings import described
+from mlverify.report.compose.lists import judged_tally, judgements
+from mlverify.report.compose.maps import map_classification
 from mlverify.report.compose.phrases import (
     TITLES,
     code,
@@ -34,19 +39,29 @@ def document(run: Run, verbose: bool = False) -> Document:
     verdicts = _verdicts(run)
     body: list[Block] = []
     if run.command == "classify":
-        from mlverify.report.compose.classes import classification
-
-        body = classification(verdicts, run.hierarchy)
+        of_patterns = [verdict for verdict in verdicts if not _places_a_map(verdict)]
+        body = map_classification([verdict for verdict in verdicts if _places_a_map(verdict)])
+        body += classification(of_patterns, run.hierarchy)
     elif run.command == "judge":
-        from mlverify.report.compose.lists import judgements
-
         body = judgements(verdicts)
     alone = [f for f in run.findings if streams(run.command) or not isinstance(f, Answer)]
     for previous, finding in zip([None, *alone], alone, strict=False):
         body += heading(finding, previous) + blocks(finding, run.command)
     closing = [say(Span("To repeat: ", "faint"), code(run.repeat))] if run.repeat else []
-    title = TITLES.get(run.command, run.command)
-    return Document(title, summary(run), body, closing, verbose)
+    return Document(_title(run), summary(run), body, closing, verbose)
+
+
+def _places_a_map(finding: Finding) -> bool:
+    question = finding.question if isinstance(finding, Answer) else None
+    return isinstance(question, InClass) and question.of_maps
+
+
+def _title(run: Run) -> str:
+    if run.command == "classify" and all(map(_places_a_map, run.findings)):
+        return "Classes of maps"
+    if any(isinstance(finding, MapDescription) for finding in run.findings):
+        return "A map described"
+    return TITLES.get(run.command, run.command)
 
 
 def heading(finding: Finding, previous: Finding | None) -> list[Block]:
@@ -62,8 +77,6 @@ def blocks(finding: Finding, command: str, verbose: bool = False) -> list[Block]
     if isinstance(finding, Answer):
         found: list[Block] = [claim(finding) if command == "check" else answer(finding)]
     else:
-        from mlverify.report.compose.findings import described
-
         found = described(finding, command)
     return unfolded(found) if verbose else found
 
@@ -75,8 +88,6 @@ def summary(run: Run) -> list[Block]:
     if run.command == "check":
         tally = _claims(verdicts)
     elif run.command == "judge" and len(verdicts) > 1:
-        from mlverify.report.compose.lists import judged_tally
-
         tally = [judged_tally(verdicts)]
     return tally + notes(run.notes)
 

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from typing import assert_never
 
 from mlverify.model.alphabet import Alphabet, Word
-from mlverify.model.findings import Description, Grammar, Sample
+from mlverify.model.findings import Derivations, Description, Grammar, MapDescription, Sample
 from mlverify.model.lexicon import Lexicon
 from mlverify.report.compose.grammars import constraints, grammar
 from mlverify.report.compose.lists import reading, readings
+from mlverify.report.compose.maps import derived_words, map_description
 from mlverify.report.compose.phrases import (
     code,
     constraint_text,
@@ -27,12 +28,18 @@ from mlverify.report.document import Block, Facts, Heading, Table, Text
 from mlverify.report.draw.words import word_text
 
 
-def described(finding: Grammar | Description | Sample | Lexicon, command: str) -> list[Block]:
+def described(
+    finding: Grammar | Description | MapDescription | Derivations | Sample | Lexicon, command: str
+) -> list[Block]:
     match finding:
         case Grammar():
             return grammar(finding)
         case Description():
             return _description(finding)
+        case MapDescription():
+            return map_description(finding)
+        case Derivations():
+            return derived_words(finding)
         case Sample():
             return _sample(finding)
         case Lexicon():

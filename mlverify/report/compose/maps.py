@@ -96,7 +96,7 @@ def map_description(found: MapDescription) -> list[Block]:
                 ("definition", code(found.definition)),
                 ("alphabet", code(found.declaration)),
                 ("transducer", f"{counted(found.states, 'state')} (it may have to guess)"),
-                ("first changes", joined(pairs) or "none: every output is its input"),
+                ("first changes", joined(pairs) or "none were found"),
             ]
         )
     ]

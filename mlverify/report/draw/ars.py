@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from math import ceil
 
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.ar import AR, Line, Tier, surface
 from mlverify.model.evidence import Violation
+from mlverify.model.frozen import frozen
 from mlverify.report.document import Brace, Drawing, Fate, Label, Link, Span, Text
 from mlverify.report.inline import width
 
@@ -19,7 +20,7 @@ _UNMARKED = Violation("", "", ())
 _OF_SYMBOLS = ("substring", "tier", "subsequence")  # these are marked in the word, not in its AR
 
 
-@dataclass(frozen=True)
+@frozen
 class Stretch:
     """TBUs under one brace."""
 
@@ -153,7 +154,12 @@ def draw_ar(
 
 
 def _drawn(
-    ar: AR, marks: Violation, symbols: Word, hidden: Collection[int], stretches: Sequence[Stretch], fates: Mapping[Line, Fate]
+    ar: AR,
+    marks: Violation,
+    symbols: Word,
+    hidden: Collection[int],
+    stretches: Sequence[Stretch],
+    fates: Mapping[Line, Fate],
 ) -> Drawing:
     lines = [line for line in ar.lines if line[1] not in hidden]
     linked = {tone for tone, tbu in ar.lines if ar.tbus.labels[tbu] != BLANK}
@@ -167,7 +173,15 @@ def _drawn(
     place = _crossing if tangled else _staircase
     at_fault = set(marks.lines)
     links = [
-        Link(tones.nodes[line[0]], tbus.nodes[line[1]], x, stroke, line in at_fault, tangled, fates.get(line, "kept"))
+        Link(
+            tones.nodes[line[0]],
+            tbus.nodes[line[1]],
+            x,
+            stroke,
+            line in at_fault,
+            tangled,
+            fates.get(line, "kept"),
+        )
         for line, (x, stroke) in zip(lines, place(lines, tones, tbus), strict=True)
         if line[0] in linked
     ]

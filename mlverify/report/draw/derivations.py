@@ -1,4 +1,4 @@
-"""What a rule does, drawn: the changed symbols in a form, and the lines lost and added in its AR."""
+"""What a rule does, drawn: the symbols that change, and the lines that are lost and added."""
 
 from collections.abc import Iterator
 from dataclasses import replace
