@@ -56,7 +56,7 @@ def build_index(folder):
     intro = (
         "The claims of Jardine, “Melody learning and long-distance phonotactics in tone”, "
         "and of Li, “Learning tonotactic patterns over autosegmental representations”, "
-        "as mlverify finds them."
+        "as mlverify finds them; and analyses of some well-known tone systems."
     )
     names = sorted(NAMES, key=lambda name: name != "corrections")
     rows = [f"| [{name}]({name}.md) | {about(name)} | [HTML]({name}.html) |" for name in names]

@@ -19,6 +19,7 @@ from mlverify.report.draw.words import family_text
 
 UNCHANGED = "—"
 SIDE_BY_SIDE = 4  # words in one table
+HEADING = 24  # characters of a map's name above a column
 IN_FULL = 8  # so many wrong rows have their derivations shown
 
 
@@ -122,6 +123,8 @@ def disagreement(found: Disagreement) -> list[Block]:
         for title, side in ((left, found.left), (right, found.right))
     ]
     both = found.left + found.right
+    if max(len(left), len(right)) > HEADING:
+        left, right = "the first", "the second"
     titles = [name(left)] * len(found.left) + [name(right)] * len(found.right)
     return [
         say("For the input ", input_text(both[0]), ", ", gives[0], " but ", gives[1], "."),
