@@ -111,6 +111,7 @@ WHOLE_JOBS = (
     "mlverify.report.terminal",
     "mlverify.spec.claims",
     "mlverify.spec.description",
+    "mlverify.spec.files",
     "mlverify.verify.classify",
     "mlverify.verify.membership",
 )
@@ -130,7 +131,7 @@ def test_only_heavy_libraries_and_whole_jobs_are_imported_lazily():
         ("judge('utp', 'HLH')", ["z3", "charset_normalizer", "mlverify.classes.subject"]),
         ("equiv('utp', 'bemba')", ["rich", "mlverify.classes.subject", "mlverify.report"]),
         ("learn(['HL'], 'sl')", ["z3", "numpy", "mlverify.classes.subject"]),
-        ("tones(['HL'])", ["z3", "mlverify.automata"]),
+        ("tones(['HL'])", ["z3", "mlverify.automata", "mlverify.spec"]),
     ],
 )
 def test_a_command_imports_nothing_that_it_does_not_need(call, needless):

@@ -2,7 +2,8 @@
 
 from typing import Unpack
 
-from mlverify.api.patterns import Common, Context, PatternLike
+from mlverify.api.call import Common
+from mlverify.api.patterns import Context, PatternLike
 from mlverify.automata.acceptors import acceptor_of
 from mlverify.formats.att.writing import write_att, write_symbols
 from mlverify.formats.dot import write_dot

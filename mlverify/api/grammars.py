@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from mlverify.api.patterns import Context, Forms, PatternLike
+from mlverify.api.call import Forms, take_convention
+from mlverify.api.patterns import Context, PatternLike
 from mlverify.api.results import Grammar, Sample, call
-from mlverify.api.settings import learning_settings, take_convention, take_learning
+from mlverify.api.settings import learning_settings, take_learning
 from mlverify.learners.samples import deciding_sample, teaching_sample
 from mlverify.learners.smallest import smallest_grammar
 from mlverify.model import limits

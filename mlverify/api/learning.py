@@ -6,10 +6,11 @@ from functools import partial
 from os import PathLike, fspath
 from typing import Any, cast
 
+from mlverify.api.call import Forms, take_convention
 from mlverify.api.deferred import deferred_grammar
-from mlverify.api.patterns import Context, Forms, Pattern, PatternLike
+from mlverify.api.patterns import Context, Pattern, PatternLike
 from mlverify.api.results import Grammar, call
-from mlverify.api.settings import learning_settings, take_convention, take_learning
+from mlverify.api.settings import learning_settings, take_learning
 from mlverify.formats.convention import Convention
 from mlverify.formats.plain_strings import plain_strings
 from mlverify.learners import learn as learners

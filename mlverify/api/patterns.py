@@ -1,52 +1,29 @@
-"""Patterns as Python sees them, and the options that every function takes."""
+"""Patterns as Python sees them."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from os import PathLike, fspath
 from pathlib import Path
-from typing import Any, TypedDict, Unpack
+from typing import Unpack
 
+from mlverify.api.call import Call, Common, written
 from mlverify.api.results import Description, Grammar, Shown, call
-from mlverify.formats.convention import Convention
 from mlverify.model import limits
 from mlverify.model import pattern as trees
-from mlverify.model.alphabet import DEFAULT, Alphabet, Symbol, UnknownSymbol, Word
+from mlverify.model.alphabet import Alphabet, UnknownSymbol, Word
 from mlverify.model.errors import InputError
 from mlverify.model.findings import Run
-from mlverify.model.lexicon import Lexicon
 from mlverify.model.membership import accepts
 from mlverify.model.pattern import Named, named
 from mlverify.spec import words
 from mlverify.spec.cursor import NAME
-from mlverify.spec.files import Spec, argument, declared_alphabet, find_pattern
-from mlverify.verify.engines import Choice, Options
-
-Forms = str | PathLike[str] | Iterable[str | Word]  # a word list's path, or the forms themselves
+from mlverify.spec.files import Spec, argument, find_pattern
 
 
-class Common(TypedDict, total=False):
-    alphabet: str | None  # of inline expressions and words, as in a spec: "H L F(HL)"
-    bound: int | None
-    timeout: float | None
-    engine: Choice | None
-    require_exact: bool
-
-
-class Context:
-    """The common options of one call, checked."""
-
-    def __init__(self, given: Mapping[str, Any]) -> None:
-        if unknown := given.keys() - Common.__annotations__.keys():
-            raise InputError(f"unknown option {min(unknown)}")
-        self.declared = declared_alphabet(given.get("alphabet"))
-        self.options = Options(
-            given.get("bound"),
-            given.get("timeout"),
-            given.get("engine"),
-            given.get("require_exact", False),
-        )
+class Context(Call):
+    """A call that takes patterns."""
 
     def tree(self, source: "PatternLike") -> Named:
         if isinstance(source, Pattern):
@@ -58,33 +35,6 @@ class Context:
             raise InputError(f"a pattern is a name, a file or an expression, not {source!r}")
         with limits.time_limit(self.options.timeout):
             return find_pattern(fspath(source), self.declared, self.options.bound)
-
-    def lexicon(self, forms: Forms, convention: Convention, tree: Named | None = None) -> Lexicon:
-        """A word list; if it is meant for a pattern, it may use that one's symbols."""
-        from mlverify.formats.wordlist import read_forms, read_lexicon
-
-        alphabet = self.declared if tree is None else _unless_usual(self.alphabet_for(tree))
-        if not isinstance(forms, PathLike | Iterable):
-            raise InputError(f"a word list is a path or a list of forms, not {forms!r}")
-        with limits.time_limit(self.options.timeout):
-            if isinstance(forms, str | PathLike):
-                return read_lexicon(Path(forms), convention, alphabet)
-            return read_forms(map(written, forms), convention, alphabet)
-
-    def alphabet_for(self, tree: Named) -> Alphabet:
-        """What words are read in when this pattern judges them."""
-        return tree.alphabet | self.declared if self.declared else tree.alphabet
-
-
-def _unless_usual(alphabet: Alphabet) -> Alphabet | None:
-    """A list of tones may have ones that the pattern lacks; those words are then rejected."""
-    tonal = {*alphabet.tones.names} <= {*DEFAULT.names, "M"}
-    return None if tonal and all(s == Symbol.level(s.name) for s in alphabet) else alphabet
-
-
-def written(word: str | Word) -> str:
-    """Results give a word as a tuple of symbols, which may be handed back."""
-    return " ".join(word) if isinstance(word, tuple) else word
 
 
 def read_word(text: str | Word, alphabet: Alphabet) -> Word:

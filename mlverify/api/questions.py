@@ -8,10 +8,10 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Unpack
 
+from mlverify.api.call import Common, Forms, take_convention, written
 from mlverify.api.jobs import check_jobs, in_processes
-from mlverify.api.patterns import Common, Context, Forms, PatternLike, read_word, written
+from mlverify.api.patterns import Context, PatternLike, read_word
 from mlverify.api.results import Progress, Result, Results, call
-from mlverify.api.settings import take_convention
 from mlverify.classes.registry import HIERARCHY, Class, class_name
 from mlverify.formats.convention import Convention
 from mlverify.model import limits

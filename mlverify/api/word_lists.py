@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from mlverify.api.patterns import Context, Forms
+from mlverify.api.call import Call, Forms, take_convention
 from mlverify.api.results import WordList, call
-from mlverify.api.settings import take_convention
 from mlverify.formats.wordlist import require_some
 from mlverify.model import limits
 
@@ -15,6 +14,6 @@ def tones(forms: Forms, **options: Any) -> WordList:
 
     repeat = call("tones", forms, **options)
     convention = take_convention(options)
-    lexicon = Context(options).lexicon(forms, convention)
+    lexicon = Call(options).lexicon(forms, convention)
     require_some(lexicon)
     return WordList.of(lexicon, "tones", repeat)

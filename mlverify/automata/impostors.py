@@ -41,12 +41,12 @@ class Factors:
 
 def _all_attested(seen: Projection, k: int) -> Transducer[str, None]:
     """It accepts a word if some member has each of its factors up to size k."""
-    contiguous = seen.view.contiguous
+    contiguous, extended = seen.view.contiguous, cache(seen.step)
 
     def step(opened: Open, symbol: str) -> Open | None:
         lengths = {} if contiguous else dict(opened)
         for state, length in ((EVERYWHERE, 0), *opened):
-            if (after := seen.step(state, symbol)) == DEAD:
+            if (after := extended(state, symbol)) == DEAD:
                 return None
             if length + 1 < lengths.get(after, k) and (contiguous or symbol != START):
                 lengths[after] = length + 1

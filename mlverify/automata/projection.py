@@ -1,6 +1,7 @@
 """A pattern as one view sees it: its factors, and the members that attest one."""
 
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 from mlverify.automata.kernel import nfa
 from mlverify.automata.kernel.dfa import DFA
@@ -56,6 +57,7 @@ def trace(dfa: DFA, view: View, factor: Word) -> tuple[Word, list[Trace]] | None
     """The simplest member that has this factor, with how far the match has got at each symbol."""
     seen = marked(view, dfa.alphabet)
 
+    @cache
     def matches(matched: int, written: Word) -> list[int]:
         found = {matched}
         for symbol in written:
