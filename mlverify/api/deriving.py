@@ -3,9 +3,9 @@
 from itertools import groupby
 from typing import Any, cast
 
-from mlverify.api.patterns import Context, Forms, MapLike, read_words
+from mlverify.api.call import Forms, take_convention
+from mlverify.api.patterns import Context, MapLike, read_words
 from mlverify.api.results import Derivations, call
-from mlverify.api.settings import take_convention
 from mlverify.formats.convention import Convention
 from mlverify.model import findings, limits
 from mlverify.model.alphabet import Word
