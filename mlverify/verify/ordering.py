@@ -8,28 +8,51 @@ from itertools import combinations
 
 from mlverify.automata.compile import every_word, step_transducer
 from mlverify.automata.kernel.dfa import DFA
-from mlverify.automata.kernel.rational import Machine, composition, disagreement
+from mlverify.automata.kernel.rational import Delay, Machine, composition, delayed, disagreement
 from mlverify.automata.kernel.transducer import Arcs, Transducer, identity
 from mlverify.automata.rules import action_transducer
 from mlverify.model.alphabet import Alphabet, Word
-from mlverify.model.derivation import Derivation, Interaction, Relation, RuleUse
-from mlverify.model.errors import require
+from mlverify.model.derivation import Derivation, Interaction, Relation, Row, RuleUse
+from mlverify.model.errors import NoAnswer, require
 from mlverify.model.membership import derivations, outputs
 from mlverify.model.pattern import Filter, Map
 from mlverify.model.rules import Action, MelodyRewriting, Relabelling, Rewriting
 
+_LAG = 4  # symbols by which an output may trail or lead its input, and still be seen to be a copy
+
 
 def _changed_by(machine: Machine, alphabet: Alphabet) -> DFA:
-    """The words on whose path something other than a copy is written."""
+    """The words whose output is another word.
 
-    def arcs(state: tuple[int, bool], symbol: str) -> Arcs[str]:
-        moves = machine.arcs(state[0], symbol)
-        return [((), (target, state[1] or written != (symbol,))) for written, target in moves]
+    No automaton can follow a lag of any size, so one past _LAG is taken for a change.
+    """
+    states = machine.states(alphabet.names)
+    sizes = {len(out) for at in states for s in alphabet.names for out, _ in machine.arcs(at, s)}
+    lengthens = max(sizes, default=0) > 1 or any(any(machine.endings(at)) for at in states)
+    most = _LAG if lengthens and 0 in sizes else 0  # or else a lag is never made up
+    State = tuple[int, Delay | None]  # None once the output has parted from the input
 
-    def endings(state: tuple[int, bool]) -> list[Word]:
-        return [end for end in machine.endings(state[0]) if end or state[1]]
+    def arcs(state: State, symbol: str) -> Arcs[str]:
+        found: list[tuple[Word, State]] = []
+        for written, target in machine.arcs(state[0], symbol):
+            lag = state[1] and delayed(state[1], (symbol,), written)
+            parted = lag is None or all(lag) or max(map(len, lag)) > most
+            found.append(((), (target, None if parted else lag)))
+        return found
 
-    return Transducer((machine.start, False), arcs, endings).domain(alphabet)
+    def endings(state: State) -> list[Word]:
+        at, lag = state
+        return [end for end in machine.endings(at) if lag is None or lag[0] != lag[1] + end]
+
+    return Transducer((machine.start, ((), ())), arcs, endings).domain(alphabet)
+
+
+def _require_change(as_said: bool, *rows: Row) -> None:
+    """A replay may fail only where a long form was copied with a lag that was not followed."""
+    copies = [row for row in rows if row.after == row.before and len(row.before) > _LAG]
+    if copies and not as_said:
+        raise NoAnswer(f"{copies[0].name} writes more than {_LAG} symbols out of step")
+    require(as_said, "the rules change the form as is said")
 
 
 def _parts(action: Action) -> list[str]:
@@ -74,7 +97,7 @@ class Ordering:
         if (word := reaching.simplest_input(every_word(self._alphabet))) is None:
             return None
         [row] = derivations(self._steps(at), self._form(at, word))[0].rows
-        require(row.changes, "the rule changes the form that reaches it")
+        _require_change(bool(row.changes), row)
         return derivations(self._map, word)[0]
 
     def _steps(self, *numbers: int) -> Map:
@@ -123,7 +146,7 @@ class Ordering:
         swapped = derivations(self._steps(second, first), form)[0]
         require(ordered.output != swapped.output, "the order of the two rules matters")
         a_first, b_second, b_first, a_second = (
-            bool(r.changes) for r in ordered.rows + swapped.rows
+            row.after != row.before for row in ordered.rows + swapped.rows
         )
         shows = {
             "feeds": b_second and not b_first,
@@ -131,6 +154,6 @@ class Ordering:
             "counterfeeds": a_second and not a_first,
             "counterbleeds": a_first and not a_second,
         }
-        require(shows.get(relation, True), "the two rules interact as is said")
+        _require_change(shows.get(relation, True), *ordered.rows, *swapped.rows)
         names = self._map.steps[first].name, self._map.steps[second].name
         return Interaction(*names, relation, word, ordered, swapped)

@@ -19,7 +19,11 @@ def opposite(text):
 
 
 @pytest.mark.parametrize(
-    "name", ["ars", "bounded", "classes", "exact", "floating", "hausa", "weighted"]
+    "name",
+    [
+        *("ars", "bounded", "classes", "exact", "floating", "hausa", "weighted"),
+        *("maps", "maps-floating", "association"),
+    ],
 )
 def test_each_claim_holds_and_its_opposite_fails(shared, tmp_path, name):
     path = shared / "acceptance" / f"{name}.mlv"

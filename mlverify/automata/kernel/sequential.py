@@ -1,12 +1,12 @@
 """Subsequential transducers, which never guess: whether a function has one, and the least."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
 from mlverify.automata.kernel.graph import Graph, strong_components
-from mlverify.automata.kernel.rational import Delay, Machine, delayed, minimal
+from mlverify.automata.kernel.rational import Delay, Machine, delayed, disagreement, minimal
 from mlverify.automata.kernel.search import simplest_path
 from mlverify.automata.kernel.transducer import Arcs, Transducer
 from mlverify.model import limits
@@ -166,32 +166,14 @@ class Sequential:
 
     def separating_word(self, p: int, q: int) -> Word:
         """A continuation that adds something else from the one state than from the other."""
-        Node = tuple[int | None, int | None, bool]  # and whether the two have written differently
-
-        def step(node: Node, symbol: str) -> list[Node]:
-            one, other = (self._arc(at, symbol) for at in node[:2])
-            if one is None and other is None:
-                return []
-            return [
-                (
-                    one and one[1],
-                    other and other[1],
-                    node[2] or not one or not other or one[0] != other[0],
-                )
-            ]
-
-        def parted(node: Node) -> bool:
-            one, other = (() if at is None else tuple(self.machine.endings(at)) for at in node[:2])
-            return one != other or (node[2] and bool(one))
-
-        start: Node = p, q, False
-        found = simplest_path(self.symbols, [start], step, parted)
+        one, other = (replace(self.machine, start=state) for state in (p, q))
+        if (word := disagreement(one, other, self.symbols)) is not None:
+            return word
+        ending = {state for state in self.states if self.machine.endings(state)}
+        found = self.graph.pair_path([(p, q)], lambda r, s: (r in ending) != (s in ending))
         if found is None:
             raise InternalError("self-check failed: two states have the same tails")
         return found[0]
-
-    def _arc(self, state: int | None, symbol: str) -> tuple[Word, int] | None:
-        return None if state is None else next(iter(self.machine.arcs(state, symbol)), None)
 
     def unlike(self, state: int, tail: Word) -> Word:
         """A continuation that adds nothing in common with this tail, which shows that nothing more
