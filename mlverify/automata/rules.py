@@ -11,6 +11,7 @@ from typing import NamedTuple, assert_never
 from mlverify.automata.kernel.rational import Machine, minimal, reverse, tabled
 from mlverify.automata.kernel.transducer import Arcs, State, Transducer
 from mlverify.automata.logic import FormulaAutomaton
+from mlverify.model import limits
 from mlverify.model.alphabet import END, START, Alphabet, Word
 from mlverify.model.melody import OpenTone, grow
 from mlverify.model.positions import Automaton, Positions
@@ -84,6 +85,7 @@ class _Scanner:
 
     def __init__(self, rewriting: Rewriting, only: int | None) -> None:
         self._rules, self._on_output, self._only = rewriting.rules, bool(rewriting.direction), only
+        self._first_symbol = next(iter(rewriting.alphabet.names), None)
         self._automaton = automaton = Automaton()
         self._holds = automaton.end()  # of every context ahead
         self._behind_holds = [automaton.end() for _ in self._rules]
@@ -99,6 +101,7 @@ class _Scanner:
             # A target runs on into its context, so that the two can be denied together.
             then = self._ahead[-1] | {ends}
             self._targets.append(automaton.first(rule.target, then) if rule.target else then)
+        self._held = sum(map(len, automaton.follow))  # and the positions in each state, once met
         self._markers = frozenset(self._target_ends)
         self._in_target = [
             self._reachable(first, self._ahead[number])
@@ -146,6 +149,9 @@ class _Scanner:
         return _Scan(scan.behind, promised, denied, scan.match)
 
     def arcs(self, state: _Scan, symbol: str) -> Arcs[str]:
+        if symbol == self._first_symbol:  # once for each state
+            self._held += len(state.behind) + len(state.denied) + sum(map(len, state.promised))
+            limits.within(self._held, limits.RULE_POSITIONS, "positions in a rule")
         found = []
         for inserted, chosen in [((), state)] if state.match else self._choices(state):
             if (scan := self._read(chosen, symbol)) is None:

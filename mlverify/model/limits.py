@@ -31,7 +31,8 @@ SHEET_CELLS = 10_000_000
 # Work past these ends with no answer.
 STATES = 500_000
 CELLS = 10_000_000  # of one transition table
-TRANSDUCER_ARCS = 2_000_000
+TRANSDUCER_ARCS = 1_000_000
+RULE_POSITIONS = 1_000_000  # places in a rule's expressions, summed over the states of its scan
 SOURCES = 2_000  # inputs that are tried for one output, or outputs that tie for one input
 MONOID = 200_000
 GATES = 1_500_000

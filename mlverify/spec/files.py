@@ -82,8 +82,9 @@ class Spec:
                     raise cursor.error("a file has at most one alphabet", start)
                 case _:
                     declared = words.alphabet(cursor)
-                    if not cursor.done:
-                        cursor.expect(*STATEMENTS)
+                    if not cursor.done and cursor.expect(*STATEMENTS) == "map":
+                        self._note_definition(cursor)  # it lacks its name or its =
+                    cursor.finish()
         self._scope = Scope(declared, folder, self._lookup, bound, set(self.names), set(self.maps))
 
     @staticmethod

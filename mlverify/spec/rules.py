@@ -4,7 +4,17 @@ import re
 from dataclasses import replace
 
 from mlverify.model.alphabet import END, START, Alphabet, Word
-from mlverify.model.regex import Concat, OneOf, Regex, Repeat, shortest, single_symbols, substituted
+from mlverify.model.positions import Automaton
+from mlverify.model.regex import (
+    Concat,
+    OneOf,
+    Regex,
+    Repeat,
+    reverse,
+    shortest,
+    single_symbols,
+    substituted,
+)
 from mlverify.model.rules import (
     ANYWHERE,
     Case,
@@ -85,9 +95,11 @@ def _rule(cursor: Cursor, symbols: Alphabet, in_contexts: Alphabet, names: Names
     before: Regex = ANYWHERE
     after: Regex = ANYWHERE
     if cursor.accept("/"):
-        before = _context(RegexParser(cursor, in_contexts, names, "_,}", START), cursor)
+        before = _context(cursor, in_contexts, names, START)
+        if not cursor.peek(_PLACE):
+            raise cursor.error("a context needs `_` where the target stands", cursor.at)
         cursor.need(_PLACE, "`_`")
-        after = _context(RegexParser(cursor, in_contexts, names, "_,}", END), cursor)
+        after = _context(cursor, in_contexts, names, END)
     return Rule(target, result, before, after, cursor.since(start))
 
 
@@ -117,8 +129,21 @@ def input_word(cursor: Cursor, symbols: Alphabet, names: Names) -> Word:
     raise cursor.error("an input has at least one symbol", at)
 
 
-def _context(parser: RegexParser, cursor: Cursor) -> Regex:
-    return ANYWHERE if parser.at_a_stop else parser.whole(cursor.at)
+def _context(cursor: Cursor, symbols: Alphabet, names: Names, edge: str) -> Regex:
+    start, parser = cursor.at, RegexParser(cursor, symbols, names, "_,}", edge)
+    if parser.at_a_stop:
+        return ANYWHERE
+    context = parser.whole(start)
+    automaton = Automaton()
+    outermost = automaton.first(context if edge == START else reverse(context, {}), frozenset())
+    edges = {at for at, read in enumerate(automaton.reads) if edge in read}
+    if edges and edges.isdisjoint(outermost):
+        raise cursor.error(
+            "nothing lies beyond the edge #, so this context never holds; "
+            "for a boundary inside the string, declare a symbol as in %(boundary)",
+            start,
+        )
+    return context
 
 
 def _seeing_only(rule: Rule, tier: Alphabet, alphabet: Alphabet) -> Rule:

@@ -91,6 +91,8 @@ def _labelled(
         for node, own in enumerate(arcs)
         if node in useful
     }
+    longest = max((len(written) for _, written in labels), default=0)
+    limits.within(longest, limits.WORD, "symbols written for one symbol")
     return list(labels), nodes
 
 
