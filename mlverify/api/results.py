@@ -6,6 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, overload
 
+from mlverify.formats import json
 from mlverify.formats.files import write_text
 from mlverify.model import findings
 from mlverify.model.constraints import Constraint
@@ -39,7 +40,6 @@ class Shown:
 
     def json(self) -> dict[str, Any]:
         """What the command prints with --json."""
-        from mlverify.formats import json
 
         return {"format": json.FORMAT} | json.results(self.run.findings, self.run.notes)
 
@@ -192,6 +192,20 @@ class Description(Shown, findings.Description):
     pass
 
 
+class MapDescription(Shown, findings.MapDescription):
+    pass
+
+
+class Derivations(Shown, findings.Derivations, Sequence[findings.DerivedWord]):
+    """What a map makes of each word."""
+
+    def __getitem__(self, index: Any) -> Any:
+        return self.words[index]
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+
 class Sample(Checked, findings.Sample):
     checks: tuple[Result, ...]  # type: ignore[assignment]
 
@@ -211,4 +225,7 @@ def call(name: str, *arguments: object, **keywords: object) -> str:
         return repr(getattr(value, "name", None) or getattr(value, "subject", None) or value)
 
     given = [f"{key}={brief(value)}" for key, value in keywords.items() if value is not None]
-    return f"mlverify.{name}({', '.join([*map(brief, arguments), *given])})"
+    shown = list(map(brief, arguments[:100]))
+    if more := len(arguments) - len(shown):
+        shown.append(f"…{more:,} more…")
+    return f"mlverify.{name}({', '.join([*shown, *given])})"

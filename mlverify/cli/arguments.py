@@ -7,25 +7,30 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from mlverify import __version__
+from mlverify.formats.convention import Convention
+from mlverify.learners.settings import CATEGORICAL, LEARNERS, SIZES, Learning
 from mlverify.model.errors import InputError, did_you_mean
 
 COMMANDS = {
     "check": "run the claims of specs; with no path, those about the two papers",
-    "equiv": "whether two patterns have the same words",
-    "subset": "whether every word of one pattern is in another",
-    "classify": "place patterns in the subregular hierarchy",
+    "equiv": "whether two patterns, or two maps, are the same",
+    "subset": "whether every word of one pattern, or pair of one map, is in another",
+    "classify": "place patterns or maps in the subregular classes",
     "closure": "test suffix substitution closure (SSC), or its melody-dependent form (MSSC)",
     "judge": "whether a pattern accepts each word, and why not",
+    "derive": "what a map makes of each word, rule by rule",
     "contains": "whether an AR contains a factor, with the embedding drawn",
     "tones": "each entry of a word list beside the tones read from it",
     "learn": "learn a grammar from a word list or a pattern",
     "grammar": "the smallest grammar of a class for a pattern",
     "sample": "words that teach a pattern, or that decide between two",
-    "show": "a pattern's shortest members, its size, and what its constraints do",
-    "export": "write a pattern for another tool",
+    "show": "a pattern's members and constraints, or a map's rules and their order",
+    "export": "write a pattern or a map for another tool",
 }
 _PATTERNS = """A PATTERN is a built-in name (such as bemba), FILE.mlv, FILE.mlv:NAME, FILE.att,
-or an expression such as 'forbid melody {HLH}'.
+or an expression such as 'forbid melody {HLH}'. A MAP is FILE.mlv:NAME, FILE.att,
+or an expression such as 'rule {L -> H / H _}'; equiv, subset, classify, show and export
+take maps too.
 
 Exit status: 0 holds, 1 does not hold, 2 bad input, 3 no answer, 4 internal error."""
 
@@ -71,11 +76,13 @@ def _own_arguments(parser: ArgumentParser, command: str) -> None:
     add = parser.add_argument
     if command in ("equiv", "subset", "closure", "judge", "grammar", "sample", "show", "export"):
         add("pattern", metavar="PATTERN")
+    if command == "derive":
+        add("pattern", metavar="MAP")
     match command:
         case "check":
             add("paths", nargs="*", metavar="PATH", help="spec files, or folders of them")
         case "equiv" | "subset":
-            add("other", metavar="OTHER", help="a second pattern")
+            add("other", metavar="OTHER", help="a second pattern or map")
         case "classify":
             add("patterns", nargs="+", metavar="PATTERN")
             add(
@@ -89,15 +96,15 @@ def _own_arguments(parser: ArgumentParser, command: str) -> None:
             which = parser.add_mutually_exclusive_group(required=True)
             which.add_argument("--ssc", action="store_true", help="needs -k")
             which.add_argument("--mssc", action="store_true", help="needs -k and -j")
-        case "judge":
+        case "judge" | "derive":
             add("words", nargs="+", metavar="WORD", help="a word, or a file with a word list")
         case "contains":
             add("host", metavar="AR", help="a word, or an AR such as '<H L | s s | 1-1 2-2>'")
             add("factor", metavar="FACTOR")
-        case "tones" | "learn":
-            add(
-                "file", metavar="FILE", help="a word list" + ", or a PATTERN" * (command == "learn")
-            )
+        case "tones":
+            add("file", metavar="FILE", help="a word list")
+        case "learn":
+            add("file", metavar="FILE", help="a word list, or a PATTERN")
         case "sample":
             add("other", nargs="?", metavar="RIVAL", help="a second pattern, to tell the two apart")
             add("--words", metavar="FILE", help="a word list; say which words it still lacks")
@@ -111,18 +118,14 @@ def _own_arguments(parser: ArgumentParser, command: str) -> None:
     if command in ("learn", "grammar", "export"):
         add("-o", "--output", type=Path, metavar="FILE", help="where to save it")
     if command in ("learn", "grammar", "sample"):
-        from mlverify.learners.settings import LEARNERS, SIZES, Learning
-
         learning = command == "learn"
-        kinds = ", ".join(LEARNERS if learning else LEARNERS[:-1]) + " (default: melody-local)" * (
-            not learning
-        )
+        kinds = ", ".join(LEARNERS if learning else CATEGORICAL)
+        if not learning:
+            kinds += " (default: melody-local)"
         add("--class", dest="kind", required=learning, metavar="C", help=kinds)
         wanted = [f for f in fields(Learning)[1:] if learning or f.name in SIZES]
         _settings(parser.add_argument_group("learner options"), wanted, learning)
-    if command in ("tones", "learn", "judge", "sample"):
-        from mlverify.formats.convention import Convention
-
+    if command in ("tones", "learn", "judge", "derive", "sample"):
         _settings(parser.add_argument_group("word-list options"), fields(Convention), False)
 
 
@@ -131,7 +134,9 @@ def _settings(group: Any, settings: Sequence[Any], say_usual: bool) -> None:
     for setting in settings:
         name, about, usual = setting.name, setting.metadata, setting.metadata.get("usual")
         flag = f"-{name}" if len(name) == 1 else f"--{name.replace('_', '-')}"
-        help = about["help"] + f" (default: {usual})" * bool(usual and say_usual)
+        help = about["help"]
+        if usual and say_usual:
+            help += f" (default: {usual})"
         how: dict[str, Any] = {"action": "store_true"}
         if about["metavar"]:
             how = {"metavar": about["metavar"], "type": int if isinstance(usual, int) else str}

@@ -40,6 +40,8 @@ def call(args: Namespace, progress: Progress) -> "Shown | Export":
             return mlverify.closure(args.pattern, **given)
         case "judge":
             return mlverify.judge(args.pattern, *map(_word_or_file, args.words), **given)
+        case "derive":
+            return mlverify.derive(args.pattern, *map(_word_or_file, args.words), **given)
         case "contains":
             return mlverify.contains(args.host, args.factor, **given)
         case "tones":

@@ -5,7 +5,9 @@ from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any, assert_never
 
+from mlverify.formats import json_maps
 from mlverify.model.alphabet import Alphabet
+from mlverify.model.derivation import Contrast, Disagreement, WrongRows
 from mlverify.model.errors import InputError
 from mlverify.model.evidence import (
     Attestation,
@@ -20,7 +22,17 @@ from mlverify.model.evidence import (
     Violation,
 )
 from mlverify.model.family import Family, Pump, spell_family, word_at
-from mlverify.model.findings import Description, Finding, Grammar, Sample, Support, Unborne
+from mlverify.model.findings import (
+    Derivations,
+    DerivedWord,
+    Description,
+    Finding,
+    Grammar,
+    MapDescription,
+    Sample,
+    Support,
+    Unborne,
+)
 from mlverify.model.lexicon import Entry, Lexicon
 from mlverify.model.questions import EQUIVALENCE, question_name
 from mlverify.model.verdict import Answer
@@ -49,6 +61,9 @@ def results(findings: Iterable[Finding], notes: Iterable[str] = ()) -> Data:
         if isinstance(finding, Lexicon):
             data["results"] += map(_entry, finding.entries)
             data |= _reading(finding)
+        elif isinstance(finding, Derivations):
+            data["results"] += map(_derived, finding.words)
+            data |= {"map": finding.subject, "notes": list(finding.notes)}
         else:
             data["results"].append(_finding(finding))
     return data | _present(notes=[*data.get("notes", ()), *notes])
@@ -58,36 +73,83 @@ def _present(**values: Any) -> Data:
     return {key: value for key, value in values.items() if value not in (None, [], (), "")}
 
 
-def _finding(finding: Answer | Grammar | Description | Sample) -> Data:
-    if isinstance(finding, Answer):
-        return _verdict(finding)
-    alphabet = finding.alphabet
-    data: Data = {"subject": finding.subject, "alphabet": list(alphabet.names)}
-    if isinstance(finding, Description):
-        data |= {
-            "question": "show",
-            "definition": finding.definition,
-            "members": list(map(alphabet.spell, finding.members)),
-            "non_members": list(map(alphabet.spell, finding.non_members)),
-            "melodies": list(map(alphabet.tones.spell, finding.melodies)),
-            "states": finding.states,
-            "counts": list(finding.counts),
-            "clash": list(map(str, finding.clash)),
-        }
-    else:
-        data |= {"class": finding.kind, "parameters": finding.parameters}
-        data |= {"checks": list(map(_verdict, finding.checks))}
-        data |= {"data": _reading(finding.lexicon)} if finding.lexicon else {}
-    if isinstance(finding, Sample):
-        words = [alphabet.spell(word) for word in finding.words]
-        data |= {"question": "sample", "words": words + [j.text for j in finding.disagreements]}
-        data |= _present(disagreements=list(map(_judgement, finding.disagreements)))
-    else:
-        data["constraints"] = [str(support.constraint) for support in finding.constraints]
-        data["evidence"] = list(map(_support, finding.constraints))
-    if isinstance(finding, Grammar):
-        data |= {"question": finding.question, "smallest": finding.smallest, "spec": finding.spec}
-    return data | {"notes": list(finding.notes)}
+def _finding(finding: Answer | Grammar | Description | MapDescription | Sample) -> Data:
+    match finding:
+        case Answer():
+            return _verdict(finding)
+        case Description():
+            data = _description(finding) | _constraints(finding.constraints)
+        case MapDescription():
+            data = _map_description(finding)
+        case Sample():
+            data = _taught(finding) | _sample(finding)
+        case Grammar():
+            data = _taught(finding) | _constraints(finding.constraints) | _grammar(finding)
+        case _:
+            assert_never(finding)
+    about = {"subject": finding.subject, "alphabet": list(finding.alphabet.names)}
+    return about | data | {"notes": list(finding.notes)}
+
+
+def _description(found: Description) -> Data:
+    alphabet = found.alphabet
+    return {
+        "question": "show",
+        "definition": found.definition,
+        "members": list(map(alphabet.spell, found.members)),
+        "non_members": list(map(alphabet.spell, found.non_members)),
+        "melodies": list(map(alphabet.tones.spell, found.melodies)),
+        "states": found.states,
+        "counts": list(found.counts),
+        "clash": list(map(str, found.clash)),
+    }
+
+
+def _map_description(found: MapDescription) -> Data:
+    return {
+        "question": "show",
+        "definition": found.definition,
+        "states": found.states,
+        "changes": [list(map(found.alphabet.spell, pair)) for pair in found.changed],
+        "rules": list(map(json_maps.rule_use, found.uses)),
+        "never_apply": [use.rule for use in found.uses if use.example is None],
+        "interactions": list(map(json_maps.interaction, found.interactions)),
+        "idempotent": found.idempotent.holds if found.idempotent.exact else None,
+        "checks": [_verdict(each) for each in (found.idempotent, found.stable) if each is not None],
+    }
+
+
+def _derived(word: DerivedWord) -> Data:
+    data: Data = {"subject": word.word, "question": "derive", "outputs": word.outputs}
+    if word.derivations:
+        data["derivations"] = list(map(json_maps.derivation, word.derivations))
+    return data | _entry(word.entry) if word.entry else data
+
+
+def _taught(found: Grammar | Sample) -> Data:
+    """The learner, its data, and what was checked."""
+    data: Data = {"class": found.kind, "parameters": found.parameters}
+    data["checks"] = list(map(_verdict, found.checks))
+    if found.lexicon:
+        data["data"] = _reading(found.lexicon)
+    return data
+
+
+def _sample(found: Sample) -> Data:
+    words = [*map(found.alphabet.spell, found.words), *(j.text for j in found.disagreements)]
+    disagreements = _present(disagreements=list(map(_judgement, found.disagreements)))
+    return {"question": "sample", "words": words} | disagreements
+
+
+def _grammar(found: Grammar) -> Data:
+    return {"question": found.question, "smallest": found.smallest, "spec": found.spec}
+
+
+def _constraints(supports: tuple[Support, ...]) -> Data:
+    return {
+        "constraints": [str(support.constraint) for support in supports],
+        "evidence": list(map(_support, supports)),
+    }
 
 
 def _verdict(verdict: Answer) -> Data:
@@ -105,7 +167,7 @@ def _verdict(verdict: Answer) -> Data:
         "witness": witness and witness | clauses,
     }
     if verdict.question == EQUIVALENCE:
-        data |= {side: witness and witness[side] for side in ("left_only", "right_only")}
+        data |= {side: witness and witness.get(side) for side in ("left_only", "right_only")}
     if verdict.entry:
         data |= _entry(verdict.entry)
     if verdict.needs is not None:
@@ -148,6 +210,12 @@ def _witness(evidence: Evidence) -> Data | None:
         case Containment():
             found = evidence.embedding
             return {"ar": str(evidence.host), "embedding": _nodes(found)} if found else None
+        case Disagreement():
+            return json_maps.disagreement(evidence)
+        case WrongRows():
+            return json_maps.wrong_rows(evidence)
+        case Contrast():
+            return json_maps.contrast(evidence)
     assert_never(evidence)
 
 
@@ -190,6 +258,9 @@ def _judgement(judgement: Judgement) -> Data:
         "judged_by": judgement.pattern,
         "violations": list(map(_violation, judgement.violations)),
     }
+    if judgement.derivation:
+        derivation = json_maps.derivation(judgement.derivation)
+        data |= {"input": derivation["input"], "derivations": [derivation]}
     if judgement.score is not None:
         data |= {
             "score": float(judgement.score),

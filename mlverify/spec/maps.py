@@ -1,7 +1,7 @@
 """Parsing the forms of maps, and of the patterns that are made with them."""
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, fields, replace
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,7 @@ from mlverify.automata.kernel.rational import disagreement
 from mlverify.formats.convention import Convention
 from mlverify.model.alphabet import IDENTITY, Alphabet, Symbol
 from mlverify.model.errors import InputError
+from mlverify.model.frozen import frozen
 from mlverify.model.pattern import (
     Filter,
     Image,
@@ -40,7 +41,7 @@ from mlverify.spec.cursor import Cursor
 from mlverify.spec.regex import Names
 
 
-@dataclass(frozen=True)
+@frozen
 class MapParser:
     """It is lent the parts of the expression parser that maps need."""
 
@@ -99,7 +100,8 @@ class MapParser:
         cursor.expect(")")
         require_symbols(restricted)
         require_function(restricted)
-        return Sources(restricted.alphabet, restricted, cursor.since(start))
+        source = cursor.since(start)
+        return Sources(restricted.alphabet, restricted, source, ImageSearch(restricted))
 
     def associate(self) -> Named:
         cursor, start = self.cursor, self.cursor.at
@@ -109,6 +111,7 @@ class MapParser:
         if not finite_state(melodies):
             raise cursor.error("melodies that count cannot be associated", at)
         cursor.expect(",")
+        how = cursor.at
         if (direction := rules.direction(cursor)) is None:
             raise cursor.unexpected()
         alphabet = self.alphabet | melodies.alphabet
@@ -129,7 +132,8 @@ class MapParser:
             to_dfa(melodies), alphabet, Association(direction, rest, excess == "delete")
         )
         name = cursor.since(start)
-        acceptor = replace(dfa.acceptor(name), from_file=False)
+        settings = cursor.since(how).removesuffix(")")
+        acceptor = replace(dfa.acceptor(name), association=(melodies, settings))
         return Named(alphabet, name, acceptor, Lesson(melodies, monotone=True))
 
 

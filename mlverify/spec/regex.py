@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
 
 from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet, UnknownSymbol
 from mlverify.model.counting import ALWAYS, ceilings, comparisons, counters
+from mlverify.model.frozen import frozen
 from mlverify.model.pattern import Counted, Regular
 from mlverify.model.regex import (
     Concat,
@@ -29,7 +29,7 @@ _SIGN = re.compile(r"[*+?{^]")
 _COUNTER = re.compile(r"[a-z]")
 
 
-@dataclass(frozen=True)
+@frozen
 class Names:
     """The patterns that an expression may use by name, and each one as an expression."""
 

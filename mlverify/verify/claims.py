@@ -1,6 +1,6 @@
 """The statements that a spec can claim, and the question that each one asks."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import assert_never
 
 from mlverify.classes.maps.registry import MapClass
@@ -8,6 +8,7 @@ from mlverify.classes.registry import Class
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.ar import AR
 from mlverify.model.errors import InputError, Place
+from mlverify.model.frozen import frozen
 from mlverify.model.pattern import Map, Pattern
 from mlverify.model.questions import Comparison, HasFactor, Membership, NotBuilt
 from mlverify.model.verdict import Answer, Verdict
@@ -17,7 +18,7 @@ from mlverify.verify.engines import Options
 from mlverify.verify.membership import contains, member
 
 
-@dataclass(frozen=True)
+@frozen
 class Compare:
     left: Pattern
     right: Pattern
@@ -25,46 +26,46 @@ class Compare:
     over_ars: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class CompareMaps:
     left: Map
     right: Map
     both_ways: bool
 
 
-@dataclass(frozen=True)
+@frozen
 class MapBelongs:
     map: Map
     wanted: MapClass
 
 
-@dataclass(frozen=True)
+@frozen
 class Member:
     word: Word
     alphabet: Alphabet
     pattern: Pattern
 
 
-@dataclass(frozen=True)
+@frozen
 class Belongs:
     pattern: Pattern
     wanted: Class
 
 
-@dataclass(frozen=True)
+@frozen
 class Closed:
     pattern: Pattern
     k: int
     j: int | None = None  # MSSC has one, and SSC does not
 
 
-@dataclass(frozen=True)
+@frozen
 class Contains:
     host: AR
     factor: AR
 
 
-@dataclass(frozen=True)
+@frozen
 class Unasked:
     """A statement whose patterns could not be built within the limits."""
 
@@ -74,7 +75,7 @@ class Unasked:
 Statement = Compare | CompareMaps | MapBelongs | Member | Belongs | Closed | Contains | Unasked
 
 
-@dataclass(frozen=True)
+@frozen
 class Claim:
     text: str
     statement: Statement

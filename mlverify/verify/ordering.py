@@ -4,9 +4,9 @@ A rule applies to a form if it changes it.
 """
 
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, islice
 
-from mlverify.automata.compile import every_word, step_transducer
+from mlverify.automata.compile import every_word, step_transducer, to_transducer
 from mlverify.automata.kernel.dfa import DFA
 from mlverify.automata.kernel.rational import Delay, Machine, composition, delayed, disagreement
 from mlverify.automata.kernel.transducer import Arcs, Transducer, identity
@@ -77,6 +77,13 @@ class Ordering:
         self._before = [composition([], self._symbols)]  # the map up to each step
         for machine in self._machines[:-1]:
             self._before.append(composition([self._before[-1], machine], self._symbols))
+
+    def first_changes(self, most: int = 6) -> Iterator[tuple[Word, Word]]:
+        """The simplest inputs that are not their own outputs, with those."""
+        whole = to_transducer(self._map)
+        inputs = _changed_by(whole, self._alphabet).with_empty_word(False).words()
+        pairs = ((word, outputs(self._map, word)[0]) for word in islice(inputs, 50 * most))
+        return islice(((word, output) for word, output in pairs if word != output), most)
 
     def uses(self) -> Iterator[RuleUse]:
         for at, (name, action) in enumerate(self._map.steps):

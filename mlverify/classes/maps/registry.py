@@ -1,10 +1,10 @@
 """The classes of maps, by name."""
 
 import re
-from dataclasses import dataclass
 
 from mlverify.model import limits
 from mlverify.model.errors import InputError, did_you_mean
+from mlverify.model.frozen import frozen
 from mlverify.model.questions import InClass
 from mlverify.model.sizes import Sizes
 
@@ -35,7 +35,7 @@ def map_class_name(text: str) -> str:
     raise InputError(f"{text[:60]!r} is no class of maps{hint}")
 
 
-@dataclass(frozen=True)
+@frozen
 class MapClass:
     """A class by its long name, with the size that is asked about."""
 
@@ -49,4 +49,9 @@ class MapClass:
                 raise InputError(f"{self.name} takes no k")
 
     def question_about(self, map: str) -> InClass:
-        return InClass(map, self.name, None if self.k is None else Sizes(k=self.k))
+        return InClass(map, self.name, None if self.k is None else Sizes(k=self.k), of_maps=True)
+
+
+def usual_map_classes(k: int | None) -> list[MapClass]:
+    """All that the size fits."""
+    return [MapClass(name, k) for name in MAP_CLASSES if k is None or name.endswith("local")]

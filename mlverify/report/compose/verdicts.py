@@ -102,7 +102,10 @@ def details(verdict: Answer, pattern: str) -> list[Block]:
             engines = listed([_ENGINES[engine] for engine in verdict.engines])
             blocks.append(say("This was settled by ", engines, "."))
     if verdict.sizes and sizes(verdict.sizes):
-        blocks.append(_size(verdict.sizes, verdict.exact, pattern))
+        if isinstance(verdict.question, InClass) and verdict.question.of_maps:
+            blocks.append(say(f"The least window that will do is {sizes(verdict.sizes)}."))
+        else:
+            blocks.append(_size(verdict.sizes, verdict.exact, pattern))
     if verdict.needs is not None:
         needed = listed([constraint_text(constraint) for constraint in verdict.needs])
         blocks.append(say("The inclusion rests on ", needed or "none of the constraints", "."))
