@@ -19,19 +19,22 @@ import mlverify
 from benchmarks.chance import chance
 from benchmarks.commands import commands
 from benchmarks.inputs import Bench
+from benchmarks.maps import cascades, map_claims
 from benchmarks.papers import acceptance, cold, smallest, z3
 from benchmarks.peers.bufia import bufia
 from benchmarks.peers.classifiers import classification
 from benchmarks.peers.mona import mona
 from benchmarks.peers.sigmapie import sigmapie
+from benchmarks.peers.transducers import foma, pyfoma
 from benchmarks.render import reports
 from benchmarks.rows import print_tables
 from benchmarks.scale import automata, learning
 
 OURS = (commands, cold, z3, acceptance, automata, learning, chance, smallest, reports)
-GROUPS = {group.__name__: group for group in (*OURS, classification, sigmapie, mona, bufia)}
-NEEDS = {"acceptance": "shared", "classification": "corpus"} | {
-    peer: peer for peer in ("sigmapie", "mona", "bufia")
+MAPS = (map_claims, cascades, foma, pyfoma)
+GROUPS = {group.__name__: group for group in (*OURS, *MAPS, classification, sigmapie, mona, bufia)}
+NEEDS = {"acceptance": "shared", "map_claims": "shared", "classification": "corpus"} | {
+    peer: peer for peer in ("sigmapie", "mona", "bufia", "foma")
 }
 
 
@@ -55,6 +58,7 @@ def _options() -> Namespace:
         "amalgam": ("BIN", "amalgam's amclassify"),
         "sigmapie": ("DIR", "a checkout of SigmaPie"),
         "mona": ("BIN", "MONA"),
+        "foma": ("BIN", "foma"),
         "bufia": ("DIR", "a checkout of BUFIA_AR, with its environment in .venv"),
     }
     for name, (metavar, about) in paths.items():

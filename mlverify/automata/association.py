@@ -1,6 +1,7 @@
 """The words that come from linking melodies one to one to any number of TBUs (Goldsmith 1976)."""
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from mlverify.automata.kernel.dfa import DFA
 from mlverify.automata.kernel.rational import Machine, reverse
@@ -46,6 +47,8 @@ def _from_the_left(melodies: DFA, alphabet: Alphabet, association: Association) 
 
     def fits_on_one_tbu(state: int, contour: Word) -> bool:
         """Whether some melody ends, from here, in tones that the OCP merges into these."""
+        if any(one == other for one, other in pairwise(contour)):
+            return False
         states = {state}
         for tone in contour:
             reached, states = {melodies.step(at, tone) for at in states}, set()

@@ -31,6 +31,7 @@ import mlverify
 from mlverify.automata.compile import to_dfa, to_transducer
 from mlverify.automata.images import require_symbols
 from mlverify.automata.kernel.rational import as_function
+from mlverify.model.derivation import WrongRows
 from mlverify.model.errors import InputError
 from mlverify.model.membership import accepts, outputs
 from mlverify.smt.encode import output_of
@@ -142,7 +143,8 @@ def test_both_engines_give_the_simplest_difference(rivals, both_ways):
         if verdict.holds:
             assert expected is None
         else:
-            word = verdict.witness.word
+            witness = verdict.witness
+            word = witness.rows[0].pair.input if isinstance(witness, WrongRows) else witness.word
             assert word == expected or (not expected and len(word) > reach and differ(word))
 
 
