@@ -91,7 +91,7 @@ def test_identity_is_every_other_symbol(read):
     [
         ("0 1 H H\n1 2 H L\n2", None, r"a.att:2: this is a transducer.*H as L"),
         ("0 1 H @0@\n1", None, "transducer"),
-        ("0 1 @_UNKNOWN_SYMBOL_@ @_UNKNOWN_SYMBOL_@\n1", None, "transducer"),
+        ("0 1 @_UNKNOWN_SYMBOL_@ @_UNKNOWN_SYMBOL_@\n1", None, "no function"),
         ("0 1 H 1\n1", None, "either this is a transducer.*or 1 is a weight"),
         ("0 1 0\n1 2 1\n2", None, "label 0 is the empty string to OpenFst"),
         ("0 1 1\n1", "<eps> 0\n2 1\n1 2\n", "symbols of the symbol table or their numbers"),
