@@ -16,10 +16,13 @@ def differing_input(
     session = Session(budget)
     word = String.free(session, "w", alphabet, bound)
     one, other = output_of(left, word), output_of(right, word)
-    agree = session.both(
-        one.exists, other.exists, _closed(session, one.tape).same_as(_closed(session, other.tape))
-    )
     concerned = session.either(one.exists, other.exists) if both_ways else one.exists
+    first, second = _trimmed(session, one.tape), _trimmed(session, other.tape)
+    # Outputs that agree gap for gap are the same, and that is far easier to prove.
+    gap_for_gap = session.both(one.exists, other.exists, first.same_as(second))
+    if not session.check([concerned, -gap_for_gap]):
+        return None
+    agree = session.both(one.exists, other.exists, closed(first).same_as(closed(second)))
     return simplest(session, word.symbols, alphabet.names, [concerned, -agree])
 
 
@@ -29,11 +32,11 @@ def input_leading_outside(
     session = Session(budget)
     word = String.free(session, "w", alphabet, bound)
     tape, exists = output_of(map, word)
-    inside = Encoder(String(alphabet, _closed(session, tape))).member(pattern)
+    inside = Encoder(String(alphabet, closed(_trimmed(session, tape)))).member(pattern)
     return simplest(session, word.symbols, alphabet.names, [exists, tape.before[-1], -inside])
 
 
-def _closed(session: Session, tape: Tape) -> Tape:
+def _trimmed(session: Session, tape: Tape) -> Tape:
     """Closing gaps costs the square of their number, so first drop the cells never used."""
     if tape.solid:
         return tape
@@ -41,4 +44,4 @@ def _closed(session: Session, tape: Tape) -> Tape:
     unused = set(range(len(tape)))
     while session.check([session.any(tape.present[at] for at in unused)]):
         unused = {at for at in unused if not session.value(tape.present[at])}
-    return closed(Tape(session, [c for at, c in enumerate(tape.cells) if at not in unused], False))
+    return Tape(session, [c for at, c in enumerate(tape.cells) if at not in unused], False)

@@ -41,8 +41,12 @@ def through_openfst(folder):
 
 
 def through_pyfoma(folder):
+    """It reads no AT&T files, so foma hands the machine on."""
     pyfoma = pytest.importorskip("pyfoma")
-    return str(pyfoma.FST.load_att(folder / "out.att")).encode()
+    run(folder, "foma", "-q", "-e", "read att out.att", "-e", "save stack out.foma", "-s")
+    [machine] = pyfoma.FST.load_foma(str(folder / "out.foma")).values()
+    machine.save_att(folder / "pyfoma.att")
+    return (folder / "pyfoma.att").read_bytes()
 
 
 @pytest.mark.parametrize("tool", [through_foma, through_hfst, through_openfst, through_pyfoma])

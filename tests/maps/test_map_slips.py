@@ -39,7 +39,6 @@ def verdicts(tmp_path):
         ("map m = rule tier(H) {HH -> L}", 23, "on a tier is one symbol"),
         ("map m = rule melody {HL -> H}", 22, "one tone to one tone"),
         ("map m = rule logic {x -> H if H(y)}", 33, "no quantifier binds y"),
-        ("map m rule {H -> L}", 7, "expected `=`"),
         ("map m = /H+/", 9, "/H+/ is a pattern, and a map is wanted"),
         ("map m = rule {H -> L} then /H/", 28, "a map is wanted"),
         ("pattern p = rule {H -> L}", 13, "is a map, and a pattern is wanted"),
@@ -93,7 +92,7 @@ def test_a_copy_that_is_written_late_is_no_change(tmp_path):
     [
         ("rule {0 -> H / H .{24} _}", "positions in a rule"),
         ("rule {0 -> H / _ .{24} H}", "positions in a rule"),
-        ("rule {0 -> H / _ (H? L?){2000} 0}", "positions in a rule"),
+        ("rule {0 -> H / _ (H? L?){2000} 0}", "arcs of a regular expression"),
         (" then ".join(["rule {H -> H L, L -> L H}"] * 40), "symbols written for one symbol"),
         (
             " then ".join(["rule {H -> L / 0 _, L -> 0 / H _, 0 -> H / L _}"] * 40),

@@ -8,6 +8,7 @@ from mlverify.automata.kernel.table import explore, minimise
 from mlverify.automata.kernel.transducer import Arcs, State, Transducer
 from mlverify.model import limits
 from mlverify.model.alphabet import Word, common_prefix
+from mlverify.model.errors import InternalError
 
 Machine = Transducer[str, str]
 Label = tuple[str | None, Word]  # the symbol that is read, or None at the end, and what is written
@@ -184,13 +185,17 @@ def as_function(transducer: Machine, symbols: Sequence[str]) -> Callable[[Word],
     number = {sets[0]: 0}
 
     @cache
+    def sources(symbol: str) -> dict[int, list[int]]:
+        found: dict[int, list[int]] = {state: [] for state in states}
+        for state in states:
+            for _, target in transducer.arcs(state, symbol):
+                found[target].append(state)
+        return found
+
+    @cache
     def earlier(later: int, symbol: str) -> int:
         limits.within(len(sets) * len(states), limits.CELLS, "states in sets")
-        before = frozenset(
-            state
-            for state in states
-            if any(target in sets[later] for _, target in transducer.arcs(state, symbol))
-        )
+        before = frozenset().union(*map(sources(symbol).__getitem__, sets[later]))
         if before not in number:
             number[before] = len(sets)
             sets.append(before)
@@ -198,7 +203,10 @@ def as_function(transducer: Machine, symbols: Sequence[str]) -> Callable[[Word],
 
     @cache
     def arc(state: int, symbol: str, later: int) -> tuple[Word, int]:
-        return next(each for each in transducer.arcs(state, symbol) if each[1] in sets[later])
+        for each in transducer.arcs(state, symbol):
+            if each[1] in sets[later]:
+                return each
+        raise InternalError("self-check failed: a path that has an output breaks off")
 
     def output(word: Word) -> Word | None:
         ahead, later = [], 0
