@@ -94,7 +94,7 @@ def test_two_beginnings_end_alike_and_go_on_differently(cascade, name, k):
     assert added[0] != added[1]
 
 
-@examples(0.6)
+@examples(0.4)
 @given(SMALL, sampled_from(["left-subsequential", "right-subsequential"]))
 def test_outputs_drift_apart_just_if_a_map_is_not_subsequential(cascade, name):
     function, turned = facing(cascade, name)

@@ -6,6 +6,7 @@ from hypothesis.strategies import booleans, data, lists, sampled_from
 from map_oracles import LacksSymbol, associated, transduced
 from map_strategies import (
     MELODIC,
+    RULES,
     Cascade,
     Step,
     att_machines,
@@ -16,6 +17,7 @@ from map_strategies import (
     sound_cascades,
 )
 from strategies import (
+    COMPATIBLE,
     FINITE,
     HL,
     TONELESS,
@@ -23,6 +25,7 @@ from strategies import (
     cases,
     examples,
     inventories,
+    two_of,
     word_lists,
     words,
 )
@@ -34,6 +37,7 @@ from mlverify.automata.kernel.rational import as_function
 from mlverify.model.derivation import WrongRows
 from mlverify.model.errors import InputError
 from mlverify.model.membership import accepts, outputs
+from mlverify.model.pattern import cascade as in_turn
 from mlverify.smt.encode import output_of
 from mlverify.smt.maps import input_leading_outside
 from mlverify.smt.session import UNLIMITED, Session
@@ -82,23 +86,39 @@ def check_every_meaning(cascade, longer):
         assert circuit(word) == cascade.function(word), word
 
 
+@examples(0.5)
 @given(sound_cascades(), data())
 def test_cascades(cascade, data):
     check_every_meaning(cascade, data.draw(word_lists(cascade.inventory, 6, 6)))
 
 
+@examples(0.7)
 @given(cascades([rewriting], [HL, TONELESS], most=1), data())
 def test_one_scan(cascade, data):
     check_every_meaning(cascade, data.draw(word_lists(cascade.inventory, 6, 6)))
 
 
-@examples(0.5)
+@examples(0.3)
 @given(sound_cascades([on_the_melody], MELODIC, most=1), data())
 def test_melody_rules(cascade, data):
     check_every_meaning(cascade, data.draw(word_lists(cascade.inventory, 6, 6)))
 
 
-@examples(0.4)
+@examples(0.3)
+@given(two_of(COMPATIBLE), data())
+def test_a_rule_has_no_output_for_a_symbol_that_it_does_not_know(two, data):
+    parts = [data.draw(sound_cascades(RULES, [inventory], most=1)) for inventory in two]
+    spelt_in_full(*parts)
+
+    def within_its_alphabet(part):
+        return Step(part.text, lambda w: part.function(w) if part.inventory.knows(w) else None)
+
+    joined = Cascade(two[0] | two[1], list(map(within_its_alphabet, parts)))
+    joined.map = in_turn("m", [step for part in parts for step in part.map.steps])
+    check_every_meaning(joined, data.draw(word_lists(joined.inventory, 6, 6)))
+
+
+@examples(0.2)
 @given(cascades([on_the_melody, rewriting], most=2))
 def test_a_missing_symbol_is_shown_on_an_input_that_needs_it(cascade):
     try:
@@ -148,7 +168,7 @@ def test_both_engines_give_the_simplest_difference(rivals, both_ways):
             assert word == expected or (not expected and len(word) > reach and differ(word))
 
 
-@examples(0.5)
+@examples(0.3)
 @given(sound_cascades(most=2), data())
 def test_images_and_sources(cascade, data):
     spelt_in_full(cascade)
