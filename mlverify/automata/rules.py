@@ -142,7 +142,8 @@ class _Scanner:
         """With the guesses about what lies ahead moved on; None if one has turned out wrong."""
         step, holds = self._automaton.step, self._holds
         denied = step(scan.denied, symbol) - self._markers
-        moved = [step(each, symbol) for each in scan.promised if holds not in each]
+        # What is denied cannot keep a promise. Seeing that now saves many dead ends.
+        moved = [step(each, symbol) - denied for each in scan.promised if holds not in each]
         promised = frozenset(each for each in moved if holds not in each)
         if holds in scan.denied or holds in denied or frozenset() in promised:
             return None
