@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from mlverify.api.learning import learn
     from mlverify.api.patterns import Mapping, Pattern, mapping, pattern, show
     from mlverify.api.questions import check, classify, closure, contains, equiv, judge, subset
+    from mlverify.api.rankings import rank, typology
     from mlverify.api.results import Result, Results
     from mlverify.api.word_lists import tones
     from mlverify.model.errors import InputError, InternalError, NoAnswer
@@ -53,6 +54,10 @@ def _public(name: str) -> object:
             from mlverify.api.deriving import derive
 
             return derive
+        case "rank" | "typology":
+            from mlverify.api import rankings
+
+            return getattr(rankings, name)
         case "tones":
             from mlverify.api.word_lists import tones
 
@@ -85,8 +90,10 @@ __all__ = [
     "learn",
     "mapping",
     "pattern",
+    "rank",
     "sample",
     "show",
     "subset",
     "tones",
+    "typology",
 ]

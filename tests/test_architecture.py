@@ -113,12 +113,15 @@ WHOLE_JOBS = (
     "mlverify.spec.claims",
     "mlverify.spec.description",
     "mlverify.spec.maps",
+    "mlverify.spec.rankings",
     "mlverify.spec.files",
     "mlverify.verify.classify",
     "mlverify.verify.deriving",
     "mlverify.verify.map_classes",
     "mlverify.verify.maps",
     "mlverify.verify.membership",
+    "mlverify.verify.rank",
+    "mlverify.verify.rankings",
 )
 
 

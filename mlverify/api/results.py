@@ -14,6 +14,7 @@ from mlverify.model.evidence import Evidence
 from mlverify.model.findings import Finding, Run
 from mlverify.model.lexicon import Entry, Lexicon
 from mlverify.model.questions import question_name
+from mlverify.model.tableau import Ranked
 from mlverify.model.verdict import Answer, Engine
 
 if TYPE_CHECKING:
@@ -137,6 +138,11 @@ class Result(Shown):
         return self._witness("word")
 
     @property
+    def ranking(self) -> list[str] | None:
+        """The constraints from the top, if a ranking was sought and found."""
+        return list(self.witness.ranking) if isinstance(self.witness, Ranked) else None
+
+    @property
     def family(self) -> str | None:
         """The witness family, as a regular expression with the counter n."""
         return self._witness("family")
@@ -204,6 +210,14 @@ class Derivations(Shown, findings.Derivations, Sequence[findings.DerivedWord]):
 
     def __len__(self) -> int:
         return len(self.words)
+
+
+class Typology(Shown, findings.Typology, Sequence[findings.Language]):
+    def __getitem__(self, index: Any) -> Any:
+        return self.languages[index]
+
+    def __len__(self) -> int:
+        return len(self.languages)
 
 
 class Sample(Checked, findings.Sample):

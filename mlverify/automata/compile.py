@@ -29,6 +29,7 @@ from mlverify.model.pattern import (
     Map,
     Named,
     Not,
+    Optimal,
     Or,
     Pattern,
     Regular,
@@ -77,6 +78,13 @@ def as_written(pattern: Pattern, alphabet: Alphabet) -> DFA:
     return _once(_dfas, pattern, alphabet, partial(_build, pattern, alphabet))
 
 
+def short_words(alphabet: Alphabet, longest: int) -> DFA:
+    def step(length: int, _symbol: object) -> int:
+        return min(length + 1, longest + 1)
+
+    return DFA.crawl(alphabet, lambda _: None, 0, step, lambda length: 0 < length <= longest)
+
+
 def every_word(alphabet: Alphabet) -> DFA:
     return DFA.crawl(alphabet, lambda _: None, False, lambda *_: True, bool)
 
@@ -95,6 +103,8 @@ def step_transducer(step: Step, alphabet: Alphabet) -> Machine:
     def build() -> Machine:
         if isinstance(step.action, Filter):
             return identity(to_dfa(step.action.pattern, alphabet).with_empty_word(True))
+        if isinstance(step.action, Optimal):
+            return action_transducer(step.action.solver.transduction(), alphabet)
         return action_transducer(step.action, alphabet)
 
     return _once(_transducers, step.action, alphabet, build)
@@ -130,6 +140,8 @@ def _build(pattern: Pattern, alphabet: Alphabet) -> DFA:
                 every_word(alphabet), alphabet.names
             )
             return outputs.determinise(alphabet)
+        case Optimal():
+            return DFA.determinise(pattern.solver.acceptor(), alphabet)
         case Sources():
             return to_transducer(pattern.map, alphabet).preimage(every_word(alphabet), alphabet)
         case Counted():

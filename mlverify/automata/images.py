@@ -4,25 +4,58 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from mlverify.automata.compile import every_word, to_transducer
+from mlverify.automata.compile import every_word, short_words, step_transducer, to_transducer
+from mlverify.automata.kernel.dfa import DFA
+from mlverify.automata.kernel.rational import disagreement, keeps_length
 from mlverify.automata.kernel.transducer import identity
 from mlverify.automata.regular import listed_dfa
 from mlverify.automata.rules import UNSPELT
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.errors import InternalError, NoAnswer
 from mlverify.model.membership import outputs
-from mlverify.model.pattern import Acceptor, Filter, Map, filters, finite_state
+from mlverify.model.pattern import (
+    Acceptor,
+    Filter,
+    Map,
+    Optimal,
+    Step,
+    filters,
+    finite_state,
+    obstacle,
+    rankings,
+)
 from mlverify.model.rules import MelodyRewriting
 
 
 def without_counted_filters(map: Map) -> Map:
-    """It has every pair of the map, and a transducer."""
+    """It has every pair of the map."""
     kept = [
         step
         for step in map.steps
         if not isinstance(step.action, Filter) or finite_state(step.action.pattern)
     ]
     return map if len(kept) == len(map.steps) else replace(map, steps=tuple(kept))
+
+
+def for_short_inputs(map: Map, longest: int) -> Map:
+    """It has no output for a longer input, and so each of its rankings has a transducer."""
+    short = short_words(map.alphabet, longest).acceptor("the bound")
+    steps = [Step("the bound", Filter(short))]
+    for name, action in map.steps:
+        if isinstance(action, Optimal) and action.solver.obstacle:
+            reaching = _outputs(replace(map, steps=tuple(steps)), map.alphabet).longest()
+            action = replace(action, solver=action.solver.up_to(reaching or 1))
+        steps.append(Step(name, action))
+    return replace(map, steps=tuple(steps))
+
+
+def _outputs(map: Map, alphabet: Alphabet) -> DFA:
+    image = to_transducer(map, alphabet).image(every_word(alphabet), alphabet.names)
+    return image.determinise(alphabet)
+
+
+def _has_hard_rankings(map: Map) -> bool:
+    return any(ranking.solver.obstacle for ranking in rankings(map))
 
 
 @dataclass(frozen=True)
@@ -33,26 +66,49 @@ class ImageSearch:
     def _loosened(self) -> Map:
         return without_counted_filters(self.map)
 
+    def _for_outputs_up_to(self, map: Map, longest: int | None) -> Map:
+        """Short outputs come from short inputs only if no step changes the length."""
+        if not _has_hard_rankings(map) or longest is None:
+            return map
+        rules = [step for step in map.steps if not isinstance(step.action, Filter | Optimal)]
+        if not all(
+            keeps_length(step_transducer(s, map.alphabet), map.alphabet.names) for s in rules
+        ):
+            raise NoAnswer(f"{obstacle(map)}, so its image can be asked about only as in M(P) <= Q")
+        return for_short_inputs(map, longest)
+
     def sources(self, output: Word) -> Iterator[Word]:
         alphabet = self.map.alphabet | Alphabet.of(dict.fromkeys(output)).assuming(True)
-        machine = to_transducer(self._loosened, alphabet)
+        machine = to_transducer(self._for_outputs_up_to(self._loosened, len(output)), alphabet)
         giving_it = machine.compose(identity(listed_dfa(alphabet, [output])))
         if self._loosened is not self.map:
             yield from giving_it.domain(alphabet).words()
         elif (source := giving_it.simplest_input(every_word(alphabet))) is not None:
             yield source
 
-    def acceptor(self, alphabet: Alphabet) -> Acceptor:
-        if not finite_state(*filters(self.map)):
-            raise NoAnswer("the image of a counted pattern can be asked about only as in M(P) <= Q")
-        image = to_transducer(self.map, alphabet).image(every_word(alphabet), alphabet.names)
-        return image.determinise(alphabet).acceptor(self.map.name)
+    def acceptor(self, alphabet: Alphabet, longest: int | None = None) -> Acceptor:
+        if why := obstacle(*filters(self.map)):
+            raise NoAnswer(f"{why}, so its image can be asked about only as in M(P) <= Q")
+        return _outputs(self._for_outputs_up_to(self.map, longest), alphabet).acceptor(
+            self.map.name
+        )
 
-    def domain(self, alphabet: Alphabet) -> Acceptor:
-        if not finite_state(*filters(self.map)):
-            raise NoAnswer("the sources of a counted pattern have no automaton")
-        inputs = to_transducer(self.map, alphabet).preimage(every_word(alphabet), alphabet)
-        return inputs.acceptor(self.map.name)
+    def domain(self, alphabet: Alphabet, longest: int | None = None) -> Acceptor:
+        if why := obstacle(*filters(self.map)):
+            raise NoAnswer(f"{why}, so neither have its sources")
+        map = self.map
+        if longest is not None and _has_hard_rankings(map):
+            map = for_short_inputs(map, longest)
+        inputs = to_transducer(map, alphabet).preimage(every_word(alphabet), alphabet)
+        return inputs.acceptor(map.name)
+
+
+def tied_input(map: Map) -> Word | None:
+    """Of a finite-state map: the simplest input with two outputs, which only a ranking can give."""
+    if not rankings(map):
+        return None
+    machine = to_transducer(map)
+    return disagreement(machine, machine, map.alphabet.names)
 
 
 def require_symbols(map: Map) -> None:
@@ -61,6 +117,8 @@ def require_symbols(map: Map) -> None:
     for count, (_, action) in enumerate(steps, 1):
         if isinstance(action, MelodyRewriting) and action.may_lack_a_symbol:
             so_far = replace(map, steps=steps[:count])
+            if _has_hard_rankings(so_far):  # any candidate might win, so the rule stands alone
+                so_far = replace(map, steps=steps[count - 1 : count])
             alphabet = map.alphabet | Alphabet.of([UNSPELT])
             stuck = ~every_word(map.alphabet).over(alphabet).with_empty_word(True)
             machine = to_transducer(so_far).compose(identity(stuck))

@@ -4,7 +4,7 @@ A formula's machine reads symbols together with marks that say where its free va
 variable's first mark counts, so a quantifier need only insist that there is one.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cache, reduce
 from itertools import compress, count
@@ -60,18 +60,27 @@ class FormulaAutomaton:
         visible = [g for symbol in alphabet for g in growths(symbol) if symbol.role != "boundary"]
         compiler = _Compiler(list(dict.fromkeys(map(seen, visible))))
         variables, self._automaton = compiler.machine(formula)
-        number = compiler.letters(_sorts(variables))
-        self._letters = {
-            (growth, marked): number[seen(growth), (int(marked),) * len(variables)]
-            for growth in visible
-            for marked in (False, growth.symbol.is_tbu)
-        }
+        self._seen, self._variables = seen, variables
+        self._number = compiler.letters(_sorts(variables))
+        self.letter = cache(self._letter)
 
-    def letter(self, growth: Growth, marked: bool = False) -> int | None:
-        return self._letters.get((growth, marked))
+    def _letter(self, growth: Growth, marked: bool = False) -> int | None:
+        return self._marked(growth, dict.fromkeys(self._variables, int(marked)))
+
+    def _marked(self, growth: Growth, marks: Mapping[Variable, int]) -> int | None:
+        if growth.symbol.role == "boundary":
+            return None
+        return self._number.get(
+            (self._seen(growth), tuple(marks.get(v, 0) for v in self._variables))
+        )
 
     def step(self, state: int, growth: Growth, marked: bool = False) -> int:
         letter = self.letter(growth, marked)
+        return state if letter is None else self._automaton.step(state, letter)
+
+    def step_with(self, state: int, growth: Growth, marks: Mapping[Variable, int]) -> int:
+        """`marks` says, from 1, which of the symbol's TBUs or new tones each variable is on."""
+        letter = self._marked(growth, marks)
         return state if letter is None else self._automaton.step(state, letter)
 
     def is_final(self, state: int) -> bool:

@@ -19,6 +19,8 @@ COMMANDS = {
     "closure": "test suffix substitution closure (SSC), or its melody-dependent form (MSSC)",
     "judge": "whether a pattern accepts each word, and why not",
     "derive": "what a map makes of each word, rule by rule",
+    "rank": "a ranking of a spec's constraints that gives a pattern, a map or a list",
+    "typology": "each language that some ranking of a spec's constraints gives",
     "contains": "whether an AR contains a factor, with the embedding drawn",
     "tones": "each entry of a word list beside the tones read from it",
     "learn": "learn a grammar from a word list or a pattern",
@@ -101,6 +103,20 @@ def _own_arguments(parser: ArgumentParser, command: str) -> None:
         case "contains":
             add("host", metavar="AR", help="a word, or an AR such as '<H L | s s | 1-1 2-2>'")
             add("factor", metavar="FACTOR")
+        case "rank" | "typology":
+            add("file", metavar="FILE", help="a spec with constraints")
+            if command == "rank":
+                add(
+                    "pattern",
+                    metavar="TARGET",
+                    help="a PATTERN or MAP; it may use the spec's names",
+                )
+            add("--constraints", metavar="A,B,C", help="those to rank (default: all)")
+            add(
+                "--melodies",
+                metavar="PATTERN",
+                help="to map onto words; without it, a ranking is a map",
+            )
         case "tones":
             add("file", metavar="FILE", help="a word list")
         case "learn":
@@ -147,7 +163,7 @@ def _settings(group: Any, settings: Sequence[Any], say_usual: bool) -> None:
 
 def _common_options(group: Any, command: str) -> None:
     add = group.add_argument
-    if command != "check":
+    if command not in ("check", "rank", "typology"):
         add("--alphabet", metavar="SYMBOLS", help="of expressions and words, as in 'H L F(HL)'")
     add("--bound", type=int, metavar="N", help="let z3 alone answer, for words up to this length")
     add("--engine", choices=("smt", "automata", "both"), help="override the choice of engine")

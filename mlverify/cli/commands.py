@@ -42,6 +42,10 @@ def call(args: Namespace, progress: Progress) -> "Shown | Export":
             return mlverify.judge(args.pattern, *map(_word_or_file, args.words), **given)
         case "derive":
             return mlverify.derive(args.pattern, *map(_word_or_file, args.words), **given)
+        case "rank":
+            return mlverify.rank(args.file, args.pattern, **given)
+        case "typology":
+            return mlverify.typology(args.file, **given)
         case "contains":
             return mlverify.contains(args.host, args.factor, **given)
         case "tones":

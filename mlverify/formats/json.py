@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any, assert_never
 
-from mlverify.formats import json_maps
+from mlverify.formats import json_maps, json_rankings
 from mlverify.model.alphabet import Alphabet
 from mlverify.model.derivation import Contrast, Disagreement, WrongRows
 from mlverify.model.errors import InputError
@@ -31,10 +31,12 @@ from mlverify.model.findings import (
     MapDescription,
     Sample,
     Support,
+    Typology,
     Unborne,
 )
 from mlverify.model.lexicon import Entry, Lexicon
-from mlverify.model.questions import EQUIVALENCE, question_name
+from mlverify.model.questions import EQUIVALENCE, Rankable, question_name
+from mlverify.model.tableau import Misfit, Ranked, Unrankable
 from mlverify.model.verdict import Answer
 from mlverify.model.views import TierView
 
@@ -61,6 +63,10 @@ def results(findings: Iterable[Finding], notes: Iterable[str] = ()) -> Data:
         if isinstance(finding, Lexicon):
             data["results"] += map(_entry, finding.entries)
             data |= _reading(finding)
+        elif isinstance(finding, Typology):
+            data["results"] += json_rankings.languages(finding)
+            data |= {"constraints": list(finding.constraints), "exact": finding.bound is None}
+            data |= _present(notes=list(finding.notes))
         elif isinstance(finding, Derivations):
             data["results"] += map(_derived, finding.words)
             data |= {"map": finding.subject, "notes": list(finding.notes)}
@@ -168,6 +174,8 @@ def _verdict(verdict: Answer) -> Data:
     }
     if verdict.question == EQUIVALENCE:
         data |= {side: witness and witness.get(side) for side in ("left_only", "right_only")}
+    if isinstance(verdict.question, Rankable):
+        data["ranking"] = witness and witness.get("ranking")
     if verdict.entry:
         data |= _entry(verdict.entry)
     if verdict.needs is not None:
@@ -214,6 +222,12 @@ def _witness(evidence: Evidence) -> Data | None:
             return json_maps.disagreement(evidence)
         case WrongRows():
             return json_maps.wrong_rows(evidence)
+        case Ranked():
+            return json_rankings.ranked(evidence)
+        case Unrankable():
+            return json_rankings.unrankable(evidence)
+        case Misfit():
+            return json_rankings.misfit(evidence)
         case Contrast():
             return json_maps.contrast(evidence)
     assert_never(evidence)
@@ -258,6 +272,8 @@ def _judgement(judgement: Judgement) -> Data:
         "judged_by": judgement.pattern,
         "violations": list(map(_violation, judgement.violations)),
     }
+    if judgement.tableau:
+        data["tableau"] = json_rankings.tableau(judgement.tableau)
     if judgement.derivation:
         derivation = json_maps.derivation(judgement.derivation)
         data |= {"input": derivation["input"], "derivations": [derivation]}

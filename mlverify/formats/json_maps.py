@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from mlverify.formats.json_rankings import tableau
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.derivation import (
     Contrast,
@@ -37,14 +38,15 @@ def _outputs(derivations: tuple[Derivation, ...]) -> list[str]:
 
 def derivation(found: Derivation) -> Data:
     def step(row: Row) -> Data:
-        data = {"rule": row.name, "form": _spelt(found.alphabet, row.after)}
+        data: Data = {"rule": row.name, "form": _spelt(found.alphabet, row.after)}
         if row.changes is None:
             return data | {"why": row.why_none}
         changes = [
             {"start": start + 1, "length": end - start, "becomes": found.alphabet.spell(result)}
             for start, end, result in row.changes
         ]
-        return data | {"changes": changes}
+        data["changes"] = changes
+        return data | {"tableau": tableau(row.tableau)} if row.tableau else data
 
     return {
         "map": found.map,

@@ -106,6 +106,11 @@ def embed(factor: AR, host: AR) -> tuple[Placement, Placement] | None:
 
     The host may have more lines among those nodes (Li's Definition 2).
     """
+    return next(embeddings(factor, host), None)
+
+
+def embeddings(factor: AR, host: AR) -> Iterator[tuple[Placement, Placement]]:
+    """All such maps, leftmost first."""
     host = host.whole()
     linked: dict[int, set[int]] = {}
     for tone, tbu in host.lines:
@@ -113,16 +118,15 @@ def embed(factor: AR, host: AR) -> tuple[Placement, Placement] | None:
     anywhere = set(range(len(host.tbus)))
     # Narrowing tones to what the TBUs allow keeps a hopeless search from trying every placement.
     if next(_placements(factor.tbus, host.tbus, [anywhere] * len(factor.tbus)), None) is None:
-        return None
+        return
     degree = [sum(t == tone for t, _ in factor.lines) for tone in range(len(factor.tones))]
     room = [{t for t in range(len(host.tones)) if len(linked.get(t, ())) >= d} for d in degree]
     for tones in _placements(factor.tones, host.tones, room):
         allowed = [anywhere] * len(factor.tbus)
         for tone, tbu in factor.lines:
             allowed[tbu] = allowed[tbu] & linked[tones[tone]]
-        if (tbus := next(_placements(factor.tbus, host.tbus, allowed), None)) is not None:
-            return tones, tbus
-    return None
+        for tbus in _placements(factor.tbus, host.tbus, allowed):
+            yield tones, tbus
 
 
 def _placements(tier: Tier, host: Tier, allowed: list[set[int]]) -> Iterator[Placement]:

@@ -7,6 +7,7 @@ from mlverify.model.family import Family
 from mlverify.model.frozen import frozen
 from mlverify.model.rewriting import Changes, changed
 from mlverify.model.rules import Pair
+from mlverify.model.tableau import Tableau
 
 
 @frozen
@@ -17,6 +18,7 @@ class Row:
     before: Word
     changes: Changes | None  # None if it has no output
     why_none: str = ""  # a clause: "it is not in underlying"
+    tableau: Tableau | None = None  # of a ranking, if it was asked for
 
     @property
     def after(self) -> Word | None:

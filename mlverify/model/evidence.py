@@ -7,6 +7,7 @@ from mlverify.model.ar import AR, Line
 from mlverify.model.derivation import Contrast, Derivation, Disagreement, WrongRows
 from mlverify.model.family import Family
 from mlverify.model.frozen import frozen
+from mlverify.model.tableau import Misfit, Ranked, Tableau, Unrankable
 from mlverify.model.views import View
 
 
@@ -51,6 +52,7 @@ class Judgement:
     penalties: tuple[Violation, ...] = ()  # of a weighted grammar, accepted or not
     score: Fraction | None = None
     derivation: Derivation | None = None  # by a map that gives the word, or that is given it
+    tableau: Tableau | None = None  # of a ranking of melodies, for this word's melody and length
 
     @property
     def text(self) -> str:
@@ -165,5 +167,5 @@ class Containment:
 
 Evidence = (
     Judgement | Difference | Splice | Impostor | ImpostorFamily | Confusion | Containment
-    | Disagreement | WrongRows | Contrast
+    | Disagreement | WrongRows | Contrast | Ranked | Unrankable | Misfit
 )  # fmt: skip

@@ -1,6 +1,6 @@
 """Why a pattern rejects a word: which constraint fails, and where."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import assert_never
 
@@ -20,6 +20,7 @@ from mlverify.model.pattern import (
     Logic,
     Named,
     Not,
+    Optimal,
     Or,
     Pattern,
     Regular,
@@ -29,7 +30,9 @@ from mlverify.model.pattern import (
     name_of,
     walk,
 )
+from mlverify.model.ranking import Input
 from mlverify.model.regex import Matcher
+from mlverify.model.tableau import Tableau
 from mlverify.model.views import MelodyView, SubsequenceView, TierView, View
 
 
@@ -46,6 +49,7 @@ def judge(pattern: Pattern, item: Word | AR, alphabet: Alphabet | None = None) -
         candidate.is_in(pattern),
         violations,
         derivation=None if isinstance(item, AR) else derivation_in(pattern, item, alphabet),
+        tableau=None if isinstance(item, AR) else tableau_in(pattern, item, [item]),
     )
     weighted = [node for node in walk(pattern, into_maps=False) if isinstance(node, Weighted)]
     if len(weighted) != 1 or isinstance(item, AR) or candidate.unknown_to(weighted[0]):
@@ -59,10 +63,31 @@ def derivation_in(pattern: Pattern, word: Word, alphabet: Alphabet) -> Derivatio
     for node in walk(pattern, into_maps=False):
         if isinstance(node, Sources):  # without its last filter, which would hide the output
             unfiltered = replace(node.map, steps=node.map.steps[:-1])
-            return derivations(unfiltered, word, alphabet)[0]
+            return derivations(unfiltered, word, alphabet, ())[0]
         if isinstance(node, Image) and (source := source_of(node, word)):
-            return next(d for d in derivations(node.map, source, alphabet) if d.output == word)
+            found = derivations(node.map, source, alphabet, ())
+            return next(each for each in found if each.output == word)
     return None
+
+
+def tableau_in(pattern: Pattern, word: Word, intended: Iterable[Word]) -> Tableau | None:
+    """For the word's melody and length, under the pattern's ranking if it has one."""
+    for node in walk(pattern, into_maps=False):
+        if isinstance(node, Optimal) and all(symbol in node.alphabet for symbol in word):
+            return node.solver.tableau(Input.melody_of(node.alphabet, word), intended)
+    return None
+
+
+def _beaten(optimal: Optimal, word: Word) -> Violation:
+    given, ranking = Input.melody_of(optimal.alphabet, word), optimal.ranking
+    if (winner := next(optimal.solver.of(given), None)) is None:
+        melody = Projected(given.spelt(optimal.alphabet))
+        unlisted = "its melody ", melody, " is not one of the ranking's"
+        return Violation("ranking", "the melodies", unlisted if melody else ("it has no melody",))
+    counts = (ranking.violations(given, each) for each in (winner, word))
+    fatal = next(c.name for c, a, b in zip(ranking.constraints, *counts, strict=True) if a != b)
+    clause = Projected(optimal.alphabet.spell(winner)), " beats it on ", Quoted(fatal)
+    return Violation("ranking", fatal, clause)
 
 
 def _violations(
@@ -128,6 +153,8 @@ def _violations(
         case Sources():
             wanted = pattern.map.steps[-1].name
             yield Violation("sources", wanted, ("it has no output in ", Quoted(wanted)))
+        case Optimal():
+            yield _beaten(pattern, word)
         case Acceptor():
             yield Violation("automaton", pattern.source, (f"{pattern.source} does not accept it",))
         case _:

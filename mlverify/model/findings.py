@@ -11,6 +11,7 @@ from mlverify.model.evidence import Judgement
 from mlverify.model.frozen import frozen
 from mlverify.model.lexicon import Entry, Lexicon
 from mlverify.model.sizes import LearnerSettings
+from mlverify.model.tableau import Tableau
 from mlverify.model.verdict import Answer, Verdict
 
 LEVEL = 0.05  # a gap looks like a rule if chance would leave any such gap less often than this
@@ -113,7 +114,7 @@ class MapDescription:
     alphabet: Alphabet
     declaration: str
     definition: str
-    states: int  # of its transducer
+    states: int | None  # of its transducer, if it has one
     changed: tuple[tuple[Word, Word], ...]  # the first few inputs that it changes, and into what
     uses: tuple[RuleUse, ...]
     interactions: tuple[Interaction, ...]
@@ -140,7 +141,31 @@ class Derivations:
     notes: tuple[str, ...] = ()
 
 
-Finding = Answer | Grammar | Description | MapDescription | Derivations | Sample | Lexicon
+@frozen
+class Language:
+    """What some of the rankings in a typology give. Its classes are those of `ranking`."""
+
+    rankings: int
+    ranking: tuple[str, ...]  # one of them
+    forms: tuple[Tableau, ...]  # no other language has the same winners in all of these
+    obstacle: str | None  # why it may not be finite-state
+    classes: tuple[Answer, ...] = ()  # a pattern's least classes, or all those of a map
+    melody_local: bool | None = None  # its words, or its outputs
+
+
+@frozen
+class Typology:
+    subject: str
+    alphabet: Alphabet
+    constraints: tuple[str, ...]
+    languages: tuple[Language, ...]
+    bound: int | None  # on the inputs; longer ones could split a language
+    notes: tuple[str, ...] = ()
+
+
+Finding = (
+    Answer | Grammar | Description | MapDescription | Derivations | Typology | Sample | Lexicon
+)
 
 
 @frozen

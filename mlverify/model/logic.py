@@ -150,6 +150,24 @@ class Structure:
         tries = ({**values, variable: at} for at in range(self._size(variable)))
         return next((more for more in tries if self.holds(body, more)), None)
 
+    def count(self, variables: Sequence[Variable], formula: Formula) -> int:
+        """How many ways of placing these variables satisfy the formula."""
+
+        def ways(parts: Sequence[Formula], values: Assignment) -> int:
+            limits.tick()
+            waiting = [part for part in parts if not values.keys() >= set(part.free)]
+            if not all(self.holds(part, values) for part in parts if part not in waiting):
+                return 0
+            if not (left := [variable for variable in variables if variable not in values]):
+                return 1
+            # The variable that settles the most conjuncts cuts the search soonest.
+            open_in = [set(part.free).difference(values) for part in waiting]
+            chosen = max(left, key=lambda variable: open_in.count({variable}))
+            return sum(ways(waiting, {**values, chosen: at}) for at in range(self._size(chosen)))
+
+        formula = formula.pushed_inward
+        return ways(formula.parts if formula.op == "and" else [formula], {})
+
     def counterexample(self, sentence: Formula) -> Assignment:
         """For a false sentence, values of its leading universal variables that make it false."""
         values: Assignment = {}

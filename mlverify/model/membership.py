@@ -1,8 +1,9 @@
 """Direct membership and application: the meanings against which every witness is replayed."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from fractions import Fraction
 from functools import cached_property, partial
+from itertools import islice
 from typing import assert_never
 
 from mlverify.model import limits
@@ -26,18 +27,19 @@ from mlverify.model.pattern import (
     Map,
     Named,
     Not,
+    Optimal,
     Or,
     Pattern,
     Regular,
     Sources,
     Weighted,
     children,
-    filters,
     finite_state,
     knows_every_symbol,
 )
+from mlverify.model.ranking import Input
 from mlverify.model.regex import Matcher
-from mlverify.model.rewriting import Changes, applications, changed
+from mlverify.model.rewriting import Changes, applications, changed, differences
 from mlverify.model.rules import Action, Pairs
 
 
@@ -104,6 +106,8 @@ class Candidate:
                 return source_of(pattern, word) is not None
             case Sources():
                 return any(outputs(pattern.map, word))
+            case Optimal():
+                return _is_optimal(pattern, word)
             case Acceptor():
                 states = {pattern.start}
                 for symbol in word:
@@ -116,13 +120,31 @@ def accepts(pattern: Pattern, item: Word | AR) -> bool:
     return Candidate(item).is_in(pattern)
 
 
-def derivations(map: Map, word: Word, alphabet: Alphabet | None = None) -> list[Derivation]:
-    """One for each output or, if there is none, one that shows where the word is stopped."""
+def _is_optimal(optimal: Optimal, word: Word) -> bool:
+    given = Input.melody_of(optimal.alphabet, word)
+    if (winner := next(optimal.solver.of(given), None)) is None:
+        return False
+    best, own = (optimal.ranking.violations(given, each) for each in (winner, word))
+    require(best <= own, "no candidate beats the winner")
+    return best == own
+
+
+def derivations(
+    map: Map, word: Word, alphabet: Alphabet | None = None, intended: Collection[Word] | None = None
+) -> list[Derivation]:
+    """One for each output or, if there is none, one that shows where the word is stopped.
+
+    Given `intended` outputs, even none, each ranking comes with its tableau; the last lists them.
+    """
     paths: dict[Word, tuple[Row, ...]] = {word: ()}
-    for name, action in map.steps:
+    for number, (name, action) in enumerate(map.steps, 1):
         following: dict[Word, tuple[Row, ...]] = {}
         for form, rows in paths.items():
-            if not isinstance(action, Filter):
+            if isinstance(action, Optimal):
+                listed = intended if intended is None or number == len(map.steps) else ()
+                for row in _contested(name, action, form, listed):
+                    following.setdefault(row.after or (), (*rows, row))
+            elif not isinstance(action, Filter):
                 for changes in _applications(action, form, word, map):
                     following.setdefault(changed(form, changes), (*rows, Row(name, form, changes)))
             elif not form or accepts(action.pattern, form):
@@ -139,6 +161,18 @@ def derivations(map: Map, word: Word, alphabet: Alphabet | None = None) -> list[
     return [Derivation(map.name, alphabet or map.alphabet, word, rows) for rows in paths.values()]
 
 
+def _contested(
+    name: str, optimal: Optimal, form: Word, intended: Collection[Word] | None
+) -> list[Row]:
+    """A row for each winner."""
+    if not form:
+        return [Row(name, form, ())]
+    given = Input.word(form)
+    winners = list(islice(optimal.solver.of(given), limits.SOURCES + 1))
+    tableau = None if intended is None else optimal.solver.tableau(given, intended)
+    return [Row(name, form, differences(form, winner), tableau=tableau) for winner in winners]
+
+
 def _applications(action: Action, form: Word, word: Word, map: Map) -> list[Changes]:
     try:
         return applications(action, form)
@@ -147,7 +181,7 @@ def _applications(action: Action, form: Word, word: Word, map: Map) -> list[Chan
         raise InputError(f"{map.name} fails on the input {spelt}: {error.message}") from None
 
 
-def _why_none(name: str, action: Action | Filter, form: Word) -> str:
+def _why_none(name: str, action: Action | Filter | Optimal, form: Word) -> str:
     if isinstance(action, Filter):
         return f"it is not in {name}"
     if unknown := [symbol for symbol in form if symbol not in action.alphabet]:
@@ -164,7 +198,7 @@ def source_of(image: Image, word: Word) -> Word | None:
     for tried, source in enumerate(image.search.sources(word) if word else ()):
         if word in outputs(image.map, source):
             return source
-        require(not finite_state(*filters(image.map)), "a source gives its output")
+        require(not finite_state(image.map), "a source gives its output")
         limits.within(tried, limits.SOURCES, "inputs tried for one output")
     return None
 

@@ -19,9 +19,11 @@ from mlverify.model.errors import InputError
 from mlverify.model.frozen import frozen, frozen_by_identity
 from mlverify.model.lexicon import Lexicon
 from mlverify.model.logic import Formula
+from mlverify.model.ranking import Input, Ranking
 from mlverify.model.reading import Reading
 from mlverify.model.regex import Regex
-from mlverify.model.rules import Action, Pairs
+from mlverify.model.rules import Action, Pairs, Transduction
+from mlverify.model.tableau import Tableau
 from mlverify.model.views import View
 
 
@@ -167,9 +169,41 @@ class Filter:
         return self.pattern.alphabet
 
 
+class Solver(Protocol):
+    """Finds the winners of a ranking, which takes shortest paths and automata."""
+
+    @property
+    def obstacle(self) -> str | None:
+        """Why the winners have no automaton, if they have none."""
+
+    @property
+    def easy_bound(self) -> int: ...
+
+    def of(self, given: Input) -> Iterator[Word]: ...
+
+    def tableau(self, given: Input, intended: Iterable[Word] = ()) -> Tableau | None: ...
+
+    def up_to(self, longest: int) -> "Solver": ...
+
+    def acceptor(self, longest: int | None = None) -> Acceptor: ...
+
+    def transduction(self) -> Transduction: ...
+
+
+@frozen_by_identity
+class Optimal:
+    """The winners of a ranking: a pattern if it has melodies, and otherwise a step of a map."""
+
+    alphabet: Alphabet
+    ranking: Ranking
+    source: str
+    solver: Solver
+    melodies: "Pattern | None" = None  # as they were given
+
+
 class Step(NamedTuple):
     name: str
-    action: Action | Filter
+    action: Action | Filter | Optimal
 
 
 @frozen_by_identity
@@ -187,10 +221,10 @@ class Search(Protocol):
     def sources(self, output: Word) -> Iterator[Word]:
         """The inputs that may give it, simplest first. The caller replays them."""
 
-    def acceptor(self, alphabet: Alphabet) -> Acceptor:
-        """Of the outputs."""
+    def acceptor(self, alphabet: Alphabet, longest: int | None = None) -> Acceptor:
+        """Of the outputs. With `longest`, it may be wrong about longer words."""
 
-    def domain(self, alphabet: Alphabet) -> Acceptor:
+    def domain(self, alphabet: Alphabet, longest: int | None = None) -> Acceptor:
         """Of the inputs whose output is not empty."""
 
 
@@ -216,7 +250,7 @@ class Sources:
 
 Pattern = (
     Regular | Counted | Listed | Forbid | ForbidAR | Weighted | Logic | Acceptor
-    | Not | And | Or | Named | Image | Sources
+    | Not | And | Or | Named | Image | Sources | Optimal
 )  # fmt: skip
 
 
@@ -314,8 +348,27 @@ def walk(*patterns: Pattern, into_maps: bool = True) -> Iterator[Pattern]:
             yield pattern
 
 
-def finite_state(*patterns: Pattern | Map) -> bool:
-    return not any(isinstance(node, Counted) for node in walk(*patterns_in(*patterns)))
+def rankings(map: Map) -> list[Optimal]:
+    return [step.action for step in map.steps if isinstance(step.action, Optimal)]
+
+
+def rankings_in(*subjects: Pattern | Map) -> list[Optimal]:
+    nodes = list(walk(*patterns_in(*subjects)))
+    maps = [each for each in subjects if isinstance(each, Map)]
+    maps += [node.map for node in nodes if isinstance(node, Image | Sources)]
+    in_maps = [ranking for map in maps for ranking in rankings(map)]
+    return [node for node in nodes if isinstance(node, Optimal)] + in_maps
+
+
+def obstacle(*subjects: Pattern | Map) -> str | None:
+    """A clause that says why these have no automaton, if they have none."""
+    if any(isinstance(node, Counted) for node in walk(*patterns_in(*subjects))):
+        return "a counted pattern has no automaton"
+    return next(filter(None, (each.solver.obstacle for each in rankings_in(*subjects))), None)
+
+
+def finite_state(*subjects: Pattern | Map) -> bool:
+    return obstacle(*subjects) is None
 
 
 def leaves(*patterns: Pattern) -> list[Pattern]:
@@ -337,6 +390,6 @@ def name_of(pattern: Pattern) -> str:
         return pattern.name
     return (
         pattern.source
-        if isinstance(pattern, Regular | Counted | Logic | Image | Sources)
+        if isinstance(pattern, Regular | Counted | Logic | Image | Sources | Optimal)
         else "the pattern"
     )

@@ -53,6 +53,11 @@ class InClass:
 
 
 @frozen
+class Rankable:
+    """Whether some ranking of a set of constraints gives a target."""
+
+
+@frozen
 class NotBuilt:
     """A question whose patterns could not be built within the limits."""
 
@@ -64,7 +69,17 @@ class CutShort:
     command: str
 
 
-Question = Comparison | Membership | HasFactor | Closure | Clause | InClass | NotBuilt | CutShort
+Question = (
+    Comparison
+    | Membership
+    | HasFactor
+    | Closure
+    | Clause
+    | InClass
+    | Rankable
+    | NotBuilt
+    | CutShort
+)
 EQUIVALENCE, INCLUSION = Comparison(both_ways=True), Comparison(both_ways=False)
 
 
@@ -83,6 +98,8 @@ def question_name(question: Question) -> str:
             return f"clause {number}"
         case InClass():
             return question.name
+        case Rankable():
+            return "ranking"
         case NotBuilt():
             return "claim"
         case CutShort(command):

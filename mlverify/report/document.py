@@ -7,6 +7,7 @@ from typing import Literal
 Status = Literal["holds", "bounded", "fails", "open"]  # "bounded" holds, but only within a bound
 SIGNS: dict[Status, str] = {"holds": "✓", "bounded": "~", "fails": "✗", "open": "?"}
 LEAST = "★"  # a least class
+SHADE = "░"
 
 # A word is "code"; "mark" is the part of it at issue, and "power" the n of (L)^n.
 Style = Literal["", "code", "mark", "power", "strong", "faint"] | Status
@@ -116,6 +117,17 @@ class Table:
     header: Sequence[Text]
     rows: Sequence[Sequence[Text]]
     numeric: tuple[int, ...] = ()  # the columns to set flush right
+    shaded: frozenset[tuple[int, int]] = frozenset()  # cells, by row and column
+
+    @property
+    def typed_rows(self) -> Sequence[Sequence[Text]]:
+        """For the formats that have only characters to shade with."""
+        if not self.shaded:
+            return self.rows
+        return [
+            [(SHADE, cell) if (y, x) in self.shaded else cell for x, cell in enumerate(row)]
+            for y, row in enumerate(self.rows)
+        ]
 
 
 @dataclass(slots=True)

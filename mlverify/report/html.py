@@ -153,10 +153,15 @@ def _item(item: Item) -> str:
 def _table(table: Table) -> str:
     kinds = [' class="n"' * (at in table.numeric) for at in range(len(table.header))]
 
-    def row(tag: str, cells: Iterable[Text]) -> str:
-        pairs = zip(kinds, cells, strict=True)
+    def row(tag: str, cells: Iterable[Text], number: int = -1) -> str:
+        own = kinds
+        if table.shaded:
+            own = [
+                ' class="shaded"' if (number, x) in table.shaded else k for x, k in enumerate(own)
+            ]
+        pairs = zip(own, cells, strict=True)
         return f"<tr>{''.join([f'<{tag}{kind}>{_text(c)}</{tag}>' for kind, c in pairs])}</tr>"
 
-    body = "\n".join([row("td", cells) for cells in table.rows])
+    body = "\n".join([row("td", cells, number) for number, cells in enumerate(table.rows)])
     head = f"<thead>{row('th', table.header)}</thead>"
     return f'<div class="scroll"><table>\n{head}\n<tbody>\n{body}\n</tbody></table></div>'

@@ -121,4 +121,4 @@ def _table(table: Table) -> str:
         return f"| {' | '.join([_text(cell, True) for cell in cells])} |"
 
     rule = "|".join("--:" if at in table.numeric else "---" for at in range(len(table.header)))
-    return "\n".join([row(table.header), f"|{rule}|", *map(row, table.rows)])
+    return "\n".join([row(table.header), f"|{rule}|", *map(row, table.typed_rows)])

@@ -159,7 +159,7 @@ def wrapped(text: Text, room: int, unbroken: int = PROSE) -> list[Row]:
 
 
 def _table(table: Table, room: int) -> Iterator[Row]:
-    rows = [[Span(plain(name), "strong") for name in table.header], *table.rows]
+    rows = [[Span(plain(name), "strong") for name in table.header], *table.typed_rows]
     typed_rows = [list(map(plain, row)) for row in rows]
     sizes = column_widths([list(map(cells, c)) for c in zip(*typed_rows, strict=True)], room)
     right = [at in table.numeric for at in range(len(sizes))]

@@ -28,6 +28,8 @@ def for_every_n(
         if isinstance(part, Counted):
             known = all(symbol in part.alphabet for symbol in word_at(family, 1))
             return word.matches(part) if known else "false"
+        if not children(part):
+            raise NoAnswer("only expressions with counters have a formula for every n")
         name = "not" if isinstance(part, Not) else "or" if isinstance(part, Or) else "and"
         return _joined(name, map(member, children(part)))
 

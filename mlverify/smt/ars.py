@@ -2,10 +2,8 @@
 
 from itertools import pairwise
 
-from mlverify.model import logic
 from mlverify.model.alphabet import Alphabet
-from mlverify.model.ar import AR, TBU, Tier, weight, weights
-from mlverify.model.logic import Formula, Variable
+from mlverify.model.ar import weight, weights
 from mlverify.smt.circuit import FALSE, TRUE, Circuit, Lit
 from mlverify.smt.strings import Tape, free_tape
 
@@ -69,32 +67,3 @@ class FreeAR:
             ]
             spelt = [c.choose(row[tbu], a, b) for a, b in zip([FALSE, *more], spelt, strict=True)]
         return c.both(spelt[-1], self.tbus.label(tbu, weight(symbol, weights(self.alphabet))))
-
-
-def containment(factor: AR) -> Formula:
-    """The sentence that an AR contains this factor (Li's Definition 2)."""
-    tones = [Variable(f"t{i}", True) for i in range(len(factor.tones))]
-    tbus = [Variable(f"x{i}") for i in range(len(factor.tbus))]
-    facts = [Formula("assoc", (), (tones[t], tbus[x])) for t, x in factor.lines]
-    facts += _laid_out(factor.tones, tones, True) + _laid_out(factor.tbus, tbus, False)
-    # Binding the nodes from left to right, along the lines, keeps few of them free at once.
-    along = [v for t, x in factor.lines for v in (*tones[: t + 1], *tbus[: x + 1])]
-    sentence = logic.conj(facts)
-    for variable in reversed(dict.fromkeys([*along, *tones, *tbus])):
-        sentence = logic.exists(variable, sentence)
-    return sentence
-
-
-def _laid_out(tier: Tier, nodes: list[Variable], tonal: bool) -> list[Formula]:
-    if not nodes:
-        return [logic.neg(logic.exists(Variable("any", tonal), logic.TRUE))] * tier.tight[0]
-    facts = [
-        Formula("label", (), (node,), label)
-        if tonal or label != TBU
-        else Formula("equal", (), (node, node))
-        for node, label in zip(nodes, tier.labels, strict=True)
-    ]
-    for pair, tight in zip(pairwise(nodes), tier.tight[1:], strict=False):
-        facts.append(Formula("succ" if tight else "less", (), pair))
-    facts += [Formula("first", (), (nodes[0],))] * tier.tight[0]
-    return facts + [Formula("last", (), (nodes[-1],))] * tier.tight[-1]

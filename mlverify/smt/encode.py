@@ -5,8 +5,9 @@ from typing import assert_never
 
 from mlverify.model.alphabet import Word
 from mlverify.model.ar import AR
+from mlverify.model.containment import containment
 from mlverify.model.counting import assignments
-from mlverify.model.errors import InputError
+from mlverify.model.errors import InputError, InternalError
 from mlverify.model.melody import Growth, growths
 from mlverify.model.pattern import (
     Acceptor,
@@ -21,6 +22,7 @@ from mlverify.model.pattern import (
     Map,
     Named,
     Not,
+    Optimal,
     Or,
     Pattern,
     Regular,
@@ -28,9 +30,10 @@ from mlverify.model.pattern import (
     Weighted,
     children,
     knows_every_symbol,
+    rankings,
 )
 from mlverify.model.scanner import Progress, advance, complete
-from mlverify.smt.ars import FreeAR, containment
+from mlverify.smt.ars import FreeAR
 from mlverify.smt.circuit import FALSE, TRUE, Circuit, Lit
 from mlverify.smt.logic import Unroller
 from mlverify.smt.regular import Matches, runs
@@ -92,7 +95,11 @@ class Encoder:
             case Listed():
                 return _listed(it, pattern.words)
             case Image():
-                return self.member(pattern.search.acceptor(it.alphabet))
+                return self.member(pattern.search.acceptor(it.alphabet, it.longest))
+            case Optimal():
+                return self.member(pattern.solver.acceptor(it.longest))
+            case Sources() if rankings(pattern.map):
+                return self.member(pattern.search.domain(it.alphabet, it.longest))
             case Sources():
                 output = output_of(pattern.map, it)
                 return c.both(output.exists, output.tape.before[-1])
@@ -110,6 +117,8 @@ def output_of(map: Map, word: String) -> Output:
             longest = word.longest if tape is word.symbols else None
             member = Encoder(String(word.alphabet, tape, longest)).member(action.pattern)
             exists.append(c.implies(tape.before[-1], member))  # the empty word passes
+        elif isinstance(action, Optimal):
+            raise InternalError("a ranking may tie, so it is no circuit")
         else:
             tape, has_one = applied(action, tape, word.alphabet)
             exists.append(has_one)

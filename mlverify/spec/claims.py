@@ -1,6 +1,7 @@
 """Parsing a claim."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 
 from mlverify.classes.maps.registry import MapClass, is_map_class, map_class_name
@@ -28,6 +29,7 @@ from mlverify.verify.claims import (
 _SUBJECT_WORD = re.compile(
     rf"(?:{LETTER}|[#.]|{QUOTED}|[^\S\n])+?(?=\s+(?:not\s+in|in|contains|avoids)(?!{LETTER}))", re.I
 )
+_CONSTRAINT_SET = re.compile(r"\{.*?\}(?:\s|//[^\n]*)*can(?:\s*not)?\s+derive\b", re.I | re.S)
 _BOUND = re.compile(r"\bup\s+to\s+([0-9]{1,4})(?:\s+over\s+ars)?$", re.I)
 
 
@@ -67,6 +69,8 @@ def _statement(cursor: Cursor, scope: Scope) -> tuple[Statement, bool]:
         start = cursor.at
         return parser.as_pattern(pattern_or_map(), start)
 
+    if cursor.peek(_CONSTRAINT_SET):
+        return _can_derive(cursor, parser, scope, pattern_or_map)
     host = words.ar(cursor, scope.alphabet) if words.starts_ar(cursor) else None
     word = None if host else cursor.take(_SUBJECT_WORD, "a word")
     if word and (verb := cursor.accept("in", "not")):
@@ -108,6 +112,24 @@ def _statement(cursor: Cursor, scope: Scope) -> tuple[Statement, bool]:
     other = pattern_or_map()
     with cursor.blaming(start):
         return comparison(about, other, "<" not in verb), verb.startswith("!")
+
+
+def _can_derive(
+    cursor: Cursor, parser: ExpressionParser, scope: Scope, operand: Callable[[], Named | Map]
+) -> tuple[Statement, bool]:
+    from mlverify.spec.rankings import can_derive
+
+    start = cursor.at
+    cursor.expect("{")
+    constraints = cursor.listed(parser.rankings.constraint, "}")
+    negated = cursor.expect("can", "cannot") == "cannot" or bool(cursor.accept("not"))
+    cursor.expect("derive")
+    target, melodies = operand(), None
+    if cursor.accept("from"):
+        at = cursor.at
+        melodies = parser.as_pattern(operand(), at)
+    with cursor.blaming(start):
+        return can_derive(scope.alphabet, constraints, target, melodies), negated
 
 
 def comparison(

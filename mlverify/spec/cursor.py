@@ -27,7 +27,7 @@ _BLANK = re.compile(r"(?:\s|//[^\n]*)*")
 _NUMBER = re.compile(r"[0-9]+")
 _PLAIN = str.maketrans("–—−", "---")  # as a word processor leaves a hyphen
 _TYPESET = {"->": "→", "<->": "↔", "<=": "≤", ">=": "≥", "!=": "≠"}
-STATEMENTS = ("alphabet", "pattern", "claim", "map")
+STATEMENTS = ("alphabet", "pattern", "claim", "map", "constraint")
 
 
 def unquoted(text: str) -> str:

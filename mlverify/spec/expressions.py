@@ -6,7 +6,7 @@ from dataclasses import fields, replace
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from mlverify.formats.convention import Convention
 from mlverify.learners.settings import Learning, learner_name
@@ -37,6 +37,7 @@ from mlverify.model.pattern import (
     named,
     restriction,
 )
+from mlverify.model.ranking import Violable
 from mlverify.model.reading import Reading
 from mlverify.model.regex import Regex
 from mlverify.model.rules import Pairs, Transduction
@@ -48,13 +49,14 @@ from mlverify.spec.regex import Names, regular
 
 if TYPE_CHECKING:
     from mlverify.spec.maps import MapParser
+    from mlverify.spec.rankings import RankingParser
 
 KEYWORDS = ("forbid", "weighted", "logic", "words", "att", "learn")
 _WEIGHT = re.compile(r"[0-9]{1,30}/0*[1-9][0-9]{0,29}|[0-9]{0,30}\.?[0-9]{1,30}(?![0-9])")
 _BARE = re.compile(r"[^\s,(){}\"“”]+")
 # These are not reserved: without what follows them here, each is a name like any other.
 _NEW_FORM = re.compile(
-    r"(?:partial|pairs|sources|associate)(?=\s*\()"
+    r"(?:partial|pairs|sources|associate|optimal)(?=\s*\()"
     r"|rule(?=\s*\{|\s+(?:tier\s*\(|(?:logic|melody|left.to.right|right.to.left)\b))",
     re.I,
 )
@@ -69,14 +71,27 @@ class Scope:
 
     declared: Alphabet | None
     folder: Path
-    lookup: Callable[[str], Pattern | Map]
+    lookup: Callable[[str], Pattern | Map | Violable]
     bound: int | None = None  # how far a counted pattern teaches
     names: Collection[str] = ()  # the patterns that the file defines
     maps: Collection[str] = ()
+    constraints: Collection[str] = ()
 
     @property
     def alphabet(self) -> Alphabet:
         return self.declared or DEFAULT
+
+    def pattern_or_map(self, name: str) -> Pattern | Map:
+        if isinstance(found := self.lookup(name), Violable):
+            raise InputError(a_constraint(name))
+        return found
+
+    def constraint(self, name: str) -> Violable:
+        return cast(Violable, self.lookup(name))
+
+
+def a_constraint(name: str) -> str:
+    return f"{name} is a constraint, which has its place in a ranking, as in optimal({name} >> …)"
 
 
 def may_be_a_map(found: Pattern | Map) -> bool:
@@ -190,7 +205,9 @@ class ExpressionParser:
         def regex(name: str) -> Regex:
             from mlverify.spec.maps import as_regex
 
-            return as_regex(name, self.as_pattern(self._scope.lookup(name), self._cursor.at))
+            return as_regex(
+                name, self.as_pattern(self._scope.pattern_or_map(name), self._cursor.at)
+            )
 
         return Names(self._scope.names, regex)
 
@@ -206,6 +223,21 @@ class ExpressionParser:
             self._named_pattern,
             self.map,
             self._file,
+        )
+
+    @cached_property
+    def rankings(self) -> "RankingParser":
+        from mlverify.spec.rankings import RankingParser
+
+        return RankingParser(
+            self._cursor,
+            self._alphabet,
+            self._names,
+            self._scope.constraints,
+            self._scope.constraint,
+            self._named_pattern,
+            self._view,
+            self._at_pairs,
         )
 
     def _atom(self) -> Pattern | Map:
@@ -248,7 +280,7 @@ class ExpressionParser:
                 )
             case "learn":
                 return self._learn(start)
-        return self._scope.lookup(cursor.need(NAME, "a name")[0])
+        return self._scope.pattern_or_map(cursor.need(NAME, "a name")[0])
 
     def _is_own_map(self, name: str) -> bool:
         return name in self._scope.maps and name.casefold() != "rule"
@@ -261,6 +293,8 @@ class ExpressionParser:
                 return self._maps.rule()
             case "pairs":
                 return self._maps.table()
+            case "optimal":
+                return self.rankings.optimal()
             case "sources":
                 return self._maps.sources()
         return self._maps.associate()

@@ -24,9 +24,10 @@ from mlverify.model.pattern import (
     patterns_in,
     renamed,
 )
+from mlverify.model.ranking import Violable
 from mlverify.spec import sources, words
 from mlverify.spec.cursor import LETTER, NAME, STATEMENTS, Cursor
-from mlverify.spec.expressions import KEYWORDS, ExpressionParser, Scope, not_a_pattern
+from mlverify.spec.expressions import KEYWORDS, ExpressionParser, Scope, a_constraint, not_a_pattern
 
 if TYPE_CHECKING:
     from mlverify.verify.claims import Claim
@@ -35,9 +36,10 @@ _PACKAGE = Path(__file__).parent.parent
 # A wheel carries specs/ inside the package; a checkout has it beside the package.
 PAPERS = _PACKAGE / "specs" if (_PACKAGE / "specs").is_dir() else _PACKAGE.parent / "specs"
 
-# `map` is not reserved: it starts a statement only before a name and an equals sign.
+# `map` and `constraint` are not reserved: they start a statement only before `NAME =`.
 _STATEMENT = re.compile(
-    rf"^[^\S\n]*((?:alphabet|pattern|claim)(?!{LETTER})|map(?=[^\S\n]+{LETTER}+\s*=(?!=)))",
+    rf"^[^\S\n]*((?:alphabet|pattern|claim)(?!{LETTER})"
+    rf"|(?:map|constraint)(?=[^\S\n]+{LETTER}+\s*=(?!=)))",
     re.I | re.M,
 )
 
@@ -61,8 +63,9 @@ class Spec:
         self._definitions: dict[str, tuple[int, int]] = {}
         self.names: list[str] = []  # of the patterns
         self.maps: list[str] = []
+        self.constraints: list[str] = []
         self._claims: list[tuple[int, int]] = []
-        self._built: dict[str, Named | Map | NoAnswer] = {}
+        self._built: dict[str, Named | Map | Violable | NoAnswer] = {}
         self._building: list[str] = []
         self._depths: dict[Pattern, int] = {}
         declared = None
@@ -78,6 +81,8 @@ class Spec:
                     self.names.append(self._note_definition(cursor))
                 case "map":
                     self.maps.append(self._note_definition(cursor))
+                case "constraint":
+                    self.constraints.append(self._note_definition(cursor))
                 case _ if declared:
                     raise cursor.error("a file has at most one alphabet", start)
                 case _:
@@ -85,7 +90,9 @@ class Spec:
                     if not cursor.done and cursor.expect(*STATEMENTS) == "map":
                         self._note_definition(cursor)  # it lacks its name or its =
                     cursor.finish()
-        self._scope = Scope(declared, folder, self._lookup, bound, set(self.names), set(self.maps))
+        self.scope = Scope(
+            declared, folder, self._lookup, bound, set(self.names), set(self.maps), self.constraints
+        )
 
     @staticmethod
     def load(path: Path, bound: int | None = None, timeout: float | None = None) -> "Spec":
@@ -109,8 +116,8 @@ class Spec:
     def defined(self) -> list[str]:
         return list(self._definitions)
 
-    def _lookup(self, name: str) -> Pattern | Map:
-        return self.definition(name) if name in self._definitions else built_in(name, self.defined)
+    def _lookup(self, name: str) -> Pattern | Map | Violable:
+        return self._meaning(name) if name in self._definitions else built_in(name, self.defined)
 
     def pattern(self, name: str) -> Named:
         found = self.definition(name)
@@ -119,6 +126,11 @@ class Spec:
         return found
 
     def definition(self, name: str) -> Named | Map:
+        if isinstance(found := self._meaning(name), Violable):
+            raise InputError(a_constraint(name))
+        return found
+
+    def _meaning(self, name: str) -> Named | Map | Violable:
         if name in self._building:
             raise InputError(f"{name} is defined in terms of itself")
         if name not in self._built:
@@ -135,13 +147,17 @@ class Spec:
             raise built
         return built
 
-    def _parsed(self, name: str) -> Named | Map:
+    def _parsed(self, name: str) -> Named | Map | Violable:
         start, end = self._definitions[name]
         cursor = self._cursor(start, end)
-        parser = ExpressionParser(cursor, self._scope)
+        parser = ExpressionParser(cursor, self.scope)
+        if name in self.constraints:
+            constraint = replace(parser.rankings.constraint(), name=name)
+            cursor.finish()
+            return constraint
         found = (
             renamed(parser.map(), name)
-            if name in self._scope.maps
+            if name in self.scope.maps
             else named(name, parser.expression())
         )
         cursor.finish()
@@ -164,11 +180,11 @@ class Spec:
 
         for name in self._definitions:
             with suppress(NoAnswer):
-                self.definition(name)
+                self._meaning(name)
         found = []
         for span in self._claims:
             with limits.time_limit(self._timeout):
-                found.append(claim(self._cursor(*span), self._scope))
+                found.append(claim(self._cursor(*span), self.scope))
         return found
 
 
@@ -215,17 +231,22 @@ def find_pattern(text: str, declared: Alphabet | None = None, bound: int | None 
 
 
 def find(
-    text: str, declared: Alphabet | None = None, bound: int | None = None, prefer_map: bool = False
+    text: str,
+    declared: Alphabet | None = None,
+    bound: int | None = None,
+    prefer_map: bool = False,
+    scope: Scope | None = None,
 ) -> Named | Map:
     """A built-in name, FILE.mlv:NAME, a .mlv file, a .att file, or an expression.
 
     A .mlv file stands for its last pattern; or its last map, if that is preferred or all it has.
+    An expression may be read in the `scope` of a file.
     """
     if found := re.fullmatch(r"(.+\.mlv)(?::(.+))?", text, re.I):
         spec = Spec.load(Path(found[1]), bound)
-        if not spec.defined:
+        if not spec.names and not spec.maps:
             raise InputError("it defines no pattern", Place(found[1]))
-        candidates = (spec.maps if prefer_map else spec.names) or spec.defined
+        candidates = (spec.maps if prefer_map else spec.names) or spec.maps or spec.names
         name = unicodedata.normalize("NFC", found[2] or candidates[-1])
         if name not in spec.defined:
             hint = did_you_mean(name, spec.defined) or f"; it has {', '.join(spec.defined[:20])}"
@@ -240,7 +261,9 @@ def find(
             f'a pattern file ends in .mlv or .att; for a word list write words("{text}")'
         )
     cursor = argument(text, "pattern")
-    parsed = ExpressionParser(cursor, Scope(declared, Path(), built_in, bound)).pattern_or_map()
+    parsed = ExpressionParser(
+        cursor, scope or Scope(declared, Path(), built_in, bound)
+    ).pattern_or_map()
     cursor.finish()
     return _called(cursor.since(0), parsed)
 

@@ -32,6 +32,18 @@ class SentenceParser:
         self._scope.append((name, Variable(name)))
         return Variable(name)
 
+    def counted_variables(self) -> tuple[Variable, ...]:
+        """As after `exists`, up to the colon. The formulas to come may speak of them."""
+        cursor, tonal = self._cursor, False
+        while True:
+            tonal = bool(cursor.take(_TONE, "`tone`")) or tonal
+            found = cursor.need(NAME, "a variable")
+            if found[0] in dict(self._scope):
+                raise cursor.error(f"{found[0]} is given twice", found.start())
+            self._scope.append((found[0], Variable(found[0], tonal)))
+            if cursor.expect(",", ":") == ":":
+                return tuple(variable for _, variable in self._scope)
+
     def formula(self) -> Formula:
         with self._cursor.nested():
             left = self._implication()

@@ -12,7 +12,7 @@ from mlverify.automata.elimination import to_regex
 from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet
 from mlverify.model.counting import Comparison, Condition, NoMultiple
-from mlverify.model.errors import NoAnswer
+from mlverify.model.errors import InputError, NoAnswer
 from mlverify.model.pattern import (
     Acceptor,
     And,
@@ -26,6 +26,7 @@ from mlverify.model.pattern import (
     Map,
     Named,
     Not,
+    Optimal,
     Or,
     Pattern,
     Penalty,
@@ -37,6 +38,7 @@ from mlverify.model.pattern import (
     filters,
     joint_alphabet,
 )
+from mlverify.model.ranking import Violable
 from mlverify.model.reading import Reading
 from mlverify.model.rules import (
     Action,
@@ -105,7 +107,7 @@ class Printer:
     def __init__(self, alphabet: Alphabet, taken: set[str]) -> None:
         self._alphabet = alphabet
         self._taken = taken
-        self._names: dict[Pattern | Action, str] = {}
+        self._names: dict[Pattern | Action | Violable, str] = {}
         self.definitions: list[str] = []
 
     def expression(self, pattern: Pattern) -> str:
@@ -155,7 +157,7 @@ class Printer:
             parts.append(_on("rule {}", waiting))
         return " then ".join(f"({p})" if " on " in p and len(parts) > 1 else p for p in parts)
 
-    def _step(self, name: str, action: Action, alone: bool) -> str:
+    def _step(self, name: str, action: Action | Optimal, alone: bool) -> str:
         if action in self._names:
             return self._names[action]
         text = self._action(action)
@@ -168,7 +170,7 @@ class Printer:
         self.definitions.append(f"map {self._names[action]} = {text}")
         return self._names[action]
 
-    def _action(self, action: Action) -> str:
+    def _action(self, action: Action | Optimal) -> str:
         alphabet = self._alphabet
         match action:
             case Rewriting():
@@ -183,9 +185,30 @@ class Printer:
                     for row in action.rows
                 )
                 return _partly(_braced(dict.fromkeys(pairs)), action.reading)
+            case Optimal():
+                return self._optimal(action)
             case Transduction():
                 return _att(action)
         assert_never(action)
+
+    def _optimal(self, optimal: Optimal) -> str:
+        if self._unknown_to(optimal.alphabet):
+            raise InputError(
+                f"{optimal.source} would have more candidates over the alphabet "
+                f"{' '.join(self._alphabet.names)}, so it cannot share a spec with the rest"
+            )
+        ranking = " >> ".join(map(self._constraint, optimal.ranking.constraints))
+        if optimal.melodies is None:
+            return f"optimal({ranking})"
+        return f"optimal({self.expression(optimal.melodies)}, {ranking})"
+
+    def _constraint(self, constraint: Violable) -> str:
+        if constraint.name == constraint.source:
+            return constraint.source
+        if constraint not in self._names:
+            name = self._names[constraint] = self._fresh(constraint.name)
+            self.definitions.append(f"constraint {name} = {constraint.source}")
+        return self._names[constraint]
 
     def _factor(self, view: View, factor: tuple[str, ...]) -> str:
         return word_text(view.alphabet(self._alphabet), factor)
@@ -206,7 +229,8 @@ class Printer:
         | Acceptor
         | Not
         | Image
-        | Sources,
+        | Sources
+        | Optimal,
     ) -> str:
         alphabet = self._alphabet
         match pattern:
@@ -231,6 +255,8 @@ class Printer:
                 return f"weighted({_exactly(pattern.limit)}) {_braced(terms)}"
             case Logic():
                 return pattern.source
+            case Optimal():
+                return self._optimal(pattern)
             case Image():
                 inputs = self.expression(filters(pattern.map)[0])
                 return f"({self.cascade(pattern.map.steps[1:])})({inputs})"

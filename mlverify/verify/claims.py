@@ -10,7 +10,8 @@ from mlverify.model.ar import AR
 from mlverify.model.errors import InputError, Place
 from mlverify.model.frozen import frozen
 from mlverify.model.pattern import Map, Pattern
-from mlverify.model.questions import Comparison, HasFactor, Membership, NotBuilt
+from mlverify.model.questions import Comparison, HasFactor, Membership, NotBuilt, Rankable
+from mlverify.model.ranking import Ranking
 from mlverify.model.verdict import Answer, Verdict
 from mlverify.verify.closure import mssc, ssc
 from mlverify.verify.compare import compare, compare_ars
@@ -37,6 +38,13 @@ class CompareMaps:
 class MapBelongs:
     map: Map
     wanted: MapClass
+
+
+@frozen
+class CanDerive:
+    constraints: Ranking  # in any order
+    target: Pattern | Map
+    is_sample: bool  # of words, which need not be the only winners
 
 
 @frozen
@@ -72,7 +80,9 @@ class Unasked:
     reason: str
 
 
-Statement = Compare | CompareMaps | MapBelongs | Member | Belongs | Closed | Contains | Unasked
+Statement = (
+    Compare | CompareMaps | MapBelongs | CanDerive | Member | Belongs | Closed | Contains | Unasked
+)
 
 
 @frozen
@@ -99,6 +109,10 @@ def ask(statement: Statement, options: Options) -> Answer:
             from mlverify.verify.map_classes import MapClassifier
 
             return MapClassifier(map, options).place(map_class)
+        case CanDerive(constraints, target, is_sample):
+            from mlverify.verify.rank import derivable
+
+            return derivable(constraints, target, is_sample, options).answering(Rankable())
         case Member(word, alphabet, pattern):
             return member(word, alphabet, pattern, options).answering(Membership())
         case Belongs(pattern, wanted):

@@ -4,10 +4,18 @@ from contextlib import suppress
 
 from mlverify.classes.registry import CLASSES, Class
 from mlverify.model.errors import InputError, NoAnswer
-from mlverify.model.pattern import Acceptor, Pattern, finite_state, leaves, name_of
+from mlverify.model.pattern import (
+    Acceptor,
+    Pattern,
+    finite_state,
+    leaves,
+    name_of,
+    obstacle,
+    rankings_in,
+)
 from mlverify.model.verdict import Answer, Verdict
 from mlverify.verify import locality
-from mlverify.verify.engines import COUNTED, Options, answer, by_engines
+from mlverify.verify.engines import Options, answer, by_engines
 from mlverify.verify.hierarchy import Hierarchy
 
 _EMPTY_WORD = (
@@ -45,8 +53,8 @@ class Classifier:
             if options.z3_alone():
                 given = "the bound" if options.engine is None else "--engine smt"
                 raise InputError(f"{wanted.name} has no bounded test; leave out {given}")
-            if not finite_state(pattern):
-                return Verdict.unanswered("automata", COUNTED)
+            if why := obstacle(pattern):
+                return Verdict.unanswered("automata", why)
             return self._hierarchy.place(wanted.name, wanted.k)
         if unknown := [s for s in wanted.tier or () if s not in pattern.alphabet]:
             raise InputError(f"the tier symbol {unknown[0]} is not in the pattern's alphabet")
@@ -54,7 +62,7 @@ class Classifier:
         question = locality.Locality(pattern, wanted.name, sizes, wanted.tier)
 
         def smt(bound: int, _glance: bool) -> Verdict:
-            if options.bound is None and not finite_state(pattern):
+            if options.bound is None and not finite_state(pattern) and not rankings_in(pattern):
                 return locality.counted(question, bound)
             return locality.with_z3(question, bound)
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from mlverify.automata import compile as machines
+from mlverify.automata.images import ImageSearch, for_short_inputs
 from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.ar import AR
@@ -12,7 +13,7 @@ from mlverify.model.errors import InputError, require
 from mlverify.model.evidence import Difference, Judgement
 from mlverify.model.explanation import derivation_in
 from mlverify.model.melody import may_repeat
-from mlverify.model.membership import accepts, derivations
+from mlverify.model.membership import accepts, derivations, source_of
 from mlverify.model.pattern import (
     Acceptor,
     ForbidAR,
@@ -27,6 +28,8 @@ from mlverify.model.pattern import (
     joint_alphabet,
     leaves,
     name_of,
+    rankings,
+    rankings_in,
     require_function,
     walk,
 )
@@ -62,8 +65,22 @@ def compare(left: Pattern, right: Pattern, both_ways: bool, options: Options) ->
         words = [machines.only_in(inside, outside, alphabet) for inside, outside in pairs]
         return _verdict(pairs, alphabet, words, "automata", Verdict(True, ("automata",)))
 
+    def decided() -> Verdict:
+        """A ranking with no automaton can still be held against a finite-state claim."""
+        unbounded = options.bound is None and options.engine != "smt"
+        if unbounded and rankings_in(left, right) and not finite_state(left, right):
+            from mlverify.verify.rankings import patterns_duelled
+
+            if duelled := patterns_duelled(left, right, both_ways):
+                if duelled.fails_at is None:
+                    return Verdict(True, ("automata",))
+                verdict = smt(duelled.fails_at, False)
+                require(verdict.holds is False, "z3 finds the counterexample too")
+                return verdict.helped_by("automata")
+        return by_engines(options, (left, right), 0, smt, automata)
+
     def question() -> Verdict:
-        verdict = by_engines(options, (left, right), 0, smt, automata)
+        verdict = decided()
         if isinstance(found := verdict.witness, Difference) and both_ways and None in found.sides:
             # Unread forms may hold a word that differs the other way round.
             unread = any(doubt(pattern).either for pattern in (left, right))
@@ -80,14 +97,24 @@ def compare(left: Pattern, right: Pattern, both_ways: bool, options: Options) ->
 
 def _image_within(image: Image, left: Pattern, right: Pattern, bound: int) -> Verdict:
     """M(P) <= Q, where z3 runs the map on the inputs up to the bound."""
+    from mlverify.smt.compare import words_only_in
     from mlverify.smt.maps import input_leading_outside
     from mlverify.smt.session import UNLIMITED
 
     alphabet = joint_alphabet(left, right)
     require_function(image.map)
-    if (word := input_leading_outside(image.map, right, alphabet, bound, UNLIMITED)) is None:
+    if rankings(image.map):  # it is no circuit, so z3 is given the outputs of the short inputs
+        short = for_short_inputs(image.map, bound)
+        outputs = replace(image, map=short, search=ImageSearch(short))
+        longest = machines.to_dfa(outputs, alphabet).longest() or 1
+        [output] = words_only_in([(outputs, right)], alphabet, longest)
+        word = output and source_of(outputs, output)
+    else:
+        word, output = input_leading_outside(image.map, right, alphabet, bound, UNLIMITED), None
+    if word is None:
         return bounded(bound).noting("The bound is on the length of the input.")
-    derivation = derivations(image.map, word, alphabet)[0]
+    found = derivations(image.map, word, alphabet, ())
+    derivation = next(each for each in found if output in (None, each.output))
     require(derivation.output, "the input has an output")
     rejection = replace(explained(right, derivation.output or (), alphabet), derivation=derivation)
     require(not rejection.accepted, "the output is outside the pattern")
@@ -119,7 +146,7 @@ def word_only_in(inside: Pattern, outside: Pattern, options: Options) -> Word | 
         return machines.only_in(inside, outside, alphabet)
     from mlverify.smt.compare import words_only_in
 
-    return words_only_in([(inside, outside)], alphabet, options.length())[0]
+    return words_only_in([(inside, outside)], alphabet, options.length(0, inside, outside))[0]
 
 
 def compare_ars(left: Pattern, right: Pattern, both_ways: bool, options: Options) -> Verdict:
@@ -159,6 +186,10 @@ def _verdict(
             rejection = explained(outside, item, alphabet)
             if not isinstance(item, AR) and rejection.derivation is None:
                 rejection = replace(rejection, derivation=derivation_in(inside, item, alphabet))
+            if rankings_in(inside):
+                from mlverify.verify.rankings import with_tableau
+
+                rejection = with_tableau(rejection, inside, outside)
             sides[i] = rejection
             require(accepts(inside, item) and not rejection.accepted, "the two sides differ on it")
     if not any(sides):

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 
 from mlverify.automata.compile import to_transducer
-from mlverify.automata.images import require_symbols
+from mlverify.automata.images import require_symbols, tied_input
 from mlverify.automata.kernel.rational import as_function
 from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet, Word
@@ -26,7 +26,7 @@ class Deriver:
         distinct = list(dict.fromkeys(words))
         found = {}
         for word in distinct[:IN_FULL]:
-            each = self.derivations[word] = tuple(derivations(self._map, word, self._alphabet))
+            each = self.derivations[word] = tuple(derivations(self._map, word, self._alphabet, ()))
             found[word] = self._alphabet.sorted(d.output for d in each if d.output is not None)
         if rest := distinct[IN_FULL:]:
             apply = self._quickest()
@@ -49,7 +49,7 @@ class Deriver:
 
         # What is wrong with a map as a whole need not be wrong with these words.
         with suppress(NoAnswer, InputError):
-            if finite_state(self._map):
+            if finite_state(self._map) and not tied_input(self._map):
                 require_symbols(self._map)
                 require_function(self._map)
                 machine = to_transducer(self._map, self._alphabet)

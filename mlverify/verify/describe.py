@@ -11,7 +11,7 @@ from mlverify.model.definitions import mldy
 from mlverify.model.errors import require
 from mlverify.model.findings import Description
 from mlverify.model.membership import accepts
-from mlverify.model.pattern import Listed, Named, Not, Pattern, finite_state, taught_up_to
+from mlverify.model.pattern import Listed, Named, Not, Pattern, finite_state, obstacle, taught_up_to
 from mlverify.model.reading import for_the_forms_read
 from mlverify.model.unread import doubt, notes_on_lists
 from mlverify.verify.compare import word_only_in
@@ -79,8 +79,8 @@ def _counted(pattern: Named, text: Text, options: Options) -> Description:
         if len(alphabet.names) ** size <= 600
     )
     note = (
-        f"It counts, so words were sought up to length {options.length()} only, "
-        "and the melodies are those of the members shown."
+        f"Words were sought up to length {options.length(0, pattern)} only, "
+        f"as {obstacle(pattern)}. The melodies are those of the members shown."
     )
     return Description(
         pattern.name, alphabet, *text, members, others, tunes, None, counts, notes=(note,)

@@ -9,14 +9,13 @@ from mlverify.model.derivation import Disagreement
 from mlverify.model.errors import InputError, InternalError, NoAnswer
 from mlverify.model.evidence import Difference, Evidence, Impostor, Splice
 from mlverify.model.frozen import frozen
-from mlverify.model.pattern import Map, Pattern, finite_state, taught_up_to
+from mlverify.model.pattern import Map, Pattern, finite_state, obstacle, rankings_in, taught_up_to
 from mlverify.model.reading import Reading
 from mlverify.model.sizes import Bound, Sizes
 from mlverify.model.unread import Readings, doubt, notes_on_lists
 from mlverify.model.verdict import Engine, Verdict
 
 Choice = Literal["smt", "automata", "both"]
-COUNTED = "a counted pattern has no automaton"
 
 
 @frozen
@@ -36,9 +35,12 @@ class Options:
         if self.engine not in (None, "smt", "automata", "both"):
             raise InputError(f"the engine is smt, automata or both, not {self.engine!r}")
 
-    def length(self, window: int = 0) -> int:
+    def length(self, window: int = 0, *subjects: Pattern | Map) -> int:
         """Every finite set is strictly local, so the default bound grows with k and j."""
-        return self.bound or max(32, 4 * window + 8)
+        if self.bound:
+            return self.bound
+        solvers = [each.solver for each in rankings_in(*subjects) if each.solver.obstacle]
+        return min([max(32, 4 * window + 8), *(solver.easy_bound for solver in solvers)])
 
     def z3_alone(self, *patterns: Pattern | Map) -> bool:
         if self.engine == "automata":
@@ -104,13 +106,14 @@ def by_engines(
     z3_first: bool = True,
 ) -> Verdict:
     """Ask z3, then automata. `smt` takes the bound, and whether to keep to a small budget."""
-    bound = options.length(window)
+    bound, why = options.length(window, *patterns), obstacle(*patterns)
     if options.z3_alone(*patterns):
         verdict = smt(bound, False)
-        counted = not (verdict.exact or options.bound or finite_state(*patterns))
-        return verdict.noting(f"z3 used its default bound: {COUNTED}.") if counted else verdict
-    if not finite_state(*patterns):
-        return Verdict.unanswered("automata", COUNTED)
+        if why and not verdict.exact and not options.bound:
+            return verdict.noting(f"z3 used its default bound: {why}.")
+        return verdict
+    if why:
+        return Verdict.unanswered("automata", why)
     if options.engine == "automata" or (options.engine is None and not z3_first):
         return automata()
     try:

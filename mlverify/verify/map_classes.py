@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from mlverify.automata.compile import to_transducer
-from mlverify.automata.images import require_symbols
+from mlverify.automata.images import require_symbols, tied_input
 from mlverify.classes.maps.circumambient import change_of_length, circumambience
 from mlverify.classes.maps.registry import MapClass
 from mlverify.classes.maps.strictly_local import input_local, output_local
@@ -13,10 +13,10 @@ from mlverify.model.alphabet import Word
 from mlverify.model.derivation import Contrast
 from mlverify.model.errors import InputError, NoAnswer
 from mlverify.model.membership import outputs
-from mlverify.model.pattern import Map, finite_state, require_function
+from mlverify.model.pattern import Map, obstacle, require_function
 from mlverify.model.sizes import Sizes
 from mlverify.model.verdict import Answer, Verdict
-from mlverify.verify.engines import COUNTED, Options, answer
+from mlverify.verify.engines import Options, answer
 
 
 class MapClassifier:
@@ -30,10 +30,13 @@ class MapClassifier:
 
     @cached_property
     def _subject(self) -> MapSubject:
-        if not finite_state(self._map):
-            raise NoAnswer(COUNTED)
+        if why := obstacle(self._map):
+            raise NoAnswer(why)
         require_symbols(self._map)
         require_function(self._map)
+        if tie := tied_input(self._map):
+            spelt = self._map.alphabet.spell(tie)
+            raise NoAnswer(f"these are classes of functions, and {spelt} has two outputs")
 
         def apply(word: Word) -> Word | None:
             return next(iter(outputs(self._map, word)), None)

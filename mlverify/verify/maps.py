@@ -3,19 +3,30 @@
 from functools import partial
 
 from mlverify.automata.compile import every_word, step_transducer, to_transducer
-from mlverify.automata.images import require_symbols
+from mlverify.automata.images import for_short_inputs, require_symbols, tied_input
 from mlverify.automata.kernel.rational import Machine, composition, disagreement
 from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.derivation import Disagreement, WrongRow, WrongRows
-from mlverify.model.errors import require
+from mlverify.model.errors import InputError, NoAnswer, PastLimit, require
 from mlverify.model.membership import derivations, outputs
-from mlverify.model.pattern import Map, Step, joint_alphabet, require_function
+from mlverify.model.pattern import (
+    Map,
+    Step,
+    filters,
+    joint_alphabet,
+    obstacle,
+    rankings,
+    require_function,
+)
 from mlverify.model.rules import Pairs
 from mlverify.model.sizes import Bound
 from mlverify.model.unread import Readings, doubt
 from mlverify.model.verdict import Engine, Verdict
 from mlverify.verify.engines import Options, answer, bounded, by_engines
+
+EXPLAINED = 8  # wrong rows that get a tableau
+SHORT = 12  # the longest default bound for a ranking
 
 
 def compare_maps(left: Map, right: Map, both_ways: bool, options: Options) -> Verdict:
@@ -37,8 +48,42 @@ def compare_maps(left: Map, right: Map, both_ways: bool, options: Options) -> Ve
     def refuted_by(word: Word, engine: Engine) -> Verdict:
         one, other = set(outputs(left, word)), set(outputs(right, word))
         require(one - other or (both_ways and other - one), "the two maps differ on it")
-        sides = (tuple(derivations(map, word, alphabet)) for map in (left, right))
+        pairs = (left, alphabet.sorted(other)[:2]), (right, alphabet.sorted(one)[:2])
+        sides = (tuple(derivations(map, word, alphabet, intended)) for map, intended in pairs)
         return Verdict(False, (engine,), witness=Disagreement(*sides))
+
+    def with_rankings() -> Verdict:
+        from mlverify.verify.rankings import maps_duelled
+
+        bound, why = options.bound, obstacle(left, right)
+        if options.engine == "smt":
+            raise InputError("a ranking may tie, so z3 has no circuit for it; leave out the engine")
+        if bound is None and why is None:
+            try:
+                word = _differing_with_ties(left, right, both_ways, alphabet)
+                return (
+                    Verdict(True, ("automata",)) if word is None else refuted_by(word, "automata")
+                )
+            except PastLimit as stop:
+                why = str(stop)
+        elif bound is None and (duelled := maps_duelled(left, right, both_ways)):
+            if duelled.fails_at is None:
+                return Verdict(True, ("automata",))
+            verdict = up_to(duelled.fails_at)
+            require(verdict.holds is False, "the counterexample is found among the short inputs")
+            return verdict
+        if why_not := obstacle(*filters(left), *filters(right)):
+            raise NoAnswer(f"{why_not}, and a ranking no circuit")
+        verdict = up_to(bound or min(options.length(0, left, right), SHORT))
+        return (
+            verdict if bound or verdict.exact else verdict.noting(f"The bound is a default: {why}.")
+        )
+
+    def up_to(bound: int) -> Verdict:
+        short = for_short_inputs(left, bound), for_short_inputs(right, bound)
+        if (word := _differing_with_ties(*short, both_ways, alphabet)) is None:
+            return Verdict(True, ("automata",), Bound(length=bound))
+        return refuted_by(word, "automata")
 
     def question() -> Verdict:
         if (
@@ -50,6 +95,8 @@ def compare_maps(left: Map, right: Map, both_ways: bool, options: Options) -> Ve
         for map in (left, right):
             require_symbols(map)
             require_function(map)
+        if rankings(left) or rankings(right):
+            return with_rankings()
         return by_engines(options, (left, right), 0, smt, automata)
 
     upset_by = partial(_upset_by, left, right, both_ways)
@@ -61,6 +108,15 @@ def differing_input(left: Map, right: Map, both_ways: bool, alphabet: Alphabet) 
     if _agree_where_they_differ_in_steps(left, right, alphabet):
         return None
     machines = to_transducer(left, alphabet), to_transducer(right, alphabet)
+    return _differing_input(*machines, both_ways, alphabet)
+
+
+def _differing_with_ties(left: Map, right: Map, both_ways: bool, alphabet: Alphabet) -> Word | None:
+    from mlverify.verify.rankings import differing_relations
+
+    machines = to_transducer(left, alphabet), to_transducer(right, alphabet)
+    if tied_input(right) and (tied_input(left) or not both_ways):
+        return differing_relations(*machines, both_ways, alphabet)
     return _differing_input(*machines, both_ways, alphabet)
 
 
@@ -110,6 +166,9 @@ def _against_data(data: Pairs, map: Map, alphabet: Alphabet, bound: int | None) 
     ]
     if wrong:
         wrong.sort(key=lambda row: alphabet.simplest(row.pair.input))
+        for at, row in enumerate(wrong[:EXPLAINED] if rankings(map) else ()):
+            beside = derivations(map, row.pair.input, alphabet, [row.pair.output])
+            wrong[at] = WrongRow(row.pair, tuple(beside))
         return Verdict(False, ("direct",), witness=WrongRows(alphabet, tuple(wrong), len(rows)))
     return Verdict(True, ("direct",), None if len(rows) == len(data.rows) else Bound(length=bound))
 

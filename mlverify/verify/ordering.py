@@ -15,7 +15,7 @@ from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.derivation import Derivation, Interaction, Relation, Row, RuleUse
 from mlverify.model.errors import NoAnswer, require
 from mlverify.model.membership import derivations, outputs
-from mlverify.model.pattern import Filter, Map
+from mlverify.model.pattern import Filter, Map, Optimal
 from mlverify.model.rules import Action, MelodyRewriting, Relabelling, Rewriting
 
 _LAG = 4  # symbols by which an output may trail or lead its input, and still be seen to be a copy
@@ -55,7 +55,14 @@ def _require_change(as_said: bool, *rows: Row) -> None:
     require(as_said, "the rules change the form as is said")
 
 
-def _parts(action: Action) -> list[str]:
+def first_changes(map: Map, most: int = 6) -> Iterator[tuple[Word, Word]]:
+    """The simplest inputs that are not their own outputs, with those."""
+    inputs = _changed_by(to_transducer(map), map.alphabet).with_empty_word(False).words()
+    pairs = ((word, output) for word in islice(inputs, 50 * most) for output in outputs(map, word))
+    return islice(((word, output) for word, output in pairs if word != output), most)
+
+
+def _parts(action: Action | Optimal) -> list[str]:
     """The single rules that are listed in it."""
     match action:
         case Rewriting():
@@ -78,19 +85,12 @@ class Ordering:
         for machine in self._machines[:-1]:
             self._before.append(composition([self._before[-1], machine], self._symbols))
 
-    def first_changes(self, most: int = 6) -> Iterator[tuple[Word, Word]]:
-        """The simplest inputs that are not their own outputs, with those."""
-        whole = to_transducer(self._map)
-        inputs = _changed_by(whole, self._alphabet).with_empty_word(False).words()
-        pairs = ((word, outputs(self._map, word)[0]) for word in islice(inputs, 50 * most))
-        return islice(((word, output) for word, output in pairs if word != output), most)
-
     def uses(self) -> Iterator[RuleUse]:
         for at, (name, action) in enumerate(self._map.steps):
             if isinstance(action, Filter):
                 continue
             parts = _parts(action)
-            if len(parts) < 2:
+            if len(parts) < 2 or isinstance(action, Optimal):
                 yield RuleUse(
                     name, parts[0] if parts else name, self._example(at, self._changes[at])
                 )

@@ -288,6 +288,17 @@ class DFA:
                 if (after := self._rows[state][self._column[name]]) in self._distance:
                     heappush(pending, (len(word) + 1 + self._distance[after], (*word, i), after))
 
+    def longest(self) -> int | None:
+        """The length of the longest member; None if there is no end to them."""
+        reached, longest = set(self.live) & {0}, 0
+        for length in range(len(self) + 1):
+            limits.tick()
+            if not reached:
+                return longest
+            longest = length
+            reached = {to for state in reached for to in self._rows[state] if to != self.sink}
+        return None
+
     def counts(self, longest: int) -> list[int]:
         """How many members there are of each length from 0 to `longest`."""
         ways = [int(final) for final in self._final]

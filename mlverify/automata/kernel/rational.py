@@ -132,6 +132,19 @@ def reverse(transducer: Machine, symbols: Sequence[str]) -> Machine:
     return minimal(Transducer(None, arcs, endings), symbols)
 
 
+def keeps_length(machine: Machine, symbols: Sequence[str]) -> bool:
+    """Of a minimal transducer: whether every output is as long as its input."""
+    ahead = {machine.start: 0}  # by how much the output is, in each state
+    for state in machine.states(symbols):
+        if any(ahead[state] + len(ending) for ending in machine.endings(state)):
+            return False
+        for written, target in (arc for symbol in symbols for arc in machine.arcs(state, symbol)):
+            lead = ahead[state] + len(written) - 1
+            if ahead.setdefault(target, lead) != lead:
+                return False
+    return True
+
+
 def delayed(delay: Delay, left: Word, right: Word) -> Delay:
     """After the two runs have written this much more."""
     left, right = delay[0] + left, delay[1] + right

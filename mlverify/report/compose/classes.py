@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from mlverify.model.evidence import Confusion, Impostor, ImpostorFamily
+from mlverify.model.hierarchy import Above, higher, least_classes
 from mlverify.model.questions import InClass
 from mlverify.model.verdict import Answer
 from mlverify.report.compose.evidence import gist
@@ -36,7 +37,6 @@ from mlverify.report.document import (
 )
 from mlverify.report.draw.words import family_text
 
-Above = dict[str, tuple[str, ...]]
 FEW = 4  # so many classes are answered one by one, in full
 
 
@@ -69,23 +69,6 @@ def _shared_notes(by_pattern: dict[str, dict[str, Answer]]) -> list[str]:
     return list(shared)
 
 
-def _higher(name: str, above: Above) -> set[str]:
-    return {up for near in above.get(name, ()) for up in (near, *_higher(near, above))}
-
-
-def _least(found: dict[str, Answer], above: Above) -> list[str]:
-    """A bounded yes does not hide a proved one above it."""
-    inside = [name for name, verdict in found.items() if verdict.holds]
-    return [
-        name
-        for name in inside
-        if not any(
-            name in _higher(lower, above) and (found[lower].exact or not found[name].exact)
-            for lower in inside
-        )
-    ]
-
-
 def _size(verdict: Answer) -> str:
     return ", ".join(filter(None, (sizes(verdict.sizes), "" if verdict.exact else "bounded")))
 
@@ -97,7 +80,10 @@ def _asked(verdicts: Sequence[Answer], form: str = " ({})") -> str:
 
 
 def _headline(pattern: str, found: dict[str, Answer], above: Above) -> Paragraph:
-    least = [(strong(c), _size(found[c]) and f" ({_size(found[c])})") for c in _least(found, above)]
+    least = [
+        (strong(c), _size(found[c]) and f" ({_size(found[c])})")
+        for c in least_classes(found, above)
+    ]
     partly = len(found) < len(above) or any(v.holds is None for v in found.values())
     among = " among those answered" if partly else ""
     at = _asked(list(found.values()), " at {}")
@@ -130,7 +116,7 @@ def _legend(verdicts: Sequence[Answer], table: bool = False) -> Block:
 def _one(pattern: str, found: dict[str, Answer], above: Above) -> list[Block]:
     blocks: list[Block] = [_headline(pattern, found, above)]
     if above:
-        least = _least(found, above)
+        least = least_classes(found, above)
         places = [
             Place(c, ups, status(v), c in least, _size(v) if v.holds else _doubt(v))
             if (v := found.get(c)) is not None
@@ -150,11 +136,11 @@ def _reasons(pattern: str, found: dict[str, Answer], above: Above) -> list[Block
     """The highest classes that fail, with their evidence. Each settles all the classes below it."""
     # A no at a size that the user chose says nothing of the classes below, whose sizes differ.
     outside = [c for c, v in found.items() if v.holds is False and v.exact and not v.asked]
-    highest = [c for c in reversed(outside) if not _higher(c, above) & set(outside)]
+    highest = [c for c in reversed(outside) if not higher(c, above) & set(outside)]
     blocks: list[Block] = []
     settled: set[str] = set()
     for c in highest:
-        lower = [d for d in outside if c in _higher(d, above) and d not in settled]
+        lower = [d for d in outside if c in higher(d, above) and d not in settled]
         settled.update(lower, [c])
         body = _brief(found[c], pattern)
         if lower:
@@ -220,7 +206,7 @@ def _several(by_pattern: dict[str, dict[str, Answer]], above: Above) -> list[Blo
         rows = [(name(v.subject), _cell(v), _remark(v)) for v in everything]
         table = Table(("pattern", classes[0] + _asked(everything), "size or witness"), rows)
         return [table, Fold("The evidence", [answer(verdict) for verdict in everything])]
-    least = {pattern: _least(found, above) for pattern, found in by_pattern.items()}
+    least = {pattern: least_classes(found, above) for pattern, found in by_pattern.items()}
     # Numbers head the columns where names would not fit a page.
     numbered = sum(len(pattern) + 2 for pattern in by_pattern) + max(map(len, classes)) > 80
     header = [str(i) if numbered else name(p) for i, p in enumerate(by_pattern, 1)]

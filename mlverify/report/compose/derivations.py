@@ -12,7 +12,8 @@ from mlverify.model.derivation import (
     WrongRow,
     WrongRows,
 )
-from mlverify.report.compose.phrases import counted, faint, joined, listed, name, say, strong
+from mlverify.report.compose.phrases import counted, faint, listed, name, say, strong
+from mlverify.report.compose.tableaux import tableau
 from mlverify.report.document import Block, Figure, Fold, Table, Text
 from mlverify.report.draw.derivations import changed_text, draw_change, form_text, marked_text
 from mlverify.report.draw.words import family_text
@@ -20,6 +21,7 @@ from mlverify.report.draw.words import family_text
 UNCHANGED = "—"
 SIDE_BY_SIDE = 4  # words in one table
 HEADING = 24  # characters of a map's name above a column
+TIES = 3  # outputs of one input that are set out
 IN_FULL = 8  # so many wrong rows have their derivations shown
 
 
@@ -38,7 +40,7 @@ def input_text(derivation: Derivation) -> Text:
 def output_text(*derivations: Derivation) -> Text:
     """Of one input."""
     found = [form_text(d.alphabet, d.output) for d in derivations if d.output is not None]
-    return joined(found) or "no output"
+    return listed(found, TIES) or "no output"
 
 
 def why_none(derivation: Derivation) -> Text:
@@ -52,14 +54,21 @@ def why_none(derivation: Derivation) -> Text:
 def derivation_tables(derivations: Sequence[Derivation]) -> list[Block]:
     """Of one map: a row for each rule, and a column for each word."""
     blocks: list[Block] = []
-    for at in range(0, len(derivations), SIDE_BY_SIDE):
-        some = derivations[at : at + SIDE_BY_SIDE]
+    stepwise = [each for each in derivations if len(each.rows) != 1 or not each.rows[0].tableau]
+    for at in range(0, len(stepwise), SIDE_BY_SIDE):
+        some = stepwise[at : at + SIDE_BY_SIDE]
         columns = [[_cell(each, row) for row in _applied(each)] for each in some]
         names = [name(row.name) for row in max(map(_applied, some), key=len)]
         rows: list[Sequence[Text]] = list(zip_longest(names, *columns, fillvalue=""))
         rows.append((strong("output"), *map(output_text, some)))
         blocks.append(Table(("input", *map(input_text, some)), rows))
-    return blocks + _stopped(derivations)
+    return blocks + _tableaux(derivations) + _stopped(derivations)
+
+
+def _tableaux(derivations: Sequence[Derivation]) -> list[Block]:
+    """Tied derivations share theirs."""
+    found = dict.fromkeys(row.tableau for each in derivations for row in each.rows if row.tableau)
+    return [block for each in found for block in tableau(each)]
 
 
 def _stopped(derivations: Sequence[Derivation]) -> list[Block]:
@@ -122,13 +131,15 @@ def disagreement(found: Disagreement) -> list[Block]:
         (name(title), " gives ", output_text(*side))
         for title, side in ((left, found.left), (right, found.right))
     ]
-    both = found.left + found.right
+    ones, others = found.left[:TIES], found.right[:TIES]
+    both = ones + others
     if max(len(left), len(right)) > HEADING:
         left, right = "the first", "the second"
-    titles = [name(left)] * len(found.left) + [name(right)] * len(found.right)
+    titles = [name(left)] * len(ones) + [name(right)] * len(others)
     return [
         say("For the input ", input_text(both[0]), ", ", gives[0], " but ", gives[1], "."),
         beside(both, titles),
+        *_tableaux(both),
         *_stopped(both),
         *_folded_steps(*both),
     ]

@@ -18,8 +18,9 @@ from mlverify.model.evidence import (
     Splice,
 )
 from mlverify.model.questions import EQUIVALENCE
+from mlverify.model.tableau import Misfit, Ranked, Unrankable
 from mlverify.model.verdict import Answer
-from mlverify.report.compose import derivations
+from mlverify.report.compose import derivations, tableaux
 from mlverify.report.compose.impostors import impostor, impostor_family
 from mlverify.report.compose.phrases import UNNAMED, code, counted, faint, listed, name, say
 from mlverify.report.compose.words import drawn, judged_text, judgement, rejection, with_melody
@@ -53,6 +54,12 @@ def evidence(verdict: Answer, pattern: str) -> list[Block]:
             return derivations.wrong_rows(rows)
         case Contrast() as contrast:
             return derivations.contrast(contrast)
+        case Ranked() as ranked:
+            return tableaux.ranked(ranked)
+        case Unrankable() as unrankable:
+            return tableaux.unrankable(unrankable)
+        case Misfit() as misfit:
+            return tableaux.misfit(misfit)
         case other:
             assert_never(other)
 
@@ -83,6 +90,12 @@ def gist(witness: Evidence | None) -> Text:
             return counted(len(witness.rows), "wrong pair")
         case Contrast():
             return "inputs ", derivations.families_text(witness)
+        case Ranked():
+            return tableaux.ranking_text(witness.ranking)
+        case Unrankable():
+            return counted(len(witness.comparisons), "tableau", "tableaux")
+        case Misfit():
+            return "input ", tableaux.given_text(witness.alphabet, witness.input)
         case Judgement() | Containment() | None:
             return ""
     assert_never(witness)

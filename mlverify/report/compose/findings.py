@@ -4,7 +4,14 @@ from collections.abc import Sequence
 from typing import assert_never
 
 from mlverify.model.alphabet import Alphabet, Word
-from mlverify.model.findings import Derivations, Description, Grammar, MapDescription, Sample
+from mlverify.model.findings import (
+    Derivations,
+    Description,
+    Grammar,
+    MapDescription,
+    Sample,
+    Typology,
+)
 from mlverify.model.lexicon import Lexicon
 from mlverify.report.compose.grammars import constraints, grammar
 from mlverify.report.compose.lists import reading, readings
@@ -22,6 +29,7 @@ from mlverify.report.compose.phrases import (
     settings,
     strong,
 )
+from mlverify.report.compose.typologies import typology
 from mlverify.report.compose.verdicts import check
 from mlverify.report.compose.words import judged_text, reasons
 from mlverify.report.document import Block, Facts, Heading, Table, Text
@@ -29,7 +37,8 @@ from mlverify.report.draw.words import word_text
 
 
 def described(
-    finding: Grammar | Description | MapDescription | Derivations | Sample | Lexicon, command: str
+    finding: Grammar | Description | MapDescription | Derivations | Typology | Sample | Lexicon,
+    command: str,
 ) -> list[Block]:
     match finding:
         case Grammar():
@@ -40,6 +49,8 @@ def described(
             return map_description(finding)
         case Derivations():
             return derived_words(finding)
+        case Typology():
+            return typology(finding)
         case Sample():
             return _sample(finding)
         case Lexicon():
@@ -56,7 +67,7 @@ def _words(alphabet: Alphabet, words: Sequence[Word]) -> Text:
 
 def _description(found: Description) -> list[Block]:
     alphabet = found.alphabet
-    states = "none: the pattern is counted"
+    states = "none"
     if found.states is not None:
         states = f"{counted(found.states, 'state')} (minimal, without a sink)"
     facts: list[tuple[str, Text]] = [("pattern", name(found.subject))]

@@ -8,6 +8,7 @@ from mlverify.model.findings import Derivations, DerivedWord, MapDescription
 from mlverify.model.questions import InClass
 from mlverify.model.verdict import Answer
 from mlverify.report.compose.derivations import (
+    TIES,
     beside,
     derivation_tables,
     input_text,
@@ -44,14 +45,14 @@ _SO_THAT = {
 
 def derived_words(found: Derivations) -> list[Block]:
     words = found.words
-    each = [d for word in words[:DRAWN] for d in word.derivations]
+    each = [d for word in words[:DRAWN] for d in word.derivations[:TIES]]
     few = len(words) <= DRAWN
     blocks = derivation_tables(each) if few else []
-    if not few or any(word.entry for word in words):
+    if not few or any(word.entry or len(word.derivations) > TIES for word in words):
         blocks = _outputs(words) + blocks
     drawn = [step_by_step(derivation) for derivation in each]
     figures = [block for steps in drawn for block in steps] + [key_to_lines()] * any(drawn)
-    if len(each) == 1:
+    if len(words) == 1:
         return blocks + figures + notes(found.notes)
     if not few:
         figures = derivation_tables(each) + figures
@@ -95,7 +96,7 @@ def map_description(found: MapDescription) -> list[Block]:
                 ("map", name(found.subject)),
                 ("definition", code(found.definition)),
                 ("alphabet", code(found.declaration)),
-                ("transducer", f"{counted(found.states, 'state')} (it may have to guess)"),
+                ("transducer", counted(found.states, "state") if found.states else "none"),
                 ("first changes", joined(pairs) or "none were found"),
             ]
         )

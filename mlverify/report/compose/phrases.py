@@ -24,6 +24,8 @@ TITLES = {
     "grammar": "Smallest grammar",
     "sample": "Telling words",
     "derive": "Derivations",
+    "rank": "A ranking sought",
+    "typology": "Factorial typology",
     "show": "A pattern described",
     "export": "A pattern exported",
 }

@@ -14,6 +14,7 @@ from mlverify.model.questions import (
     Membership,
     NotBuilt,
     Question,
+    Rankable,
 )
 from mlverify.model.sizes import Sizes
 from mlverify.model.verdict import Answer
@@ -68,7 +69,15 @@ def _pattern_of(question: Question) -> str:
     match question:
         case Closure() | InClass():
             return question.pattern
-        case Comparison() | Membership() | HasFactor() | Clause() | NotBuilt() | CutShort():
+        case (
+            Comparison()
+            | Membership()
+            | HasFactor()
+            | Clause()
+            | Rankable()
+            | NotBuilt()
+            | CutShort()
+        ):
             return UNNAMED
     assert_never(question)
 
@@ -139,6 +148,8 @@ def _question(verdict: Answer) -> Text:
     match question:
         case Comparison(both_ways):
             return "Equivalence: " if both_ways else "Inclusion: ", code(subject)
+        case Rankable():
+            return "Does some ranking give ", name(subject), "?"
         case HasFactor():
             return "Containment: ", code(subject)
         case Membership() | NotBuilt():

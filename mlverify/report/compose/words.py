@@ -3,6 +3,7 @@
 from mlverify.model.evidence import Judgement, Projected, Quoted, Violation
 from mlverify.report.compose.derivations import how_derived
 from mlverify.report.compose.phrases import code, counted, joined, name, number, say
+from mlverify.report.compose.tableaux import tableau
 from mlverify.report.document import Block, Drawing, Figure, Table, Text
 from mlverify.report.draw.ars import draw_factor
 from mlverify.report.draw.words import MOST, draw_judged, word_text
@@ -48,7 +49,7 @@ def rejection(judged: Judgement, pattern: str = "") -> Text:
 
 
 def drawn(judged: Judgement) -> list[Block]:
-    """The AR with the first offence that has a place marked; any penalties, or derivation."""
+    """The AR with the first offence that has a place marked; and what else explains it."""
     offences = (*judged.violations, *judged.penalties)
     marks = next(
         (v for v in offences if v.tones or v.tbus or v.symbols or "#" in v.constraint), None
@@ -58,6 +59,8 @@ def drawn(judged: Judgement) -> list[Block]:
         blocks.append(Figure([draw_judged(judged, marks), *forbidden(marks)]))
     if judged.penalties:
         blocks.append(_penalties(judged))
+    if judged.tableau:
+        blocks += tableau(judged.tableau)
     if judged.derivation:
         blocks += how_derived(judged.derivation)
     return blocks

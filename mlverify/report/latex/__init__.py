@@ -1,7 +1,7 @@
 """LaTeX: an article whose booktabs tables and TikZ figures can be lifted out one by one."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import pairwise
 from pathlib import Path
 from typing import assert_never
@@ -140,8 +140,11 @@ def _columns(rows: Sequence[Sequence[Text]], numeric: tuple[int, ...]) -> str:
     return f"@{{}}{''.join(kinds)}@{{}}"
 
 
-def _row(cells: Iterable[Text]) -> str:
-    return " & ".join(map(_text, cells)) + r" \\"
+def _row(cells: Iterable[Text], shaded: Collection[int] = ()) -> str:
+    texts = list(map(_text, cells))
+    for at in shaded:
+        texts[at] = r"\cellcolor{black!15}" + texts[at]
+    return " & ".join(texts) + r" \\"
 
 
 def _tabular(columns: str, lines: list[str]) -> str:
@@ -150,7 +153,11 @@ def _tabular(columns: str, lines: list[str]) -> str:
 
 def _table(table: Table) -> str:
     columns = _columns([table.header, *table.rows], table.numeric)
-    head, rows = [r"\toprule", _row(table.header), r"\midrule"], list(map(_row, table.rows))
+    head = [r"\toprule", _row(table.header), r"\midrule"]
+    rows = [
+        _row(cells, [x for y, x in table.shaded if y == number])
+        for number, cells in enumerate(table.rows)
+    ]
     if len(rows) <= ROWS:
         return _tabular(columns, [*head, *rows, r"\bottomrule"])
     begin = rf"\begin{{longtable}}{{{columns}}}"

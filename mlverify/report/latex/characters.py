@@ -41,7 +41,15 @@ _TIPA = {
     "ʕ": "revglotstop", "ˀ": "raiseglotstop", "ː": "lengthmark", "ˈ": "primstress",
     "ˌ": "secstress", "ǁ": "doublepipe", "ʘ": "bullseye",
 }  # fmt: skip
-_OTHERS = {"ʼ": "'", "ʻ": "`", "ꜜ": r"$^\downarrow$", "ꜛ": r"$^\uparrow$"}
+_OTHERS = {
+    "☞": r"\ding{43}",
+    "≫": r"$\gg$",
+    "→": r"$\rightarrow$",
+    "ʼ": "'",
+    "ʻ": "`",
+    "ꜜ": r"$^\downarrow$",
+    "ꜛ": r"$^\uparrow$",
+}
 
 
 @lru_cache(maxsize=4096)

@@ -16,6 +16,7 @@ from mlverify.model.pattern import (
     Logic,
     Named,
     Not,
+    Optimal,
     Or,
     Pattern,
     Regular,
@@ -132,9 +133,14 @@ class _Translator:
             case Acceptor():
                 return [("acceptor", accepted(self._script, word, pattern))]
             case Image():
-                return [("image", accepted(self._script, word, pattern.search.acceptor(alphabet)))]
+                outputs = pattern.search.acceptor(alphabet, len(word.slots))
+                return [("image", accepted(self._script, word, outputs))]
             case Sources():
-                return [("sources", accepted(self._script, word, pattern.search.domain(alphabet)))]
+                inputs = pattern.search.domain(alphabet, len(word.slots))
+                return [("sources", accepted(self._script, word, inputs))]
+            case Optimal():
+                winners = pattern.solver.acceptor(len(word.slots))
+                return [("winners", accepted(self._script, word, winners))]
             case Regular():
                 return [("expression", Matches(self._script, word)(pattern.regex, {}))]
             case Counted():

@@ -1,0 +1,70 @@
+"""The candidates that survive one constraint, for all inputs at once."""
+
+from collections.abc import Hashable, Iterator
+from functools import cache
+from math import inf
+
+from mlverify.automata.kernel.dfa import DFA
+from mlverify.automata.kernel.paths import FINISH, START, Paths
+from mlverify.automata.rankings.arenas import Arena, Field, Move
+from mlverify.automata.rankings.counters import Counter
+from mlverify.automata.rankings.rivals import Rivalry, duels
+from mlverify.model import limits
+
+REACHES = (2, 4, 8)
+Leads = tuple[tuple[int, float], ...]  # for each node, by how much its best rival is worse so far
+
+
+def survivors(arena: Arena, candidates: DFA, counter: Counter) -> DFA | None:
+    """None if no automaton was found for them.
+
+    A rival is followed only while the difference stays within some reach. What is left holds all
+    the survivors, and is exact if none of it beats another.
+    """
+    field = arena.scored(arena.field(candidates), counter, any_length=True)
+    if Rivalry(arena, field, field).stands([0]):
+        return candidates
+    for reach in REACHES:
+        left = unbeaten(arena, field, reach)
+        rest = arena.scored(arena.field(left), counter, any_length=True)
+        if Rivalry(arena, rest, rest).stands([0]):
+            return left
+    return None
+
+
+def unbeaten(arena: Arena, field: Field, reach: float = inf) -> DFA:
+    """Without the candidates that a rival beats on the last cost, as far as the reach can tell."""
+    onward: list[dict[str | None, list[tuple[int, int]]]] = [{} for _ in field.arcs]
+    for own, arcs in zip(onward, field.arcs, strict=True):
+        for (letter, costs), target in arcs:
+            own.setdefault(letter and arena.pair[letter][0], []).append((costs[-1], target))
+    work = 0
+
+    @cache
+    def advanced(leads: Leads, read: str | None) -> dict[int, float]:
+        found: dict[int, float] = {}
+        for node, lead in leads:
+            for cost, target in onward[node].get(read, ()):
+                if lead + cost < found.get(target, inf):
+                    found[target] = lead + cost
+        return dict(sorted(found.items()))
+
+    def moves(state: tuple[int, Leads]) -> Iterator[tuple[Move, Hashable]]:
+        nonlocal work
+        node, leads = state
+        work += len(leads) * len(field.arcs[node])
+        limits.within(work, limits.CONTEST, "steps in weighing candidates")
+        for (letter, costs), target in field.arcs[node]:
+            after, cost = advanced(leads, letter and arena.pair[letter][0]), costs[-1]
+            if after[target] < cost:  # a rival has done better, and can go on as this one does
+                continue
+            # Making a rival look worse than it is can only keep more candidates.
+            near = [(to, max(n - cost, -reach)) for to, n in after.items() if n - cost <= reach]
+            yield (letter, ()), FINISH if letter is None else (target, tuple(near))
+
+    return arena.dfa([Paths.crawl((START, ((START, 0),)), moves)])
+
+
+def has_ties(arena: Arena, candidates: DFA) -> bool:
+    field = arena.field(candidates)
+    return any(a != b for own in duels(arena, field, field).arcs for (a, b, _), _ in own)

@@ -1,0 +1,106 @@
+"""Optimality Theory: violable constraints, their rankings, and violations counted directly."""
+
+from collections.abc import Collection
+from typing import NamedTuple, assert_never
+
+from mlverify.model.alphabet import Alphabet, Word
+from mlverify.model.ar import AR, embeddings, surface
+from mlverify.model.definitions import mldy
+from mlverify.model.frozen import frozen, frozen_by_identity
+from mlverify.model.logic import Formula, Structure, Variable
+from mlverify.model.views import View
+
+
+@frozen
+class Occurrences:
+    view: View
+    factors: tuple[Word, ...]
+
+
+@frozen
+class Embeddings:
+    factors: tuple[AR, ...]
+
+
+@frozen
+class Unfaithful:
+    """The TBUs that have the first symbol of a pair in the input and the second in the output."""
+
+    pairs: tuple[tuple[str, str], ...]
+
+
+@frozen
+class Tuples:
+    variables: tuple[Variable, ...]
+    formula: Formula
+
+
+Count = Occurrences | Embeddings | Unfaithful | Tuples
+
+
+@frozen
+class Violable:
+    """A constraint that can be ranked."""
+
+    name: str
+    count: Count
+    source: str  # of the count
+
+
+class Input(NamedTuple):
+    """What candidates compete for: a word or, if `is_melody`, a melody on so many symbols."""
+
+    symbols: Word
+    length: int
+    is_melody: bool = False
+
+    @staticmethod
+    def word(word: Word) -> "Input":
+        return Input(word, len(word))
+
+    @staticmethod
+    def melody_of(alphabet: Alphabet, word: Word) -> "Input":
+        return Input(mldy(alphabet, word), len(word), True)
+
+    def spelt(self, alphabet: Alphabet) -> str:
+        return (alphabet.tones if self.is_melody else alphabet).spell(self.symbols)
+
+
+@frozen_by_identity
+class Ranking:
+    """With `melodies` it gives a pattern, and without them a map."""
+
+    alphabet: Alphabet
+    constraints: tuple[Violable, ...]  # the highest first
+    melodies: tuple[Word, ...] | None = None
+
+    def is_candidate(self, given: Input, word: Word) -> bool:
+        alphabet = self.alphabet
+        if len(word) != given.length or not all(symbol in alphabet for symbol in word):
+            return False
+        if given.is_melody:
+            return given.symbols in (self.melodies or ()) and mldy(alphabet, word) == given.symbols
+        return all(
+            old == new or (old in alphabet and alphabet[old].is_tbu and alphabet[new].is_tbu)
+            for old, new in zip(given.symbols, word, strict=True)
+        )
+
+    def violations(self, given: Input, word: Word) -> tuple[int, ...]:
+        """The meaning against which every tableau is replayed."""
+        return tuple(_counted(c.count, self.alphabet, given, word) for c in self.constraints)
+
+
+def _counted(count: Count, alphabet: Alphabet, given: Input, word: Word) -> int:
+    match count:
+        case Occurrences(view, factors):
+            seen = view.marked(alphabet, word)
+            return sum(1 for factor in factors for _ in view.occurrences(factor, seen))
+        case Embeddings(ars):
+            host = surface(alphabet, word)
+            return sum(1 for factor in ars for _ in embeddings(factor, host))
+        case Unfaithful(pairs):
+            return sum(pair in pairs for pair in zip(given.symbols, word, strict=True))
+        case Tuples(variables, formula):
+            symbols: list[Collection[str]] = [(word[at],) for at in alphabet.tbus(word)]
+            return Structure(surface(alphabet, word), symbols).count(variables, formula)
+    assert_never(count)

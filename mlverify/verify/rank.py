@@ -1,0 +1,210 @@
+"""Whether some ranking of a set of constraints gives a pattern, a map or a list.
+
+z3 proposes an order. Each counterexample to it is a condition on the next.
+"""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import combinations, takewhile
+
+from mlverify.automata.compile import every_word, to_dfa, to_transducer
+from mlverify.automata.images import for_short_inputs, require_symbols
+from mlverify.automata.kernel.dfa import DFA, fold
+from mlverify.automata.rankings.arenas import Gradient
+from mlverify.automata.rankings.claims import ClaimedWinners
+from mlverify.automata.rankings.rivals import Upset
+from mlverify.automata.rankings.tournament import Tournament
+from mlverify.automata.regular import listed_dfa
+from mlverify.model import limits
+from mlverify.model.errors import NoAnswer, PastLimit, require
+from mlverify.model.membership import accepts, outputs
+from mlverify.model.pattern import Map, Pattern, filters, obstacle
+from mlverify.model.ranking import Ranking
+from mlverify.model.sizes import Bound
+from mlverify.model.tableau import Domination, Misfit, Ranked, Tableau, Unrankable
+from mlverify.model.unread import Readings, doubt
+from mlverify.model.verdict import Engine, Verdict
+from mlverify.verify.compare import word_only_in
+from mlverify.verify.conditions import Condition, contradict, fewest_contradicting
+from mlverify.verify.engines import Options, answer
+from mlverify.verify.rankings import same_length_pairs
+
+ENGINES: tuple[Engine, ...] = ("smt", "automata")
+DEFAULT_BOUNDS = (12, 8, 6, 4)  # the first that is cheap is taken
+FIRST_INPUTS = 100  # about so many are compared in full before any ranking is tried
+
+
+def derivable(
+    constraints: Ranking, target: Pattern | Map, is_sample: bool, options: Options
+) -> Verdict:
+    """The order of `constraints` is just a first guess. A sample's words need only be winners."""
+
+    def upset_by(verdict: Verdict) -> Readings:
+        if is_sample or isinstance(target, Map):  # more data can only ask for more
+            return doubt(target).gains if verdict.holds else doubt(target).losses
+        return doubt(target).either
+
+    def question() -> Verdict:
+        return _Search(constraints, target, is_sample, options).verdict()
+
+    return answer(question, options, target, upset_by=upset_by)
+
+
+class _Search:
+    def __init__(
+        self, constraints: Ranking, target: Pattern | Map, is_sample: bool, options: Options
+    ) -> None:
+        from mlverify.smt.orders import Orders
+
+        self._constraints, self._target, self._is_sample = constraints, target, is_sample
+        self._tournament = Tournament(constraints, constraints.alphabet | target.alphabet)
+        self._orders = Orders(len(constraints.constraints))
+        self._known: dict[Condition, Upset] = {}
+        self._bound, self._why_bounded = options.bound, None if options.bound else obstacle(target)
+        if self._why_bounded:
+            self._bound = min(options.length(0, target), DEFAULT_BOUNDS[0])
+        self._winners = self._claimed_winners()
+        self._claimed = ClaimedWinners(constraints, self._tournament, self._winners)
+
+    def _claimed_winners(self) -> DFA:
+        target, alphabet, bound = self._target, self._tournament.alphabet, self._bound
+        if isinstance(target, Map):
+            if why := obstacle(*filters(target)):
+                raise NoAnswer(why)
+            require_symbols(target)
+            machine = to_transducer(for_short_inputs(target, bound) if bound else target, alphabet)
+            pairs = self._tournament.arenas[None].pairs
+            return same_length_pairs(machine, every_word(alphabet), pairs)
+        if not bound or not obstacle(target):
+            return to_dfa(target, alphabet)
+        arenas = self._tournament.arenas.values()
+        candidates = fold([arena.candidates for arena in arenas], DFA.__or__)
+        short = takewhile(lambda word: len(word) <= bound, candidates.words())
+        members = [word for word in short if accepts(target, word)]
+        stray = word_only_in(target, candidates.acceptor("the candidates"), Options(bound))
+        return listed_dfa(alphabet, [*members, stray] if stray else members)
+
+    def verdict(self) -> Verdict:
+        if misfit := self._misfit():
+            return Verdict(False, ("automata",), witness=misfit)
+        self._prepare()
+        self._compare_the_first_inputs()
+        while (order := self._orders.first()) is not None:
+            if self._stands(order):
+                return self._found(order)
+        conditions = list(self._known)
+        fewest = fewest_contradicting(conditions, conditions)
+        require(contradict(fewest), "no ranking satisfies these tableaux")
+        return Verdict(False, ENGINES, witness=Unrankable(tuple(map(self._comparison, fewest))))
+
+    def _misfit(self) -> Misfit | None:
+        found = [self._claimed.stray()]
+        if not self._is_sample and not isinstance(self._target, Map):
+            found.append(self._claimed.gap())
+        near = [m for m in found if m and (not self._bound or m.input.length <= self._bound)]
+        misfit = min(near, key=lambda each: each.input.length, default=None)
+        if misfit and misfit.word is not None:
+            fits = self._constraints.is_candidate(misfit.input, misfit.word)
+            require(
+                self._is_claimed(Upset(misfit.input, misfit.word, ())) and not fits, "it strays"
+            )
+        return misfit
+
+    def _prepare(self) -> None:
+        longest = self._winners.longest()
+        try:
+            return self._claimed.prepare(self._bound)
+        except Gradient as gradient:
+            if longest is not None:  # there is nothing longer to check
+                return self._claimed.prepare(longest)
+            self._why_bounded = str(gradient)
+        for bound in DEFAULT_BOUNDS[:-1]:
+            with suppress(PastLimit), limits.modest():
+                self._bound = bound
+                return self._claimed.prepare(bound)
+        self._bound = DEFAULT_BOUNDS[-1]
+        return self._claimed.prepare(self._bound)
+
+    def _compare_the_first_inputs(self) -> None:
+        """This saves most of the rounds, and gives the simplest tableaux to choose from."""
+        longest = min(self._tournament.length_with(FIRST_INPUTS, 6), self._bound or 6)
+        found = []
+        for arena, claimed in self._claimed.in_arena.items():
+            field = arena.field(arena.candidates, longest)
+            for given, contenders in self._tournament.contests(
+                arena, field, self._constraints.constraints
+            ):
+                if winner := next(arena.words(arena.field_for(given, claimed)), None):
+                    costs = self._constraints.violations(given, winner)
+                    for rival_costs, rival in contenders.items():
+                        found.append((Condition.between(costs, rival_costs), given, winner, rival))
+        found.sort(key=lambda each: self._tournament.simplest(each[1]))
+        for condition, given, winner, rival in found:
+            if condition.for_loser:
+                self._learn(condition, Upset(given, winner, rival))
+
+    def _learn(self, condition: Condition, upset: Upset) -> None:
+        if condition not in self._known:
+            self._known[condition] = upset
+            self._orders.require(sorted(condition.for_winner), sorted(condition.for_loser))
+
+    def _stands(self, order: Sequence[int]) -> bool:
+        """If it does not, the orders to come will not repeat its fault."""
+        if (upset := self._claimed.upset(order, ties=not self._is_sample)) is None:
+            return True
+        costs = (self._constraints.violations(upset.input, w) for w in (upset.claimed, upset.rival))
+        condition = Condition.between(*costs)
+        require(not condition.is_met_by(order), "the rival does at least as well")
+        self._learn(condition, upset)
+        return False
+
+    def _found(self, order: list[int]) -> Verdict:
+        needed = set(combinations(order, 2))
+        while other := self._orders.with_any(sorted((below, above) for above, below in needed)):
+            if self._stands(other):
+                needed &= set(combinations(other, 2))
+        direct = [
+            (above, below)
+            for above, below in combinations(order, 2)
+            if (above, below) in needed
+            and not any((above, at) in needed and (at, below) in needed for at in order)
+        ]
+        names = [constraint.name for constraint in self._constraints.constraints]
+        dominations = (
+            Domination(names[a], names[b], self._forcing(a, b, order)) for a, b in direct
+        )
+        witness = Ranked(tuple(names[at] for at in order), tuple(dominations))
+        verdict = Verdict(True, ENGINES, witness=witness)
+        if self._is_sample and self._claimed.upset(order, ties=True):
+            verdict = verdict.noting(
+                "Each listed word wins, but some tie with words that are not listed."
+            )
+        if self._bound:
+            verdict = replace(verdict, bound=Bound(length=self._bound))
+        if self._why_bounded:
+            return verdict.noting(f"The bound is a default: {self._why_bounded}.")
+        return verdict
+
+    def _forcing(self, above: int, below: int, order: Sequence[int]) -> tuple[Tableau, ...]:
+        reverse = Condition(frozenset([below]), frozenset([above]))
+        fewest = fewest_contradicting(list(self._known), [reverse])
+        require(contradict(fewest), "these tableaux force the domination")
+        return tuple(self._comparison(condition, order) for condition in fewest[1:])
+
+    def _comparison(self, condition: Condition, order: Sequence[int] | None = None) -> Tableau:
+        upset, ranking = self._known[condition], self._constraints
+        tableau = Tableau.of(ranking, upset.input, [upset.claimed, upset.rival])
+        counted = Condition.between(*(row.violations for row in tableau.rows))
+        require(counted == condition and self._is_claimed(upset), "the tableau is as it was found")
+        if not condition.for_winner and not condition.for_loser:
+            require(not self._is_claimed(upset._replace(claimed=upset.rival)), "the tie is a fault")
+        if order is not None:
+            ranked = replace(ranking, constraints=tuple(ranking.constraints[at] for at in order))
+            tableau = Tableau.of(ranked, upset.input, [upset.claimed, upset.rival])
+        return replace(tableau, intended=(upset.claimed,))
+
+    def _is_claimed(self, upset: Upset) -> bool:
+        if isinstance(self._target, Map):
+            return upset.claimed in outputs(self._target, upset.input.symbols)
+        return accepts(self._target, upset.claimed)
