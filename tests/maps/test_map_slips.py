@@ -39,6 +39,7 @@ def verdicts(tmp_path):
         ("map m = rule tier(H) {HH -> L}", 23, "on a tier is one symbol"),
         ("map m = rule melody {HL -> H}", 22, "one tone to one tone"),
         ("map m = rule logic {x -> H if H(y)}", 33, "no quantifier binds y"),
+        ("map m rule {H -> L}", 7, "expected `=`"),
         ("map m = /H+/", 9, "/H+/ is a pattern, and a map is wanted"),
         ("map m = rule {H -> L} then /H/", 28, "a map is wanted"),
         ("pattern p = rule {H -> L}", 13, "is a map, and a pattern is wanted"),
