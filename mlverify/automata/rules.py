@@ -152,7 +152,7 @@ class _Scanner:
     def arcs(self, state: _Scan, symbol: str) -> Arcs[str]:
         if symbol == self._first_symbol:  # once for each state
             self._held += len(state.behind) + len(state.denied) + sum(map(len, state.promised))
-            limits.within(self._held, limits.STATES, "positions in a rule")
+            limits.within(self._held, limits.RULE_POSITIONS, "positions in a rule")
         found = []
         for inserted, chosen in [((), state)] if state.match else self._choices(state):
             if (scan := self._read(chosen, symbol)) is None:
