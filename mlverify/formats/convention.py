@@ -71,12 +71,15 @@ class Convention:
         "rime|vowel", "what makes a syllable heavy: a long vowel or a coda (default), or the vowel"
     )
     max_refused: str | None = _setting(
-        "PERCENT", "learn even if this many of the forms are refused (default: 20)"
+        "PERCENT", "use a list even if this many of its forms are refused (default: 20)"
     )
 
     def __post_init__(self) -> None:
         for setting in fields(self):
-            value = _typed(setting.name, getattr(self, setting.name), setting.default)
+            given = getattr(self, setting.name)
+            if given is setting.default:
+                continue
+            value = _typed(setting.name, given, setting.default)
             if value is not None and (choices := setting.metadata.get("choices")):
                 value = value.casefold()
                 if value not in choices:
@@ -109,7 +112,9 @@ def _typed(name: str, value: Any, default: object) -> Any:
             return value
         raise InputError(f"{name} is true or false, not {value!r}")
     if isinstance(default, tuple):
-        values = tuple(value) if isinstance(value, tuple | list) else (value,) * (value is not None)
+        if value is None:
+            return ()
+        values = tuple(value) if isinstance(value, tuple | list) else (value,)
         if all(isinstance(one, str) for one in values):
             return values
     elif value is None:

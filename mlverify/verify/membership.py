@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 from mlverify.automata.compile import to_dfa
@@ -57,14 +58,24 @@ def judged(lexicon: Lexicon, pattern: Pattern, options: Options) -> list[Answer]
     """A verdict for each entry. Only a rejection, or a score, comes with its reasons."""
     alphabet = pattern.alphabet | lexicon.alphabet
     scored = any(isinstance(part, Weighted) for part in walk(pattern))
-    yes = Verdict(True, ("direct",))
-    accepted = answer(lambda: yes, options, pattern, upset_by=partial(_upset_by, pattern))
+    # The notes and caveats depend on the answer alone, so they are worked out once for each.
+    upset_by = partial(_upset_by, pattern)
+    bare = {
+        holds: answer(partial(Verdict, holds, ("direct",)), options, pattern, upset_by=upset_by)
+        for holds in (True, False)
+    }
     reasons = Reasons(pattern)
+
+    def with_reasons(word: Word) -> Verdict:
+        judgement = reasons.explained(word, alphabet)
+        return replace(bare[judgement.accepted], witness=judgement)
+
     verdicts: dict[Word, Verdict] = {}
     for word, inside in zip(lexicon.words, acceptor(pattern, alphabet)(lexicon.words), strict=True):
-        verdicts[word] = (
-            accepted if inside and not scored else member(word, alphabet, pattern, options, reasons)
-        )
+        if inside and not scored:
+            verdicts[word] = bare[True]
+        else:
+            verdicts[word] = answer(partial(with_reasons, word), options)
 
     def verdict_on(entry: Entry) -> Verdict:
         if entry.tones is None:

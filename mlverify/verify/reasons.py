@@ -1,12 +1,14 @@
 """Better reasons for a rejection by a pattern that has no constraints to point to."""
 
 from dataclasses import replace
+from weakref import WeakKeyDictionary
 
 from mlverify.automata.compile import to_dfa
 from mlverify.automata.projection import Projection
 from mlverify.model import limits
-from mlverify.model.alphabet import END, START, Alphabet, Word
+from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.ar import AR
+from mlverify.model.definitions import k_factors
 from mlverify.model.errors import NoAnswer, PastLimit
 from mlverify.model.evidence import Judgement
 from mlverify.model.explanation import judge, occurrences
@@ -15,6 +17,10 @@ from mlverify.model.views import MELODY, SUBSTRING, View
 
 VAGUE = {"regex", "list", "automaton"}
 LONGEST = 6  # a longer factor explains little
+
+# Whether no member has a factor, by kind of view, for as long as the pattern lives. Each entry is
+# what a fresh search would find, so no output can tell that it was kept.
+_lacking: WeakKeyDictionary[Pattern, dict[str, dict[Word, bool]]] = WeakKeyDictionary()
 
 
 def explained(pattern: Pattern, item: Word | AR, alphabet: Alphabet) -> Judgement:
@@ -50,22 +56,31 @@ class Reasons:
         return replace(judgement, violations=(replace(violation, clause=clause),))
 
     def _unattested(self, word: Word) -> tuple[View, Word] | None:
-        try:
-            return self._shortest_unattested(word)
-        except PastLimit:  # the automata of factors grow with use, and no one word can fill them
-            self._factors.clear()
-            return self._shortest_unattested(word)
-
-    def _shortest_unattested(self, word: Word) -> tuple[View, Word] | None:
+        """The shortest factor of the word that no member has."""
+        alphabet = self._pattern.alphabet
+        known = _lacking.setdefault(self._pattern, {})
+        views = [(view, view.project(alphabet, word)) for view in (SUBSTRING, MELODY)]
         for size in range(2, LONGEST + 1):
-            for view in (SUBSTRING, MELODY):
-                if (factors := self._seen_by(view)) is None:
-                    return None
-                for factor in view.factors(self._pattern.alphabet, word, size):
-                    whole = view == SUBSTRING and (factor[0], factor[-1]) == (START, END)
-                    if not whole and not factors.attested(factor):
+            for view, seen in views:
+                if view is SUBSTRING and size >= len(word) + 2:  # the whole word explains nothing
+                    continue
+                lacking = known.setdefault(view.kind, {})
+                for factor in k_factors(seen, size):
+                    if factor not in lacking:
+                        lacking[factor] = self._no_member_has(view, factor)
+                    if lacking[factor]:
                         return view, factor
         return None
+
+    def _no_member_has(self, view: View, factor: Word) -> bool:
+        """False, too, if finding out would take more than a small effort."""
+        if (factors := self._seen_by(view)) is None:
+            return False
+        try:
+            return not factors.attested(factor)
+        except PastLimit:  # the automaton of factors grows with use, and no one factor can fill it
+            factors = self._factors[view] = Projection(to_dfa(self._pattern), view)
+            return not factors.attested(factor)
 
     def _seen_by(self, view: View) -> Projection | None:
         """The members' factors, if there are members and a small effort finds them."""
