@@ -2,8 +2,10 @@
 
 import os
 import re
+from dataclasses import replace
 from functools import partial
 from os import PathLike, fspath
+from time import monotonic
 from typing import Any, cast
 
 from mlverify.api.call import Forms, take_convention
@@ -20,6 +22,7 @@ from mlverify.model.errors import InputError
 from mlverify.model.pattern import Listed, Named, named
 from mlverify.spec import sources
 from mlverify.spec.saving import learned_grammar
+from mlverify.verify.engines import Options
 
 
 def _is_word_list(source: Forms | PatternLike) -> bool:
@@ -53,16 +56,24 @@ def learn(
         raise InputError("the word-list options apply only to a word list")
     else:
         tree = context.tree(cast(PatternLike, source))
+    started = monotonic()
     with limits.time_limit(context.options.timeout):
         learned = learners.learn(
             tree, learning_settings(given, tree.alphabet), context.options.bound
         )
-    finish = partial(learned_grammar, tree, learned, context.options, evidence)
+    rest = _after(monotonic() - started, context.options)
+    finish = partial(learned_grammar, tree, learned, rest, evidence)
     return deferred_grammar(learned.constraints, finish, repeat)
 
 
-def _word_list(forms: Forms, convention: Convention, context: Context) -> Named:
+def _after(seconds: float, options: Options) -> Options:
+    """With what is left of the time-out: a grammar and its evidence are one question."""
+    if options.timeout is None:
+        return options
+    return replace(options, timeout=max(round(options.timeout - seconds, 2), 0.01))
 
+
+def _word_list(forms: Forms, convention: Convention, context: Context) -> Named:
     if isinstance(forms, list | tuple) and convention == Convention():
         strings = tuple(forms)  # the caller may change the list before it is read
         if plain := plain_strings(strings, context.declared):

@@ -6,6 +6,7 @@ from random import Random
 import pytest
 
 import mlverify
+from mlverify.api import learning
 from mlverify.formats import wordlist
 from mlverify.model import limits
 from mlverify.spec import saving
@@ -52,6 +53,16 @@ def test_evidence_is_gathered_under_the_time_out_of_the_call(monkeypatch):
     )
     assert grammar.checks and grammar.spec
     assert allowed == [pytest.approx(50, abs=10)]
+
+
+def test_the_evidence_gets_only_the_time_that_learning_left(monkeypatch):
+    monkeypatch.setattr(learning, "monotonic", iter([0, 45]).__next__)
+    allowed, supports = [], saving.supports
+    monkeypatch.setattr(
+        saving, "supports", lambda *given: allowed.append(limits.tick()) or supports(*given)
+    )
+    mlverify.learn(WORDS, "sl", timeout=50).finished()
+    assert 0 < allowed[0] <= 5
 
 
 def test_a_grammar_can_be_pickled():
