@@ -13,10 +13,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlverify.automata.grammars import occurrences
+from mlverify.learners.shapes import with_edges
 from mlverify.learners.strings import possible
 from mlverify.learners.teachers import forms
 from mlverify.model import limits
-from mlverify.model.alphabet import END, START, Alphabet, Word
+from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.errors import InputError
 from mlverify.model.pattern import Listed, Penalty, Weighted
 from mlverify.model.views import View, Windows
@@ -95,14 +96,13 @@ class Model:
 def all_features(alphabet: Alphabet, windows: Windows) -> list[Feature]:
     features: list[Feature] = []
     for view, k in windows:
-        for size, start, end in product(range(1, k + 1), (0, 1), (0, 1)):
-            for inner in (
-                product(view.alphabet(alphabet).names, repeat=size)
-                if size + start + end <= k
-                else ()
-            ):
-                factor = (START,) * start + inner + (END,) * end
-                features += [(view, factor)] * possible(alphabet, view, factor)
+        for size, start, end in product(range(1, k + 1), (False, True), (False, True)):
+            if size + len(with_edges((), start, end)) > k:
+                continue
+            for inner in product(view.alphabet(alphabet).names, repeat=size):
+                factor = with_edges(inner, start, end)
+                if possible(alphabet, view, factor):
+                    features.append((view, factor))
                 limits.within(len(features), limits.FACTORS // 10, "MaxEnt constraints")
     if not features:
         raise InputError("with k and j both 0 there is nothing to weigh")

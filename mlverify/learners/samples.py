@@ -27,7 +27,7 @@ from mlverify.model.pattern import (
     named,
 )
 from mlverify.model.questions import EQUIVALENCE, INCLUSION
-from mlverify.model.unread import notes_on_lists
+from mlverify.model.unread import doubt, notes_on_lists
 from mlverify.model.views import SUBSTRING, View, Windows
 from mlverify.verify.compare import compare, word_only_in
 from mlverify.verify.engines import Options
@@ -72,9 +72,12 @@ def teaching_sample(
     same = compare(grammar, pattern, True, options)
     checks = [placed] if placed is not None and placed.holds is False else []
     checks.append(same.answering(EQUIVALENCE, f"the learner reaches {pattern.name}"))
-    if known and len(base) < len(listed):
+    set_aside = len(base) < len(listed)
+    if known and (set_aside or doubt(known).either):  # an unread form may lie outside, too
         fits = compare(named("the list", known), pattern, False, options)
-        about = f"the list is within {pattern.name} (words outside it were set aside)"
+        about = f"the list is within {pattern.name}"
+        if set_aside:
+            about += " (words outside it were set aside)"
         checks.insert(0, fits.answering(INCLUSION, about))
     return Sample(
         pattern.name,

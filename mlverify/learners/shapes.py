@@ -9,6 +9,12 @@ from mlverify.model.frozen import frozen
 from mlverify.model.melody import may_repeat
 
 
+def with_edges(inner: Word, start: bool, end: bool) -> Word:
+    if start:
+        inner = (START, *inner)
+    return (*inner, END) if end else inner
+
+
 class Shape(NamedTuple):
     """A factor without gaps, in a form that is cheap to make and to hash."""
 
@@ -19,11 +25,11 @@ class Shape(NamedTuple):
 
     @property
     def marked_tones(self) -> Word:
-        return (START,) * self.edges[0] + self.tones + (END,) * self.edges[1]
+        return with_edges(self.tones, self.edges[0], self.edges[1])
 
     @property
     def marked_tbus(self) -> Word:
-        return (START,) * self.edges[2] + self.tbus + (END,) * self.edges[3]
+        return with_edges(self.tbus, self.edges[2], self.edges[3])
 
     @property
     def ar(self) -> AR:
@@ -81,7 +87,7 @@ class Space:
                     yield shape._with_tier(0, (*shape.tones, tone))
         if len(shape.tbus) < self.tbus and not shape.edges[3]:
             yield shape._with_tier(1, (*shape.tbus, TBU))
-        for edge in range(4 * self.edges):
+        for edge in range(4) if self.edges else ():
             if (shape.tbus if edge > 1 else shape.tones) and not shape.edges[edge]:
                 yield shape._with_edge(edge, True)
         for at, label in enumerate(shape.tbus):

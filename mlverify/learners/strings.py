@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import cache, partial
 from itertools import islice, pairwise, product
 
+from mlverify.learners.shapes import with_edges
 from mlverify.learners.teachers import Teacher
 from mlverify.model import limits
 from mlverify.model.alphabet import END, START, Alphabet, Word
@@ -27,7 +28,7 @@ def full_size(alphabet: Alphabet, view: View, k: int) -> Iterator[Word]:
     frames += [(True, False, k - 1), (False, False, k), (False, True, k - 1)]
     for start, end, size in frames:
         for inner in product(names, repeat=size) if size or (start and end) else ():
-            yield (START,) * start + inner + (END,) * end
+            yield with_edges(inner, start, end)
 
 
 def unseen(teacher: Teacher, view: View, k: int) -> list[Word]:

@@ -35,7 +35,7 @@ class Lexicon:
     alphabet: Alphabet
     entries: tuple[Entry, ...]
     notes: tuple[str, ...] = ()  # the column chosen, the rows passed over, and the like
-    max_refused: float = 0.2  # the share of refusals past which a grammar would mislead
+    max_refused: float = 0.2  # the share of refusals past which the rest is no fair sample
     spelt: bool = True  # False if the forms are tone strings, which many words share
 
     @cached_property

@@ -87,6 +87,18 @@ MORE = [
     ("bàbá | kúkù | ế", "", "L.H H.L ✗"), ("HL | LH | HLH | H.HL", "", "H.L L.H H.L.H ✗"),
     ("H.HL | L.HL | HL | HLL", "", "H.F L.F F ✗"),
     ("ta55nka21 | ta55n | ka21m | tan55", "--weight", "55ː.21 55ː 21ː 55ː"),
+    # homonym numbers, capitals, double steps, measurements, and "or"
+    ("bába⁵ | bába2 | bába 2 | bábà2 | kái² | bàbán2 | bá | bà", "--unmarked L",
+     "✗ ✗ ✗ H.L H L.H H L"),
+    ("bába2 | baba2 | bá | bà", "--unmarked L --additions drop", "H.L L.L H L"),
+    ("maH | kaHtaL | báL | chiLómwè | àM̀bá | BÁLÀ", "--unmarked L", "✗ ✗ ✗ L.H.L L.L.H H.L"),
+    ("ta21L | Ma55La21", "", "✗ 55.21"),
+    ("báꜜꜜbá | bá!!bá | !bá!bá", "", "✗ ✗ !H.!H"), ("ma5↓↓ma5 | ma↓5ma↓5", "", "✗ !5.!5"),
+    ("0.53 | 0.41 | 1.25", "", "✗ ✗ ✗"), ("1.25 | 2.78 | 1.96", "", "✗ ✗ ✗"),
+    ("0.53 | 0.41", "--notation tones", "0.53 0.41"), ("6.1 | 2.6", "", "6.1 2.6"),
+    ("shui2 or shei2 | zhong1guo2", "--unmarked 0", "✗ 1.2"),
+    ("bá or bà | bá_or_bà", "--unmarked L", "✗ H.L.L"),
+    ("cá | cà | bá | kú", "", "H L H H"),
     # additions
     ("múu (ná) | cîr (f.) | bá (father)", "", "H ✗ F H"), ("múu (ná)", "--additions drop", "H"),
     ("bá (baba) | bà (pl)", "--unmarked L", "H ✗ L"), ("ma55 (35)", "", "55 ✗"),
@@ -110,6 +122,8 @@ def test_more_of_each_kind(forms, options, expected):
         "bá bà tá má zhōng",
         "mā má mǎ mà bá$",
         "hóng míng",
+        "tôi là con cá bà má",
+        "bàn cá nhà mẹ chó gà mèo",
         "ni3hao3 ma1ma5",
         "ma1 ma5 ta2 ta3 zhong1",
     ],
@@ -123,7 +137,7 @@ def test_where_one_form_would_decide_the_notation_the_user_is_asked(forms):
     ("forms", "options"),
     [("baba kuku", ""), ("ta̱a taa", ""), ("žaba baba", ""), ("baba", "--notation diacritics"),
      ("mama", "--notation pinyin"), ("ba`ba baba", ""),
-     ("café ba bi bo bu be ta ti to tu te", "")],
+     ("café ba bi bo bu be ta ti to tu te", ""), ("café ba bi bo", ""), ("mp3 ba bi bo", "")],
 )  # fmt: skip
 def test_no_hint_would_give_a_whole_list_one_tone(forms, options):
     refused = read_forms(forms.split(), convention(options)).refused
@@ -134,6 +148,11 @@ def test_no_hint_would_give_a_whole_list_one_tone(forms, options):
 @pytest.mark.parametrize(("marked", "tone"), [("bá", "L"), ("bà", "H"), ("bábà", "TONE")])
 def test_the_hint_names_the_tone_that_has_no_mark(marked, tone):
     assert read_forms([marked, "ba"], Convention()).refused[0].error.endswith(f"--unmarked {tone}")
+
+
+def test_a_list_that_is_unmarked_throughout_says_so():
+    assert "no form has a tone mark" in read_forms(["tsev"], Convention(unmarked="L")).notes[0]
+    assert not read_forms(["tsev", "bá"], Convention(unmarked="L")).notes
 
 
 def test_no_character_is_of_two_kinds():

@@ -5,6 +5,8 @@ import zipfile
 
 import openpyxl
 import pytest
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
 
 from mlverify.formats.convention import Convention
 from mlverify.formats.wordlist import read_forms, read_lexicon
@@ -37,6 +39,15 @@ def shown(path, **settings):
         ("t á.i k.w a", {"unmarked": "L"}, "H.L"),
         ("t a.i ⁵⁵ _ t a.ŋ ²¹", {"unmarked": "0"}, "55.21"),
         ("t a + ³", {}, "✗"),
+        ("t á ꜜt/t á", {}, "H.!H"),
+        ("t á ꜜ/ t á", {}, "H.!H"),
+        ("t á t ꜜá/á", {"slash": "left"}, "H.!H"),
+        ("t á ꜛt/t á", {}, "✗"),
+        ("t á t a̱/a", {"unmarked": "M"}, "✗"),
+        ("t á t ȃ/a", {"unmarked": "L"}, "✗"),
+        ("t á t aᴴ/a", {"unmarked": "L"}, "✗"),
+        ("t á t ã/a", {"unmarked": "M", "mark": "tilde=L"}, "H.L"),
+        ("t á t a̱/a", {"unmarked": "M", "mark": "underline=none"}, "H.M"),
         ("t a/b/c ⁵", {}, "✗"),
     ],
 )
@@ -178,3 +189,34 @@ def test_a_column_of_figures_is_not_taken_for_tones(saved):
     assert shown(saved("Form,Length\nbá,#DIV/0!\nbà,3\nbâ,1e10\nbá,NA\n")) == "H L F H"
     with pytest.raises(InputError, match="--column: Length"):
         shown(saved("Gloss,Length\nsky,3\nsun,2.5\n"))
+
+
+def test_a_total_under_a_column_of_tones_is_no_form(saved):
+    assert shown(saved("Word,Tone\nma,55\ntotal,21\nlu,35\nTotal,111", "a.csv")) == "55 21 35 ✗"
+
+
+def test_digits_raised_or_lowered_by_formatting_do_not_run_together(tmp_path):
+    def run(position, text):
+        return TextBlock(InlineFont(vertAlign=position), text)
+
+    book = openpyxl.Workbook()
+    for form in [
+        "Form",
+        CellRichText("ta", run("superscript", "21"), run("subscript", "35")),
+        "ta2135",
+        CellRichText("ma", run("superscript", "55"), "2"),
+        CellRichText("ma", run("superscript", "55"), run("baseline", "ta21")),
+    ]:
+        book.active.append([form])
+    book.save(path := tmp_path / "a.xlsx")
+    assert shown(path) == "35 2135 ✗ 55.21"
+    assert shown(path, sandhi="citation").startswith("21 2135")
+
+
+def test_a_workbook_damaged_inside_is_refused(tmp_path):
+    openpyxl.Workbook().save(path := tmp_path / "a.xlsx")
+    data = path.read_bytes()
+    start = data.index(b"sheet1.xml") + len("sheet1.xml")
+    path.write_bytes(data[:start] + b"\xff" * 20 + data[start + 20 :])
+    with pytest.raises(InputError, match="cannot read it as a workbook"):
+        shown(path)

@@ -131,3 +131,17 @@ def test_tones_fails_if_it_read_nothing(cli):
     Path("none.txt").write_text("baba\ntata\n")
     done = cli("tones", "none.txt")
     assert (done.status, "no form could be read" in done.err) == (2, True)
+
+
+def test_a_sample_that_builds_on_a_list_says_what_was_not_read():
+    within, _ = mlverify.sample("utp", words=CASES / "one-refused.txt").checks
+    assert (within.holds, within.exact) == (True, False)
+
+
+def test_a_whole_list_is_judged_as_its_words_are_one_by_one():
+    words = ["HL", "HLH"]
+    for pattern in (LIST, f"~{LIST}"):
+        together, apart = mlverify.judge(pattern, words), mlverify.judge(pattern, *words)
+        assert [(r.holds, r.bound, r.notes) for r in together] == [
+            (r.holds, r.bound, r.notes) for r in apart
+        ]

@@ -23,6 +23,8 @@ from mlverify.model.lexicon import Lexicon
 
 __all__ = ["read_forms", "read_lexicon", "require_representative", "require_some"]
 
+_TOTAL = re.compile(r"(?i)(?:grand )?(?:total|sum):?")
+
 
 def read_lexicon(path: Path, convention: Convention, alphabet: Alphabet | None = None) -> Lexicon:
     """Read a plain list, a delimited table, a workbook or a Toolbox dictionary."""
@@ -78,20 +80,17 @@ def require_some(lexicon: Lexicon) -> None:
 
 
 def require_representative(lexicon: Lexicon) -> None:
-    """Refuse to learn from what is left of a list: its gaps would be ours, not the language's."""
-    place = Place(lexicon.source)
+    """Refuse to use what is left of a list: its gaps would be ours, not the language's."""
+    require_some(lexicon)
     total, refused = len(lexicon.entries), len(lexicon.refused)
-    if not total:
-        raise InputError("there are no forms", place)
-    if lexicon.read and refused / total <= lexicon.max_refused:
+    if refused / total <= lexicon.max_refused:
         return
     message = (
-        f"{refused:,} of {plural(total, 'form')} could not be read, so a grammar would mislead. "
-        f"{_commonest(lexicon)}"
+        f"{refused:,} of {plural(total, 'form')} could not be read, so the rest may not be "
+        f"a fair sample. {_commonest(lexicon)}. "
+        f"To use the rest anyway, say --max-refused {ceil(100 * refused / total)}"
     )
-    if lexicon.read:
-        message += f". To learn from the rest, say --max-refused {ceil(100 * refused / total)}"
-    raise InputError(message, place)
+    raise InputError(message, Place(lexicon.source))
 
 
 def _commonest(lexicon: Lexicon) -> str:
@@ -177,6 +176,7 @@ def _cells(
 ) -> list[Cell]:
     gloss = table.gloss(convention, column)
     width = len(table.header) or table.width
+    last_line = table.rows[-1][0]
     cells: list[Cell] = []
     for line, row in timed(table.rows):
         form, problem = row[column] if column < len(row) else "", None
@@ -184,6 +184,8 @@ def _cells(
             problem = _misshapen(row, width)
         elif isinstance(form, NotText):
             problem = "not text: the workbook holds a fraction, a date or an error here"
+        elif line == last_line and form.isdecimal() and _TOTAL.fullmatch(row[0]):
+            problem = "a total, not a form: if it is a form, move it from the last row"
         if form or problem:
             own_line = lines.get((line, column), line) if lines else line
             cells.append((own_line, form or " ".join(row).strip(), cell(row, gloss), problem))

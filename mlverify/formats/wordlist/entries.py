@@ -10,6 +10,7 @@ from mlverify.formats.convention import Convention
 from mlverify.formats.wordlist import notations, segments
 from mlverify.formats.wordlist.notations import strings, symbols
 from mlverify.formats.wordlist.notations.characters import any_of
+from mlverify.formats.wordlist.notations.marks import meanings
 from mlverify.formats.wordlist.notations.symbols import Notation, Refusal, attempt
 from mlverify.formats.wordlist.pacing import timed
 from mlverify.formats.wordlist.tables import may_be_form, plural
@@ -73,12 +74,13 @@ def _split(
     """The variants of each cell that is not plain, or why it has none."""
     downsteps = any(_INNER_DOWNSTEP.search(form) for form in timed(forms) if "!" in form)
     additions = Additions(convention.additions == "drop", not downsteps, convention.sandhi)
+    marks = meanings(convention)
 
     def split(cell: str) -> list[Variant] | str:
         try:
             if not cldf_segments:
                 return variants(cell, additions)
-            text, warning = segments.sounds(cell, convention.slash)
+            text, warning = segments.sounds(cell, convention.slash, marks)
             return [v._replace(warning=warning or v.warning) for v in variants(text, additions)]
         except Refusal as refusal:
             return str(refusal)

@@ -7,13 +7,23 @@ editor reads it as b. A dot groups sounds, as in a.i, and so is no syllable boun
 import re
 import unicodedata
 
-from mlverify.formats.wordlist.notations.characters import ACCENT, NUMBER, kind_of
+from mlverify.formats.wordlist.notations.characters import (
+    CHANGED_DIGITS,
+    CHANGED_NUMBERS,
+    DIGITS,
+    NUMBERS,
+    kind_of,
+)
+from mlverify.formats.wordlist.notations.marks import Marks
 from mlverify.formats.wordlist.notations.symbols import Refusal
 
 _NOTHING = ("", "Ø", "∅", "-")
+_DIGITS = DIGITS | CHANGED_DIGITS
+_STEPS = ("downstep", "exclamation", "upstep")
+_TONAL = ("quality or tone", "unread tone", *_STEPS, *NUMBERS, *CHANGED_NUMBERS)
 
 
-def sounds(cell: str, side: str | None) -> tuple[str, str | None]:
+def sounds(cell: str, side: str | None, marks: Marks) -> tuple[str, str | None]:
     """The form with one sound to each segment, and a warning if a tone had to be chosen."""
     chosen, disputed = [], []
     for segment in unicodedata.normalize("NFD", cell).split():
@@ -21,15 +31,19 @@ def sounds(cell: str, side: str | None) -> tuple[str, str | None]:
         if "/" in target:
             raise Refusal(f"not a CLDF segment: {segment[:20]}")
         if not slash:
-            sound = segment
-        elif not _tones(source) or _tones(source) == _tones(target):
+            chosen.append(_ungrouped(segment))
+            continue
+        left, right = _tones(source, marks), _tones(target, marks)
+        if not left or left == right:
             sound = target
-        elif _tones(target):
+        elif right:
             sound = source if side == "left" else target
             disputed.append(segment)
+        elif len(left) == 1 and left[0] in marks.tones and _starts_with_vowel(target):
+            sound = target[0] + left[0] + target[1:]  # in á/aː the editor gave only the length
         else:
-            sound = _with_tone_of(source, target)
-        if not (slash and sound in _NOTHING):
+            sound = source
+        if sound not in _NOTHING:
             chosen.append(_ungrouped(sound))
     if not chosen:
         raise Refusal("no form")
@@ -38,16 +52,21 @@ def sounds(cell: str, side: str | None) -> tuple[str, str | None]:
     return " ".join(chosen), warning if disputed else None
 
 
-def _tones(sound: str) -> list[str]:
-    return ACCENT.findall(sound) + NUMBER.findall(sound)
+def _tones(sound: str, marks: Marks) -> list[str]:
+    """The characters that write tone, or may. They are read or refused later, but never lost."""
+    return [_DIGITS.get(char, char) for char in sound if _may_be_tone(char, marks)]
 
 
-def _with_tone_of(source: str, target: str) -> str:
-    """In á/aː the editor gave the length, and left the tone on the left."""
-    tones = _tones(source)
-    if len(tones) == 1 and ACCENT.match(tones[0]) and target and kind_of(target[0]) == "vowel":
-        return target[0] + tones[0] + target[1:]
-    return source
+def _may_be_tone(char: str, marks: Marks) -> bool:
+    if marks.explains(char):
+        return char in marks.tones
+    if (kind := kind_of(char)) is None:
+        return unicodedata.category(char) in ("Mn", "Lm", "Sk")  # diacritics and modifiers
+    return kind in _TONAL
+
+
+def _starts_with_vowel(sound: str) -> bool:
+    return bool(sound) and kind_of(sound[0]) == "vowel"
 
 
 def _ungrouped(sound: str) -> str:
@@ -57,7 +76,7 @@ def _ungrouped(sound: str) -> str:
     text = ""
     after_vowel = False
     for part in sound.split("."):
-        is_vowel = kind_of(part[0]) == "vowel"
+        is_vowel = _starts_with_vowel(part)
         text += part if is_vowel and after_vowel else f" {part}"
         after_vowel = is_vowel
     return text.strip()

@@ -29,7 +29,7 @@ _QUOTED = re.compile(r'(?<![^\n\t;,|]) ?"[^"\t]*(?:""[^"\t]*)*"(?![^\n\t;,|])')
 
 
 def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def cell(cells: list[str], column: int | None) -> str:

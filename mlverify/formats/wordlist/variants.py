@@ -25,6 +25,7 @@ _END = rf"(?=\s*(?:$|\n|{_COMMA}|~))"  # of a variant
 _SIGNS = characters("separator", "change", *CHANGED_NUMBERS) + "~()[]‹›…\n\t"
 _SPECIAL = re.compile(
     rf"[{re.escape(_SIGNS)}]|\.\.|{any_of('dash')} ?{_DIGIT}|{any_of('downstep', 'exclamation')}$"
+    "| or "
 )
 _ENCLOSED = re.compile(
     r"(?:^|(?<=[\s,;]))(?://?([^/\s][^/]*)//?|\[([^\[\]]+)\])(?=$|\s*[,;~]|\s+[/\[])"
@@ -124,6 +125,8 @@ def _silent(by_accents: bool, additions: Additions) -> list[re.Pattern[str]]:
 def _refuse_unclear(text: str) -> None:
     if ".." in text or "…" in text:
         raise Refusal("discontinuous form")
+    if " or " in text:
+        raise Refusal("one form or two: part variants with a comma, or a phrase's words with _")
     if "(" not in text and "\t" not in text:
         return
     bare = re.sub("[()]", "", text)
@@ -139,7 +142,9 @@ def _expand(pieces: list[str], optional: bool) -> list[str]:
     choices = [[piece] for piece in pieces]
     count = 1
     for at in range(1, len(pieces), 2):
-        choices[at] = [""] * optional + _SEPARATOR.split(pieces[at])
+        choices[at] = _SEPARATOR.split(pieces[at])
+        if optional:
+            choices[at].insert(0, "")
         count *= len(choices[at])
         if count > limits.VARIANTS:
             raise Refusal(f"too many variants: the limit is {limits.VARIANTS}")

@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -11,6 +12,7 @@ from xml.etree import ElementTree
 from mlverify.formats import files
 from mlverify.formats.wordlist.notations import spread
 from mlverify.formats.wordlist.pacing import timed
+from mlverify.formats.wordlist.raised import spelt_out
 from mlverify.formats.wordlist.tables import NotText, Row, Table, may_be_form, plural
 from mlverify.model import limits
 from mlverify.model.errors import InputError
@@ -19,6 +21,8 @@ if TYPE_CHECKING:
     from python_calamine import CalamineSheet
 
 Merge = tuple[tuple[int, int], tuple[int, int]]  # the row and column of its first and last cells
+# What zipfile and ElementTree raise on a damaged or encrypted archive.
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ElementTree.ParseError, KeyError)
 _ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
 
@@ -28,6 +32,7 @@ def workbook_table(path: Path, wanted: str | None) -> Table:
     data = files.read_bytes(path)
     is_ods = path.suffix.lower() == ".ods"  # calamine cannot tell us of its merged cells
     try:
+        data = spelt_out(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
         hidden = [name for name in book.sheet_names if name not in shown]
@@ -39,7 +44,7 @@ def workbook_table(path: Path, wanted: str | None) -> Table:
             merged = merges.get(name, []) if is_ods else sheet.merged_cell_ranges
             if rows := _rows(sheet, merged, data):
                 sheets[name] = rows
-    except (CalamineError, zipfile.BadZipFile, ElementTree.ParseError, KeyError) as error:
+    except (CalamineError, *_DAMAGE) as error:
         raise InputError(f"cannot read it as a workbook: {error}") from None
     toned = [name for name, rows in sheets.items() if _has_tones(rows)] or list(sheets)
     if len(toned) > 1:

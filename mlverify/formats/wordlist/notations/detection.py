@@ -20,6 +20,9 @@ _MANDARIN = re.compile("zh|[xq][iu]|iao|[iu]ang|u\u0308")
 _LIKE_MANDARIN = re.compile(f"{_MANDARIN.pattern}|[eo]ng(?![aeiou])")
 _MANDARIN_RIME = re.compile("(?:ng|[iu]an|uo)(?![aeiou])")
 _THIRD_TONE = re.compile("a\u030c[oin]|[eo]\u030c[iun]|zh|[xq]i")
+_VIETNAMESE = re.compile(
+    r"(?i)nh|ngh|\bqu|\bc[aou]\W?[a-z]|ch\b|[iy]e\u0302|uo\u0302|o\u0302i|a\u0302y|[eiou]\u0323"
+)
 _LIKE_VIETNAMESE = re.compile(r"(?i)\b(?:[nptk]h|ng|tr|qu|gi)|[nc]h\b|[\u0303\u0323]")
 
 
@@ -71,6 +74,9 @@ def _is_vietnamese(sample: Sequence[str]) -> bool:
     fitting = [form for form in timed(sample) if attempt(vietnamese.SPELLING, form)]
     hallmarked = list(filter(vietnamese.HALLMARK.search, fitting))
     if 10 * len(hallmarked) < len(sample) or 2 * len(fitting) < len(sample):
+        typical = list(filter(_VIETNAMESE.search, fitting))
+        if len(fitting) >= _CLEARLY * len(sample) and len(typical) > max(1, len(sample) / 5):
+            raise Ambiguous("Vietnamese", "diacritics", "á and à are other tones")
         return False
     others = [form for form in fitting if form != hallmarked[0]]
     if len(hallmarked) > 1 or any(map(_LIKE_VIETNAMESE.search, others)):

@@ -21,7 +21,7 @@ from mlverify.formats.wordlist.notations.syllables import (
     describe,
     is_segmented,
 )
-from mlverify.formats.wordlist.notations.symbols import NO_MARKS, Notation, Refusal
+from mlverify.formats.wordlist.notations.symbols import NO_MARKS, Notation, Refusal, too_few_marked
 from mlverify.formats.wordlist.pacing import timed
 from mlverify.model.alphabet import Word
 
@@ -37,7 +37,7 @@ def diacritics(forms: Sequence[str], sample: Sequence[str], convention: Conventi
     parse = partial(_syllables, segment=segment, tones=tones, convention=convention)
     read = by_skeleton(parse, spelling, convention, _hint(spelling, sample))
     if not spelling.present.isdisjoint(HOMONYM_NUMBERS):
-        read = partial(_without_homonym_number, re.compile(spelling.marks.any_tone), read)
+        read = partial(_without_homonym_number, spelling, convention.additions == "drop", read)
     if perhaps_tones := spelling.perhaps_tones():
         unclear = re.compile(f"(?![иу]){spelling.vowel}{spelling.diacritic}*([{perhaps_tones}])")
         read = partial(_unless_unclear, unclear, read)
@@ -51,11 +51,20 @@ def diacritics(forms: Sequence[str], sample: Sequence[str], convention: Conventi
 
 
 def _without_homonym_number(
-    accent: re.Pattern[str], read: Callable[[str], Word], form: str
+    spelling: Spelling, drop: bool, read: Callable[[str], Word], form: str
 ) -> Word:
-    """In a form with no accent, a last digit may be its tone."""
-    numbered = form.endswith(HOMONYM_NUMBERS) and accent.search(form)
-    return read(form[:-1].rstrip() if numbered else form)
+    """After a syllable with no accent, a last digit may be its tone."""
+    if not form.endswith(HOMONYM_NUMBERS):
+        return read(form)
+    bare = form[:-1].rstrip()
+    skeleton, accent = spelling.skeleton(bare.lower()), spelling.marks.any_tone
+    if drop or re.search(f"{accent}[VG:]*[^V]*$", skeleton):
+        return read(bare)
+    if NUMBER.search(bare) or not re.search(accent, skeleton):
+        return read(form)  # which refuses it as a form in another notation
+    raise Refusal(
+        f"a tone or the number of a homonym: if {form[-1]} is no tone, say --additions drop"
+    )
 
 
 def _unless_unclear(unclear: re.Pattern[str], read: Callable[[str], Word], form: str) -> Word:
@@ -70,7 +79,7 @@ def _hint(spelling: Spelling, sample: Sequence[str]) -> str:
     tones = spelling.marks.tones
     on_vowel = re.compile(f"{spelling.vowel}{spelling.diacritic}*?({spelling.marks.any_tone})")
     found = [on_vowel.findall(form.lower()) for form in timed(sample)]
-    if 10 * sum(map(bool, found)) < len(sample):
+    if too_few_marked(sum(map(bool, found)), len(sample)):
         return NO_MARKS
     marked = {tones[mark] for marks in found for mark in marks}
     if {"H", "L"} <= marked:  # it may be M, toneless or a slip
@@ -89,6 +98,8 @@ def _doubts(spelling: Spelling, perhaps_tones: str, convention: Convention) -> I
     if qualities:
         names = ", ".join(dict.fromkeys(map(mark_name, qualities)))
         yield f"not read as tone: {names} (--mark NAME=TONE says otherwise)"
+    if convention.unmarked and spelling.present.isdisjoint(marks.tones):
+        yield "no form has a tone mark, so every TBU has the unmarked tone"
     if convention.tbu:
         return
     vowel, tone = spelling.vowel, marks.any_tone
@@ -113,19 +124,20 @@ def _syllables(
             after_vowel = False
         elif kind in "VYWNLZCQ":
             tone = _tone(match, tones) if marks else None
+            moras = 2 if ":" in marks else 1
             if kind == "V" and "G" in marks and not tone:
                 # An off-glide lengthens the nucleus; an on-glide belongs to the onset.
                 if after_vowel or (segmented and last.after == " "):
                     last.moras += 1
             elif kind == "V" and after_vowel and (whole or not (tone and any(last.vowels))):
                 last.vowels.append(tone)
-                last.moras += 1 + (":" in marks)
+                last.moras += moras
             elif kind == "V" or tone or "S" in marks or _is_syllabic(match, convention):
-                last = Syllable([tone], 1 + (":" in marks), downstep)
+                last = Syllable([tone], moras, downstep)
                 syllables.append(last)
                 after_vowel, downstep = kind in "VY", False
             else:
-                last.after += kind + ":" * (":" in marks)
+                last.after += f"{kind}:" if ":" in marks else kind
                 after_vowel = False
         elif misplaced := marks.strip("SG:"):
             raise Refusal(f"tone mark on no letter: {mark_name(misplaced[0])}")

@@ -7,6 +7,7 @@ from functools import partial
 from mlverify.formats.convention import Convention
 from mlverify.formats.wordlist.notations.characters import (
     CHANGED_NUMBERS,
+    NUMBER,
     NUMBERS,
     TABLE,
     any_of,
@@ -23,7 +24,7 @@ from mlverify.formats.wordlist.notations.syllables import (
     describe,
     is_segmented,
 )
-from mlverify.formats.wordlist.notations.symbols import Notation, Refusal
+from mlverify.formats.wordlist.notations.symbols import NO_MARKS, Notation, Refusal, too_few_marked
 from mlverify.model.alphabet import Word
 
 _NUMBER = re.compile("[0-9]|[1-5]{2,4}")  # one digit may name a category; several are pitches
@@ -48,6 +49,8 @@ def numbers(forms: Sequence[str], sample: Sequence[str], convention: Convention)
     place = convention.numbers or _place(skeletons)
     parse = partial(_syllables, tones="".join(spelling.marks.tones), place=place, closing=closing)
     hint = "if a syllable with no number is toneless, say --unmarked 0"
+    if too_few_marked(sum(bool(NUMBER.search(form)) for form in sample), len(sample)):
+        hint = NO_MARKS
     read_unchanged = by_skeleton(parse, spelling, convention, hint)
     kinds = [kind for kind in NUMBERS if not spelling.present.isdisjoint(TABLE[kind])]
     signs = characters(*CHANGED_NUMBERS, "change", "dash")

@@ -106,4 +106,6 @@ def pinyin(sample: Sequence[str], convention: Convention) -> Notation:
         return word
 
     phrase = "pinyin (tones 1 to 4 are categories, 0 is neutral); one symbol per syllable"
-    return Notation(phrase + f"; unmarked is {default}" * bool(default), read)
+    if default:
+        phrase += f"; unmarked is {default}"
+    return Notation(phrase, read)

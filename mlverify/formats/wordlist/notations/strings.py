@@ -24,7 +24,8 @@ _LETTER = re.compile("!?(?:X?[HL]|[MFR0])ː?")
 _LETTERS = re.compile(f"(?:{_LETTER.pattern}| )+")
 _CONTOUR = re.compile("(!?)((?:X?[HL]|M)+)(ː?)")
 _NUMBERS = re.compile("[0-9 !ː]*[0-9]ː?")
-_DECIMAL = re.compile(r"[0-9]+\.0+")
+_DECIMAL = re.compile(r"[0-9]+\.[0-9]+")
+_UNLIKE_TONES = re.compile("0|[0-9][6-9]|[6-9][0-9]|[0-9]{5}")
 _DOUBLED = re.compile(r"([HLMFR0])\1|[FR0ː][^ ]|[^ !][FR0!]")
 
 
@@ -118,6 +119,14 @@ def _read_numbers(form: str) -> Word:
     return word
 
 
+def _decimals(forms: Sequence[str]) -> set[str]:
+    """Those with one dot, if most look like measurements (0.53) or saved whole numbers (55.0)."""
+    dotted = [form for form in timed(forms) if "." in form]
+    decimals = set(filter(_DECIMAL.fullmatch, timed(dotted)))
+    telling = list(filter(_UNLIKE_TONES.search, timed(decimals)))
+    return decimals if 2 * len(telling) > len(dotted) else set()
+
+
 def numbers(forms: Sequence[str], convention: Convention) -> Notation:
     numeric = list(filter(is_numbers, timed(forms)))
     if max(map(len, numeric), default=0) > 3 and all(map(str.isdigit, numeric)):
@@ -125,17 +134,13 @@ def numbers(forms: Sequence[str], convention: Convention) -> Notation:
             "the forms are runs of digits, which could be contours or words: part the TBUs with "
             "dots, as in 55.21, or name the symbols, as in --alphabet '1 2'"
         )
-    # Statistics programs save a column of whole numbers as 55.0, 21.0.
-    dotted = [form for form in timed(forms) if "." in form]
-    decimals = set(filter(_DECIMAL.fullmatch, timed(dotted)))
-    if convention.notation or 2 * len(decimals) <= len(dotted):
-        decimals = set()
+    decimals = set() if convention.notation else _decimals(forms)
 
     def read(form: str) -> Word:
         if form in decimals:
             raise Refusal(
                 "a decimal number or two TBUs: save it as a whole number, "
-                "or if the 0 is a toneless TBU say --notation tones"
+                "or if the dot parts TBUs say --notation tones"
             )
         return _read_numbers(form)
 

@@ -7,6 +7,7 @@ from functools import cache
 
 from mlverify.formats.convention import Convention
 from mlverify.formats.wordlist.notations import symbols
+from mlverify.formats.wordlist.notations.characters import kind_of
 from mlverify.formats.wordlist.notations.spelling import Spelling
 from mlverify.formats.wordlist.notations.symbols import Refusal
 from mlverify.model.alphabet import Word
@@ -29,6 +30,9 @@ _DIGRAPH = re.compile(
 _CONSONANT = re.compile(r"[CNLZQWY](?:T[CNLZQWY])*")
 _ONSET = re.compile("[CNLZW]+V")
 _WHOLE_SYLLABLE = re.compile(r"[CNLZW][^ ]*V|V[^ ]*[CNLZW]")
+_DOUBLE_DOWNSTEP = re.compile("![^VYWNL0-9]*!")
+_CAPITAL = re.compile(r"(?P<before>[^\W_])[\u0300-\u036f:]*(?P<capital>[HLM]+)(?=(?P<after>.?))")
+_AFTER_INITIAL = ("vowel", "w", "y", "tone mark", "syllabic")
 _PREVIOUS = "previous"  # as the unmarked tone: a mark holds until the next
 
 
@@ -41,13 +45,19 @@ def by_skeleton(
 
     @cache
     def read_skeleton(skeleton: str) -> Word | str:
+        if _DOUBLE_DOWNSTEP.search(skeleton):
+            return "a double downstep, for which there is no symbol"
         try:
             return _word(parse(skeleton), default, convention, hint)
         except Refusal as refusal:
             return str(refusal)
 
     def read(form: str) -> Word:
-        text = _DIGRAPH.sub("", form.lower()) if convention.weight else form.lower()
+        text = form.lower()
+        if text != form and (letter := _tone_capital(form)):
+            raise Refusal(f"a capital that may be tone: {letter}")
+        if convention.weight:
+            text = _DIGRAPH.sub("", text)
         skeleton = spelling.skeleton(text)
         word = read_skeleton(skeleton if clusters_count else _ONSET.sub("CV", skeleton))
         if isinstance(word, str):
@@ -55,6 +65,15 @@ def by_skeleton(
         return word
 
     return read
+
+
+def _tone_capital(form: str) -> str | None:
+    """The H of maH or kaHta. In a name such as chiLomwe, the capital starts a syllable."""
+    for found in _CAPITAL.finditer(form):
+        before, after = found["before"], found["after"]
+        if not before.isupper() and kind_of(after or " ") not in _AFTER_INITIAL:
+            return found["capital"]
+    return None
 
 
 def _default(convention: Convention) -> str | None:

@@ -37,6 +37,11 @@ def attempt(notation: Notation, form: str) -> Word | None:
         return None
 
 
+def too_few_marked(marked: int, forms: int) -> bool:
+    """Whether the marks of a list may be strays, as in a loan word, and not its way with tone."""
+    return 10 * marked < forms or (marked == 1 and forms > 3)
+
+
 def unmarked(partly: bool, hint: str) -> Refusal:
     return Refusal(f"{'partly marked' if partly else 'no tone marked'}: {hint}")
 
@@ -79,7 +84,9 @@ def alphabet_of(names: Iterable[str], declared: Alphabet | None) -> Alphabet:
 def _symbol(name: str, declared: Alphabet) -> Symbol:
     bare = name.strip(DOWNSTEP + HEAVY)
     tones = declared[bare].tones if bare in declared else tones_of(bare)
-    return Symbol.expanding(name, ("|",) * name.startswith(DOWNSTEP) + tones, name.endswith(HEAVY))
+    if name.startswith(DOWNSTEP):
+        tones = ("|", *tones)
+    return Symbol.expanding(name, tones, name.endswith(HEAVY))
 
 
 def _rank(name: str) -> tuple[bool, bool, int, int, str]:
