@@ -75,11 +75,10 @@ class Convention:
     )
 
     def __post_init__(self) -> None:
+        if vars(self) == _DEFAULTS:  # as in each call that judges a single word
+            return
         for setting in fields(self):
-            given = getattr(self, setting.name)
-            if given is setting.default:
-                continue
-            value = _typed(setting.name, given, setting.default)
+            value = _typed(setting.name, getattr(self, setting.name), setting.default)
             if value is not None and (choices := setting.metadata.get("choices")):
                 value = value.casefold()
                 if value not in choices:
@@ -103,6 +102,9 @@ class Convention:
     def refusable(self) -> float:
         """The share of forms that may be refused."""
         return float((self.max_refused or "20").rstrip("%")) / 100
+
+
+_DEFAULTS = {setting.name: setting.default for setting in fields(Convention)}
 
 
 def _typed(name: str, value: Any, default: object) -> Any:

@@ -8,7 +8,6 @@ from mlverify.automata.projection import Projection
 from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.ar import AR
-from mlverify.model.definitions import k_factors
 from mlverify.model.errors import NoAnswer, PastLimit
 from mlverify.model.evidence import Judgement
 from mlverify.model.explanation import judge, occurrences
@@ -41,7 +40,7 @@ class Reasons:
         kinds = {violation.kind for violation in judgement.violations}
         if isinstance(item, AR) or not kinds or not kinds <= VAGUE or not finite_state(pattern):
             return judgement
-        if not all(symbol in pattern.alphabet for symbol in item):
+        if not all(symbol in pattern.alphabet for symbol in set(item)):
             return judgement
         try:
             found = self._unattested(item)
@@ -59,13 +58,12 @@ class Reasons:
         """The shortest factor of the word that no member has."""
         alphabet = self._pattern.alphabet
         known = _lacking.setdefault(self._pattern, {})
-        views = [(view, view.project(alphabet, word)) for view in (SUBSTRING, MELODY)]
         for size in range(2, LONGEST + 1):
-            for view, seen in views:
+            for view in (SUBSTRING, MELODY):
                 if view is SUBSTRING and size >= len(word) + 2:  # the whole word explains nothing
                     continue
                 lacking = known.setdefault(view.kind, {})
-                for factor in k_factors(seen, size):
+                for factor in view.factors(alphabet, word, size):
                     if factor not in lacking:
                         lacking[factor] = self._no_member_has(view, factor)
                     if lacking[factor]:
