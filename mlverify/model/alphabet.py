@@ -147,6 +147,8 @@ class Alphabet:
 
     def spell(self, word: Word) -> str:
         """A word or a factor as users write it."""
+        if START not in word and END not in word:
+            return self.separator.join(word)
         inner = self.separator.join(s for s in word if s not in (START, END))
         return "#" * (START in word) + inner + "#" * (END in word)
 
@@ -167,6 +169,8 @@ class Alphabet:
 
     def split(self, text: str) -> Word:
         """Read a written word by longest match; spaces and dots may separate its symbols."""
+        if not self.separator and self._by_name.keys() >= set(text):
+            return tuple(text)
         word: list[str] = []
         at = 0
         while at < len(text):
