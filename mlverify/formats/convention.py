@@ -71,10 +71,12 @@ class Convention:
         "rime|vowel", "what makes a syllable heavy: a long vowel or a coda (default), or the vowel"
     )
     max_refused: str | None = _setting(
-        "PERCENT", "learn even if this many of the forms are refused (default: 20)"
+        "PERCENT", "use a list even if this many of its forms are refused (default: 20)"
     )
 
     def __post_init__(self) -> None:
+        if vars(self) == _DEFAULTS:  # as in each call that judges a single word
+            return
         for setting in fields(self):
             value = _typed(setting.name, getattr(self, setting.name), setting.default)
             if value is not None and (choices := setting.metadata.get("choices")):
@@ -102,6 +104,9 @@ class Convention:
         return float((self.max_refused or "20").rstrip("%")) / 100
 
 
+_DEFAULTS = {setting.name: setting.default for setting in fields(Convention)}
+
+
 def _typed(name: str, value: Any, default: object) -> Any:
     """A value in its field's type. A number may stand for a string, and a string for a tuple."""
     if isinstance(default, bool):
@@ -109,7 +114,9 @@ def _typed(name: str, value: Any, default: object) -> Any:
             return value
         raise InputError(f"{name} is true or false, not {value!r}")
     if isinstance(default, tuple):
-        values = tuple(value) if isinstance(value, tuple | list) else (value,) * (value is not None)
+        if value is None:
+            return ()
+        values = tuple(value) if isinstance(value, tuple | list) else (value,)
         if all(isinstance(one, str) for one in values):
             return values
     elif value is None:
