@@ -26,15 +26,18 @@ from benchmarks.peers.classifiers import classification
 from benchmarks.peers.mona import mona
 from benchmarks.peers.sigmapie import sigmapie
 from benchmarks.peers.transducers import foma, pyfoma
+from benchmarks.rankings import ranking_claims, rankings
 from benchmarks.render import reports
 from benchmarks.rows import print_tables
 from benchmarks.scale import automata, learning
 
 OURS = (commands, cold, z3, acceptance, automata, learning, chance, smallest, reports)
-MAPS = (map_claims, cascades, foma, pyfoma)
+MAPS = (map_claims, cascades, ranking_claims, rankings, foma, pyfoma)
 GROUPS = {group.__name__: group for group in (*OURS, *MAPS, classification, sigmapie, mona, bufia)}
-NEEDS = {"acceptance": "shared", "map_claims": "shared", "classification": "corpus"} | {
-    peer: peer for peer in ("sigmapie", "mona", "bufia", "foma")
+NEEDS = {
+    **dict.fromkeys(("acceptance", "map_claims", "ranking_claims"), "shared"),
+    **{peer: peer for peer in ("sigmapie", "mona", "bufia", "foma")},
+    "classification": "corpus",
 }
 
 

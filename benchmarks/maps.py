@@ -91,16 +91,19 @@ def cascades(bench: Bench) -> Iterator[Row]:
         yield job.timed(bench.runs)
 
 
+def claims_alone(bench: Bench, name: str) -> Iterator[tuple[str, Path]]:
+    """Each claim of an acceptance spec, with a file in which it is the only one."""
+    lines = (bench.options.shared / "acceptance" / name).read_text("utf-8").splitlines()
+    claims = [line for line in lines if line.startswith("claim")]
+    definitions = [line for line in lines if line not in claims]
+    return ((claim, bench.file(".mlv", [*definitions, claim])) for claim in claims)
+
+
 def map_claims(bench: Bench) -> Iterator[Row]:
     """each acceptance claim about maps alone: the median and the slowest (needs --shared)"""
     for name in ("maps.mlv", "maps-floating.mlv", "association.mlv"):
-        path: Path = bench.options.shared / "acceptance" / name
-        lines = path.read_text("utf-8").splitlines()
-        claims = [line for line in lines if line.startswith("claim")]
-        definitions = [line for line in lines if line not in claims]
         rows = []
-        for claim in claims:
-            alone = bench.file(".mlv", [*definitions, claim])
+        for claim, alone in claims_alone(bench, name):
             job = Job(f"`{claim}`", name, ["check", alone], partial(mlverify.check, alone), 0.3)
             rows.append(job.timed(bench.runs))
         rows.sort(key=lambda row: row.command.seconds if row.command else 0)

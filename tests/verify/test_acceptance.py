@@ -10,6 +10,7 @@ from mlverify.spec.files import Spec
 OPPOSITES = [
     *((" == ", " != "), (" <= ", " !<= "), (" not in ", " in ")),
     *((" is not ", " is "), (" has ", " lacks "), (" contains ", " avoids ")),
+    (" cannot derive ", " can derive "),
 ]
 
 
@@ -22,7 +23,7 @@ def opposite(text):
     "name",
     [
         *("ars", "bounded", "classes", "exact", "floating", "hausa", "weighted"),
-        *("maps", "maps-floating", "association"),
+        *("maps", "maps-floating", "association", "rankings", "rankings-maps"),
     ],
 )
 def test_each_claim_holds_and_its_opposite_fails(shared, tmp_path, name):
