@@ -21,17 +21,17 @@ def minimal_pair(subject: Subject, symbol: str) -> tuple[Word, Word]:
         yield from (((), after) for after in letters)
         yield from ((dfa.access(state) + a, ()) for state in range(len(dfa)) for a in letters)
 
-    pairs = []
+    shortest: tuple[Word, Word] | None = None
     for before, after in contexts():
         short, long = before + after, (*before, symbol, *after)
-        if pairs and len(short) >= len(pairs[-1][0]):
+        if shortest and len(short) >= len(shortest[0]):
             continue
         if dfa.run(short) != dfa.run(long):
             ending = dfa.separating_word(dfa.run(short), dfa.run(long))
             short, long = short + ending, long + ending
-            if short and (not pairs or len(short) < len(pairs[-1][0])):
-                pairs.append((short, long))
-    if not pairs:
+            if short and (shortest is None or len(short) < len(shortest[0])):
+                shortest = short, long
+    if shortest is None:
         raise InternalError("self-check failed: a symbol on the tier changes nothing")
-    short, long = pairs[-1]
+    short, long = shortest
     return (short, long) if dfa.accepts(short) else (long, short)
