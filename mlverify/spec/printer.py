@@ -128,6 +128,12 @@ class Printer:
         text = self.expression(pattern)
         return f"({text})" if isinstance(pattern, And | Or) else text
 
+    def _argument(self, pattern: Pattern) -> str:
+        """One that was written out in its place has only its own text for a name."""
+        if isinstance(pattern, Named) and not usable_name(pattern.name, ""):
+            pattern = pattern.body
+        return self._operand(pattern)
+
     def _unknown_to(self, alphabet: Alphabet) -> list[str]:
         return [symbol_text(name) for name in self._alphabet.names if name not in alphabet]
 
@@ -149,7 +155,7 @@ class Printer:
         parts, waiting = [], []
         for name, action in steps:
             if isinstance(action, Filter):
-                waiting.append(self.expression(action.pattern))
+                waiting.append(self._argument(action.pattern))
                 continue
             parts.append(_on(self._step(name, action, alone=len(steps) == 1), waiting))
             waiting = []
@@ -200,7 +206,7 @@ class Printer:
         ranking = " >> ".join(map(self._constraint, optimal.ranking.constraints))
         if optimal.melodies is None:
             return f"optimal({ranking})"
-        return f"optimal({self.expression(optimal.melodies)}, {ranking})"
+        return f"optimal({self._argument(optimal.melodies)}, {ranking})"
 
     def _constraint(self, constraint: Violable) -> str:
         if constraint.name == constraint.source:
@@ -258,14 +264,14 @@ class Printer:
             case Optimal():
                 return self._optimal(pattern)
             case Image():
-                inputs = self.expression(filters(pattern.map)[0])
+                inputs = self._argument(filters(pattern.map)[0])
                 return f"({self.cascade(pattern.map.steps[1:])})({inputs})"
             case Sources():
-                outputs = self.expression(filters(pattern.map)[-1])
+                outputs = self._argument(filters(pattern.map)[-1])
                 return f"sources({self.cascade(pattern.map.steps[:-1])}, {outputs})"
             case Acceptor() if pattern.association:
                 melodies, settings = pattern.association
-                return f"associate({self.expression(melodies)}, {settings})"
+                return f"associate({self._argument(melodies)}, {settings})"
             case Acceptor():
                 with suppress(NoAnswer), limits.modest():
                     # An expression could not say what an identity arc does.
@@ -276,8 +282,6 @@ class Printer:
 
 
 def _on(map: str, patterns: list[str]) -> str:
-    if len(patterns) > 1:
-        patterns = [f"({each})" for each in patterns]
     return f"{map} on {' & '.join(patterns)}" if patterns else map
 
 

@@ -50,7 +50,10 @@ def error_in(text):
         ("pattern a = ‸/H^n | L^m/ where (n = m)", "n and m are compared"),
         ("pattern a = /H^n/ where (n = ‸nn)", "a counter or a number"),
         ("alphabet 55 21\npattern a = /55‸.21/", "here . means any symbol"),
-        ("alphabet H L\n  ‸M\npattern a = {H}", "expected `alphabet`, `pattern`, `claim` or `map`"),
+        (
+            "alphabet H L\n  ‸M\npattern a = {H}",
+            "expected `alphabet`, `pattern`, `claim`, `map` or `constraint`",
+        ),
         ("alphabet H L ‸H", "declared twice"),
         ("alphabet H\n‸alphabet L", "at most one alphabet"),
         ("alphabet H L F(LH)\nclaim ‸hausa == {F}", "two different expansions"),

@@ -3,6 +3,7 @@
 The wording rests on the evidence alone, never on `holds`, which a negated claim has flipped.
 """
 
+from dataclasses import replace
 from typing import assert_never
 
 from mlverify.model.definitions import mldy
@@ -111,6 +112,8 @@ def _difference(difference: Difference, verdict: Answer) -> list[Block]:
     blocks: list[Block] = []
     for judged, inside, outside in sides:
         if judged is not None:
+            if judged is not difference.simplest and judged.tableau == difference.simplest.tableau:
+                judged = replace(judged, tableau=None)  # it has just been shown
             why = rejection(judged, outside)
             blocks += [say(with_melody(judged), " is in ", name(inside), " but ", why)]
             blocks += drawn(judged)

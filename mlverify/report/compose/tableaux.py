@@ -91,7 +91,8 @@ def ranked(found: Ranked) -> list[Block]:
     for needed in found.needed:
         title = ranking_text([needed.above, needed.below])
         blocks.append(Item(None, "•", title, body=[_comparisons(needed.comparisons)]))
-    return [*blocks, _key()]
+    either = "An order that has them may still fail, if one of several must be above another."
+    return [*blocks, say(either), _key()]
 
 
 def unrankable(found: Unrankable) -> list[Block]:
