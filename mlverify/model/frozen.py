@@ -1,10 +1,10 @@
 """Frozen dataclasses that are quick to define.
 
 `dataclass` compiles six methods for each class, which would take much of a typical command. Here
-`__repr__`, `__eq__` and `__hash__` are ordinary functions, which need no compiling.
+all but `__init__` are ordinary functions, which need no compiling.
 """
 
-from dataclasses import dataclass, field, fields
+from dataclasses import FrozenInstanceError, dataclass, field, fields
 from operator import attrgetter
 from typing import Any, TypeVar, dataclass_transform
 
@@ -15,8 +15,8 @@ Class = TypeVar("Class", bound=type[Any])
 def frozen_by_identity(cls: Class) -> Class:
     """As `@dataclass(frozen=True, eq=False)`: an instance equals only itself."""
     cls.__doc__ = cls.__doc__ or cls.__name__  # or one is made from the signature, slowly
-    dataclass(cls, frozen=True, eq=False, repr=False)
-    _give(cls, __repr__=_repr)
+    dataclass(cls, eq=False, repr=False)
+    _give(cls, __repr__=_repr, __setattr__=_set_once, __delattr__=_never_delete)
     return cls
 
 
@@ -41,6 +41,16 @@ def _give(cls: type, **methods: object) -> None:
     for name, method in methods.items():
         if name not in vars(cls):
             setattr(cls, name, method)
+
+
+def _set_once(self: Any, name: str, value: object) -> None:
+    if name in (known := self.__dict__):
+        raise FrozenInstanceError(f"cannot assign to field {name!r}")
+    known[name] = value
+
+
+def _never_delete(_self: Any, name: str) -> None:
+    raise FrozenInstanceError(f"cannot delete field {name!r}")
 
 
 def _repr(self: Any) -> str:

@@ -1,6 +1,6 @@
 """What the engines found, what it is worth, and the question that it answers."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import KW_ONLY, field, replace
 from typing import Literal, Self
 
 from mlverify.model.constraints import Constraint
@@ -67,10 +67,11 @@ class Verdict:
         return self.holds
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen
 class Answer(Verdict):
     """A verdict together with what was asked."""
 
+    _: KW_ONLY
     question: Question
     subject: str = ""  # the pattern, word or claim as given; it is shown, and never read
     label: str | None = None  # a claim's own
