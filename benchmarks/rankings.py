@@ -46,6 +46,7 @@ def markedness(form: Form) -> list[str]:
     found += [f"{{{factor}}}" for s in symbols for factor in (s, f"#{s}", f"{s}#")]
     found += ["{HHH}", "{LHL}", "{HLH}", "ar {<H | σ σ | 1-1 1-2>}", "ar {<L | σ σ | 1-1 1-2>}"]
     found += ["logic(x: H(x) and not first(x))", "logic(x: H(x) and exists y: x < y and L(y))"]
+    found += ["logic(x, y: H(x) and y < x)", "logic(x, y: L(x) and x < y)"]  # gradient alignment
     if form.melodies:
         found += ["ar {<H L | σ | 1-1 2-1>, <L H | σ | 1-1 2-1>}"]
         return [*found, "logic(x: not last(x) and (F(x) or R(x) or C(x)))"]
