@@ -16,16 +16,19 @@ def minimal_pair(subject: Subject, symbol: str) -> tuple[Word, Word]:
     dfa, letters = subject.dfa, [(letter,) for letter in subject.graph.symbols]
 
     def contexts() -> Iterator[tuple[Word, Word]]:
-        yield from ((dfa.access(state), ()) for state in range(len(dfa)))
-        # These matter only where one of the pair would otherwise be the empty word.
+        """Letters are added for where one of the pair would otherwise be the empty word."""
+        yield (), ()
         yield from (((), after) for after in letters)
+        for before in map(dfa.access, range(len(dfa))):
+            if dfa.run(before) != dfa.run((*before, symbol)):
+                yield before, ()
         yield from ((dfa.access(state) + a, ()) for state in range(len(dfa)) for a in letters)
 
     shortest: tuple[Word, Word] | None = None
     for before, after in contexts():
         short, long = before + after, (*before, symbol, *after)
         if shortest and len(short) >= len(shortest[0]):
-            continue
+            break
         if dfa.run(short) != dfa.run(long):
             ending = dfa.separating_word(dfa.run(short), dfa.run(long))
             short, long = short + ending, long + ending

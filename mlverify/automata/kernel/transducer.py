@@ -58,11 +58,11 @@ class Transducer(Generic[In, Out]):
         first_arcs, second_reads = self.arcs, second.read
 
         def arcs(state: State, symbol: In) -> Arcs[Next]:
-            return [
-                (written, (first_state, second_state))
-                for between, first_state in first_arcs(state[0], symbol)
-                for written, second_state in second_reads(state[1], between)
-            ]
+            found = []
+            for between, first_state in first_arcs(state[0], symbol):
+                for written, second_state in second_reads(state[1], between):
+                    found.append((written, (first_state, second_state)))
+            return found
 
         def endings(state: State) -> list[tuple[Next, ...]]:
             return [
@@ -86,11 +86,11 @@ class Transducer(Generic[In, Out]):
         left_arcs, right_arcs = self.arcs, other.arcs
 
         def arcs(state: State, symbol: In) -> Arcs[Out]:
-            return [
-                (left + right, (left_state, right_state))
-                for left, left_state in left_arcs(state[0], symbol)
-                for right, right_state in right_arcs(state[1], symbol)
-            ]
+            found = []
+            for left, left_state in left_arcs(state[0], symbol):
+                for right, right_state in right_arcs(state[1], symbol):
+                    found.append((left + right, (left_state, right_state)))
+            return found
 
         return Transducer(
             (self.start, other.start),
