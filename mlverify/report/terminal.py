@@ -25,7 +25,8 @@ _STYLES = {
 }
 _ASCII = str.maketrans(
     dict(zip("✓✗★·└┘├│─┬‘’“”×", "+x*-`'||-+''\"\"x", strict=True))
-    | {"≥": ">=", "≤": "<=", "…": "...", "—": "--"}
+    | {"≥": ">=", "≤": "<=", "…": "...", "—": "--", "→": "->", "≫": ">>"}
+    | dict(zip("☞░•∼⋮⋰⋱‡", ">:*~:..=", strict=True))
 )
 _TBU = re.compile(r"\bσμ*\b")  # a σ inside a word is somebody's Greek
 

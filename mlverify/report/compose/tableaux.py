@@ -67,12 +67,12 @@ def tableau(found: Tableau) -> list[Block]:
 
 
 def _compared(found: Tableau, winner: Entrant, loser: Entrant) -> list[Text]:
-    pair = word_text(found.alphabet, winner.word), " ~ ", word_text(found.alphabet, loser.word)
+    pair = word_text(found.alphabet, winner.word), " ∼ ", word_text(found.alphabet, loser.word)
     return [given_text(found.alphabet, found.input), pair, *found.preferences(winner, loser)]
 
 
 def _comparative(found: Tableau, rows: Sequence[Sequence[Text]]) -> Table:
-    return Table(["input", "winner ~ loser", *map(code, found.constraints)], rows)
+    return Table(["input", "winner ∼ loser", *map(code, found.constraints)], rows)
 
 
 def _key() -> Block:

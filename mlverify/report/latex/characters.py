@@ -42,6 +42,7 @@ _TIPA = {
     "ˌ": "secstress", "ǁ": "doublepipe", "ʘ": "bullseye",
 }  # fmt: skip
 _OTHERS = {
+    "∼": r"$\sim$",
     "☞": r"\ding{43}",
     "≫": r"$\gg$",
     "→": r"$\rightarrow$",
@@ -76,6 +77,8 @@ def _stand_in(character: str) -> str:
         return rf"\toneletter{{{_TONE_LETTERS.index(character) * 0.39:.2f}}}"
     if character in _RAISED:
         return rf"\textsuperscript{{{_RAISED[character]}}}"
+    if "Ⓐ" <= character <= "ⓩ":
+        return rf"\textcircled{{\scriptsize {unicodedata.normalize('NFKC', character)}}}"
     if character in _GREEK:
         name = unicodedata.name(character).split()[-1].lower().replace("lamda", "lambda")
         return rf"\ensuremath{{\{name}}}"
