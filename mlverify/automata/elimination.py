@@ -78,5 +78,5 @@ def _joined(kind: type[Concat | Either], *paths: _Path) -> _Path:
         if path.regex
         for part in (path.regex.parts if isinstance(path.regex, kind) else (path.regex,))
     )
-    depth = max(path.depth + (not isinstance(path.regex, kind)) for path in paths)
+    depth = max(path.depth if isinstance(path.regex, kind) else path.depth + 1 for path in paths)
     return _Path(kind(parts), sum(path.size for path in paths), depth)

@@ -89,7 +89,7 @@ def _lacking(alphabet: Alphabet, subsequence: Word) -> DFA:
         alphabet,
         lambda symbol: symbol.name in wanted and symbol.name,
         0,
-        lambda seen, symbol: seen + (wanted[seen : seen + 1] == [symbol.name]),
+        lambda seen, symbol: seen + 1 if wanted[seen : seen + 1] == [symbol.name] else seen,
         lambda seen: seen < len(wanted),
     )
 

@@ -19,7 +19,10 @@ Edges = tuple[tuple[int, ...], tuple[int, ...]]
 
 def see_edges(seen: Edges, symbol: int, first: int, last: int) -> Edges:
     """The first and the last few symbols of a word that has grown by one."""
-    return (*seen[0], symbol)[:first], (*seen[1], symbol)[len(seen[1]) == last :]
+    beginning, ending = (*seen[0], symbol), (*seen[1], symbol)
+    if len(ending) > last:
+        ending = ending[1:]
+    return beginning[:first], ending
 
 
 def _undecided_ending(subject: Subject) -> Walk[Image]:

@@ -95,7 +95,9 @@ class _Edits:
 
 
 def _why(from_start: bool, from_end: bool, symbols: str) -> str:
-    sides = ["first"] * from_start + ["last"] * from_end
+    sides = ["first"] if from_start else []
+    if from_end:
+        sides.append("last")
     same = " and ".join(f"the same {side} {symbols}" for side in sides)
     return f"On every tier, the two words have {same}."
 
@@ -126,7 +128,7 @@ def _multitier(
         return None if tier.is_in(base) else _Edits(tier, from_start, from_end).refute()
 
     def refute_at(subject: Subject, k: int, effort: Effort) -> Confusion | None:
-        step = partial(definite.see_edges, first=k * from_start, last=k * from_end)
+        step = partial(definite.see_edges, first=k if from_start else 0, last=k if from_end else 0)
         why = _why(from_start, from_end, count(k, "symbol"))
         start: definite.Edges = (), ()
         return _scan_tiers(subject.tier, start, step, effort, why)

@@ -70,7 +70,8 @@ def _best_beginnings(graph: Graph, k: int, effort: Effort) -> list[dict[Depths, 
                     for rival in [rival for rival in rivals if all(map(ge, after, rival))]:
                         del rivals[rival]
                     rivals[after] = (*word, symbol)
-                    queue += [after] * (target == state)
+                    if target == state:
+                        queue.append(after)
     return best
 
 
@@ -83,7 +84,7 @@ def _refute_at(subject: Subject, k: int, effort: Effort) -> Confusion | None:
         for i, (symbol, target) in enumerate(graph.arcs(state)):
             if target != state:
                 depths = max(beginnings, key=itemgetter(i))
-                owed = tuple((k - depths[i]) * (j == i) for j in number.values())
+                owed = tuple(k - depths[i] if j == i else 0 for j in number.values())
                 starts[state, target, owed] = beginnings[depths], symbol
 
     def step(at: tuple[int, int, Depths], symbol: str) -> Iterator[tuple[int, int, Depths]]:

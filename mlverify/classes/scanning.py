@@ -43,11 +43,12 @@ def with_contexts(subject: Subject, size: int, effort: Effort) -> tuple[Graph, l
         nonlocal done
         state, context = node
         effort.spend(len(graph.symbols) * 2)
-        full = len(context) == size
-        if full:
+        forgotten = 0
+        if len(context) == size:
+            forgotten = 1
             groups.setdefault(context, []).append(done)
         done += 1
-        return [(target, (*context, symbol)[full:]) for symbol, target in graph.arcs(state)]
+        return [(target, (*context, symbol)[forgotten:]) for symbol, target in graph.arcs(state)]
 
     start: tuple[int, Word] = 0, ()
     remembering = Graph.explore(graph.symbols, start, successors)

@@ -32,7 +32,7 @@ Graph = tuple[list[str], int, list[tuple[int, int, str]]]  # each state's attrib
 
 def _of_acceptor(acceptor: Acceptor) -> Graph:
     states = range(len(acceptor.arcs))
-    nodes = [" [shape=doublecircle]" * (state in acceptor.finals) for state in states]
+    nodes = [" [shape=doublecircle]" if state in acceptor.finals else "" for state in states]
     arcs = [
         (state, target, name)
         for state in states

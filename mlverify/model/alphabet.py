@@ -150,7 +150,9 @@ class Alphabet:
         if START not in word and END not in word:
             return self.separator.join(word)
         inner = self.separator.join(s for s in word if s not in (START, END))
-        return "#" * (START in word) + inner + "#" * (END in word)
+        opening = "#" if START in word else ""
+        closing = "#" if END in word else ""
+        return opening + inner + closing
 
     def is_plain(self, text: str) -> bool:
         """Whether every character is a symbol, so that there is no longest match to look for."""
@@ -188,7 +190,9 @@ class UnknownSymbol(InputError):
     """A written word strays from the alphabet at offset `at`."""
 
     def __init__(self, symbol: str, text: str, alphabet: Alphabet, at: int = 0) -> None:
-        known = " ".join(alphabet.names[:20]) + " …" * (len(alphabet.names) > 20)
+        known = " ".join(alphabet.names[:20])
+        if len(alphabet.names) > 20:
+            known += " …"
         where = f" in {text[:60]}" if text != symbol else ""
         super().__init__(f"unknown symbol {symbol[:60]!r}{where}; the alphabet is {known}")
         self.at = at

@@ -35,11 +35,13 @@ class Tier:
 
     def __str__(self) -> str:
         if not self.labels:
-            return "# #" * self.tight[0]
-        parts = ["#"] * self.tight[0] + [self.labels[0]]
+            return "# #" if self.tight[0] else ""
+        parts = ["#", self.labels[0]] if self.tight[0] else [self.labels[0]]
         for label, tight in zip(self.labels[1:], self.tight[1:], strict=False):
             parts += [label] if tight else ["...", label]
-        return " ".join(parts + ["#"] * self.tight[-1])
+        if self.tight[-1]:
+            parts.append("#")
+        return " ".join(parts)
 
     def fits(self, node: int, label: str) -> bool:
         mine = self.labels[node]

@@ -44,7 +44,8 @@ def grammar_of(alphabet: Alphabet, constraints: Iterable[Constraint]) -> Pattern
         else:
             strings.setdefault(constraint.view, []).append(constraint.factor)
     parts: list[Pattern] = [Forbid(alphabet, view, tuple(f)) for view, f in strings.items()]
-    parts += [ForbidAR(alphabet, tuple(ars))] * bool(ars)
+    if ars:
+        parts.append(ForbidAR(alphabet, tuple(ars)))
     return both(*parts) if parts else Forbid(alphabet, SUBSTRING, ())
 
 

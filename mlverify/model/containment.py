@@ -28,7 +28,8 @@ def containment(factor: AR) -> Formula:
 
 def _laid_out(tier: Tier, nodes: list[Variable], tonal: bool) -> list[Formula]:
     if not nodes:
-        return [logic.neg(logic.exists(Variable("any", tonal), logic.TRUE))] * tier.tight[0]
+        empty = logic.neg(logic.exists(Variable("any", tonal), logic.TRUE))
+        return [empty] if tier.tight[0] else []
     facts = [
         Formula("label", (), (node,), label)
         if tonal or label != TBU
@@ -37,5 +38,8 @@ def _laid_out(tier: Tier, nodes: list[Variable], tonal: bool) -> list[Formula]:
     ]
     for pair, tight in zip(pairwise(nodes), tier.tight[1:], strict=False):
         facts.append(Formula("succ" if tight else "less", (), pair))
-    facts += [Formula("first", (), (nodes[0],))] * tier.tight[0]
-    return facts + [Formula("last", (), (nodes[-1],))] * tier.tight[-1]
+    if tier.tight[0]:
+        facts.append(Formula("first", (), (nodes[0],)))
+    if tier.tight[-1]:
+        facts.append(Formula("last", (), (nodes[-1],)))
+    return facts

@@ -125,7 +125,7 @@ def ceilings(regex: Regex, condition: Condition, length: int) -> dict[str, int]:
     huge = 10**30  # the shortest match grows this long only if it cannot do without the counter
     letters = {*names, *(name for c in comparisons(condition) for name, _ in c.terms)}
     loose = {name for name in letters if shortest(regex, {name: huge}) < huge}
-    found = {name: length + (name in loose) for name in names}
+    found = {name: length + 1 if name in loose else length for name in names}
     for comparison in comparisons(condition):
         unspelt = [name for name, _ in comparison.terms if name in loose]
         if len(unspelt) > 1:

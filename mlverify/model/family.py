@@ -146,5 +146,7 @@ def grown(small: Word, large: Word) -> Iterator[Family]:
             for n in range(min(few // step for _, few, step in steps if step), -1, -1):
                 family: Family = ()
                 for body, few, step in steps:
-                    family += body * (few - n * step) + (Pump(body * step),) * bool(step)
+                    family += body * (few - n * step)
+                    if step:
+                        family += (Pump(body * step),)
                 yield family

@@ -58,8 +58,9 @@ def _moves(tier: Tier, matched: int, label: str) -> Iterator[tuple[int, bool]]:
 
 def _see_line(factor: AR, state: Progress) -> Progress:
     wanted = factor.lines[state.lines : state.lines + 1]
-    seen = state.on_tone and wanted == ((state.tones - 1, state.tbus - 1),)
-    return state._replace(lines=state.lines + seen)
+    if state.on_tone and wanted == ((state.tones - 1, state.tbus - 1),):
+        return state._replace(lines=state.lines + 1)
+    return state
 
 
 def _hopeful(factor: AR, states: Iterable[Progress]) -> Iterator[Progress]:
@@ -69,5 +70,6 @@ def _hopeful(factor: AR, states: Iterable[Progress]) -> Iterator[Progress]:
             yield state._replace(on_tone=False)
             continue
         tone, tbu = factor.lines[state.lines]
-        if tbu >= state.tbus and tone >= state.tones - state.on_tone:
+        first_open_tone = state.tones - 1 if state.on_tone else state.tones
+        if tbu >= state.tbus and tone >= first_open_tone:
             yield state._replace(on_tone=tone < state.tones)

@@ -120,7 +120,8 @@ def figure_rows(drawings: Sequence[Drawing], room: int) -> list[Row]:
             bands += _cut(grid, room)
     rows: list[Row] = []
     for band in bands:
-        rows += [[]] * bool(rows)
+        if rows:
+            rows.append([])
         for row in band:
             while row and row[-1] == _BLANK:
                 row.pop()

@@ -95,7 +95,8 @@ def _text(text: Text) -> str:
     parts = []
     for is_code, run in runs(text):
         inner = "".join(map(_span, run))
-        short = ' class="short"' * (" " in inner and sum(len(s.text) for s in run) <= SHORT)
+        is_short = " " in inner and sum(len(s.text) for s in run) <= SHORT
+        short = ' class="short"' if is_short else ""
         parts.append(f"<code{short}>{inner}</code>" if is_code else inner)
     return "".join(parts)
 
@@ -151,7 +152,7 @@ def _item(item: Item) -> str:
 
 
 def _table(table: Table) -> str:
-    kinds = [' class="n"' * (at in table.numeric) for at in range(len(table.header))]
+    kinds = [' class="n"' if at in table.numeric else "" for at in range(len(table.header))]
 
     def row(tag: str, cells: Iterable[Text], number: int = -1) -> str:
         own = kinds

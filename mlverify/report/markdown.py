@@ -50,7 +50,8 @@ def _text(text: Text, in_table: bool = False) -> str:
     for is_code, run in runs(text):
         if is_code:
             source = "".join(map(typed, run))
-            ticks, pad = _ticks(source, 1), " " * (source[0] in "` " or source[-1] in "` ")
+            ticks = _ticks(source, 1)
+            pad = " " if source[0] in "` " or source[-1] in "` " else ""
             parts += ticks, pad, source.replace("|", "\\|") if in_table else source, pad, ticks
         else:
             parts += (
@@ -110,7 +111,7 @@ def _item(item: Item, level: int) -> str:
     title, aside = _text(item.title), f" \\[{_text(item.aside)}\\]" if item.aside else ""
     body = _blocks(item.body, level + 1)
     if body and not item.folded:
-        badge = item.badge.strip() + ":" * bool(item.status)
+        badge = f"{item.badge.strip()}:" if item.status else item.badge.strip()
         return f"{'#' * level} {sign}{badge} {title}{aside}\n\n{body}"
     line = f"- {sign}**{item.badge.strip()}** {title}{aside}"
     return f"{line}\n{indent(_details('evidence', body), '  ')}\n" if body else line

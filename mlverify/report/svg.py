@@ -61,24 +61,33 @@ def _text(at: Point, row: Iterable[Span], attributes: str = "") -> str:
     parts, raised = [], 0
     for span in row:
         # Browsers disagree on baseline-shift, and all know dy.
-        rise, raised = 5 * (span.style == "power") - raised, 5 * (span.style == "power")
-        style = _SPANS[span.style] + f' dy="{-rise}"' * bool(rise)
+        height = 5 if span.style == "power" else 0
+        style = _SPANS[span.style]
+        if height != raised:
+            style += f' dy="{raised - height}"'
+        raised = height
         text = escape(span.text, False)
         parts.append(f"<tspan{style}>{text}</tspan>" if style else text)
     x, y = _pair(at).split()
     return f'<text x="{x}" y="{y}"{attributes}>{"".join(parts)}</text>' if parts else ""
 
 
+def _step(points: tuple[Point, ...]) -> str:
+    """A line to one point, or a curve by way of two others."""
+    command = "L" if len(points) == 1 else "C"
+    return command + " ".join(map(_pair, points))
+
+
 def _shape(shape: Shape) -> str:
     if isinstance(shape, Stroke):
-        steps = ("LC"[len(step) > 1] + " ".join(map(_pair, step)) for step in shape.steps)
+        steps = map(_step, shape.steps)
         path = f"M{_pair(shape.start)}{''.join(steps)}"
         return f'<path d="{path}" fill="none" stroke="currentColor"{_STROKES[shape.kind]}/>'
     if isinstance(shape, Box):
         x, y, wide, high = f"{_pair(shape.corner)} {_pair(shape.size)}".split()
         place = f'x="{x}" y="{y}" width="{wide}" height="{high}" rx="{shape.radius:g}"'
         return f'<rect {place} stroke="currentColor"{_BOXES[shape.kind]}/>'
-    attributes = f' text-anchor="{_ANCHORS[shape.align]}"' * (shape.align != "centre")
+    attributes = "" if shape.align == "centre" else f' text-anchor="{_ANCHORS[shape.align]}"'
     row = spans(shape.text)
     if shape.small or all(span.style == "faint" for span in row):
         attributes += f' font-size="{11.5 if shape.small else 13}"'
@@ -141,10 +150,10 @@ class _Page:
                     sign = f"{SIGNS[block.status]} " if block.status else ""
                     badge = Span(f"{sign}{block.badge.strip()}  ", block.status or "strong")
                     aside = (Span("  [", "faint"), block.aside, Span("]", "faint"))
-                    self.prose(
-                        wrapped((badge, block.title, aside * bool(block.aside)), room), indent
-                    )
-                    self.y += 6 * bool(block.body)
+                    head = badge, block.title, aside if block.aside else ()
+                    self.prose(wrapped(head, room), indent)
+                    if block.body:
+                        self.y += 6
                     self.flow(block.body, indent + 3)
                 case _:
                     grid = list(layout([block], room))

@@ -51,8 +51,10 @@ class Renderable:
         rows = list(layout(self.blocks, options.max_width))
         if self.spaced and rows:
             first, last = self.blocks[0], self.blocks[-1]
-            below = isinstance(last, Item) and not is_line(last)
-            rows = [[]] * (not is_line(first)) + rows + [[]] * below
+            if not is_line(first):
+                rows.insert(0, [])
+            if isinstance(last, Item) and not is_line(last):
+                rows.append([])
         # rich takes its time over each segment, so it gets as few as can be.
         unstyled: list[str] = []
         for row in rows:

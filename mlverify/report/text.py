@@ -93,9 +93,8 @@ def _block(block: Block, room: int) -> Iterable[Row]:
 
 def _item(item: Item, room: int) -> Iterator[Row]:
     sign = f"{SIGNS[item.status]} " if item.status else ""
-    badge = Span(
-        f"{sign}{item.badge} {' ' * bool(sign)}".ljust(len(INDENT)), item.status or "strong"
-    )
+    gap = "  " if sign else " "
+    badge = Span(f"{sign}{item.badge}{gap}".ljust(len(INDENT)), item.status or "strong")
     aside = Span(f"  [{plain(item.aside)}]", "bounded" if item.status == "bounded" else "faint")
     yield from _hanging(badge, (item.title, aside if item.aside else ""), room)
     if item.body and not item.folded:
@@ -134,7 +133,11 @@ def wrapped(text: Text, room: int, unbroken: int = PROSE) -> list[Row]:
                 continue
             if piece.isspace() and words[-1][1]:
                 words.append(([], []))
-            words[-1][not piece.isspace()].append(Span(piece, span.style))
+            space, word = words[-1]
+            if piece.isspace():
+                space.append(Span(piece, span.style))
+            else:
+                word.append(Span(piece, span.style))
     rows: list[Row] = [[]]
     used = 0
     for space, word in words:

@@ -69,7 +69,8 @@ class Matches:
             case Power(body, counter):
                 return self._in_turn(repeat((body, False), counts[counter]), starts, counts)
             case Repeat(body, least, most):
-                least *= bool(shortest(body, counts))
+                if not shortest(body, counts):
+                    least = 0
                 room = len(self._word.symbols) - min(starts)
                 if most is not None and most < room:
                     return self._in_turn(((body, i >= least) for i in range(most)), starts, counts)

@@ -157,7 +157,9 @@ class Cursor:
             return self.error(f"expected {wanted}, but the statement ends here", self.last)
         found = (self.peek(NAME) or [self.text[self.at]])[0][:30]
         keywords = [word.strip("`") for word in self._expected if word.strip("`").isalpha()]
-        hint = did_you_mean(found, [*keywords, *STATEMENTS * self.on_new_line])
+        if self.on_new_line:
+            keywords += STATEMENTS
+        hint = did_you_mean(found, keywords)
         if found == "#":
             hint = "; a comment starts with //"
         return self.error(f"expected {wanted}, but found {found!r}{hint}")

@@ -123,7 +123,7 @@ class SentenceParser:
         name, variables = found[1], tuple(cursor.listed(self._variable, ")"))
         sorts = _RELATIONS.get(name, (None,))
         if len(variables) != len(sorts):
-            count = ("one variable", "two variables")[len(sorts) - 1]
+            count = "one variable" if len(sorts) == 1 else "two variables"
             raise cursor.error(f"{name} takes {count}", found.start())
         tonal = variables[0].tone
         if [v.tone for v in variables] != [tonal if sort is None else sort for sort in sorts]:

@@ -138,7 +138,7 @@ class RegexParser:
             if not shortest(body, {}):
                 raise cursor.error("what a counter repeats must not be able to be empty", at)
         else:
-            regex = Repeat(body, int(sign == "+"), 1 if sign == "?" else None)
+            regex = Repeat(body, 1 if sign == "+" else 0, 1 if sign == "?" else None)
         if cursor.peek(_SIGN):  # elsewhere L+? is a lazy L+, and L^n+1 a sum
             raise cursor.error("two repetition signs in a row; put brackets around the first")
         return regex

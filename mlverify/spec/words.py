@@ -98,9 +98,10 @@ def known_symbol(cursor: Cursor, quoted: str, at: int, symbols: Alphabet) -> str
 
 def word_in(cursor: Cursor, found: re.Match[str], symbols: Alphabet) -> Word:
     """A word that has been taken already; the papers' #HL# is the word HL."""
-    text = found[0].rstrip()
-    marked = len(text) > 2 and text[0] == text[-1] == "#"
-    word = split(cursor, text[1:-1] if marked else text, found.start() + marked, symbols)
+    text, at = found[0].rstrip(), found.start()
+    if len(text) > 2 and text[0] == text[-1] == "#":
+        text, at = text[1:-1], at + 1
+    word = split(cursor, text, at, symbols)
     if not word:
         raise cursor.error("a word has at least one symbol", found.start())
     return word
@@ -115,13 +116,16 @@ def factor(cursor: Cursor, symbols: Alphabet) -> Word:
     found = cursor.need(WORD, "a factor")
     start, inner = found[0].startswith("#"), found[0].removeprefix("#")
     end, inner = inner.endswith("#"), inner.removesuffix("#")
+    at = found.start() + 1 if start else found.start()
     if mark := next((m for m in re.finditer(f"{QUOTED}|#", inner) if m[0] == "#"), None):
         message = "# stands only at an end of a factor"
-        raise cursor.error(message, found.start() + start + mark.start())
-    word = split(cursor, inner, found.start() + start, symbols)
+        raise cursor.error(message, at + mark.start())
+    word = split(cursor, inner, at, symbols)
     if not word and not (start and end):
         raise cursor.error("# alone would forbid every word", found.start())
-    return (START,) * start + word + (END,) * end
+    if start:
+        word = (START, *word)
+    return (*word, END) if end else word
 
 
 def starts_ar(cursor: Cursor) -> bool:

@@ -37,7 +37,8 @@ def sole_violators(
         verdicts = list(map(getitem, finals, state))
         if verdicts[-1] and verdicts.count(False) == 1:
             words = found[verdicts.index(False)]
-            missing -= not words
+            if not words:
+                missing -= 1
             if not words or (len(words) < wanted and len(word) == len(words[0])):
                 words.append(word)
         if not missing:

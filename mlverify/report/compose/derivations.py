@@ -168,7 +168,10 @@ def wrong_rows(found: WrongRows) -> list[Block]:
             output_text(*row.derivations),
         ]
 
-    header = ["line"] * bool(entries) + ["gloss"] * glossed + ["input", "expected", "derived"]
+    header = ["line"] if entries else []
+    if glossed:
+        header.append("gloss")
+    header += ["input", "expected", "derived"]
     distinct = list({row.pair.input: row.derivations[0] for row in found.rows}.values())
     wrong = f"{len(found.rows):,} of the {counted(found.total, 'pair')}"
     shown = "Its derivations" if len(distinct) <= IN_FULL else f"The first {IN_FULL} derivations"

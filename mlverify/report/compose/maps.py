@@ -51,7 +51,9 @@ def derived_words(found: Derivations) -> list[Block]:
     if not few or any(word.entry or len(word.derivations) > TIES for word in words):
         blocks = _outputs(words) + blocks
     drawn = [step_by_step(derivation) for derivation in each]
-    figures = [block for steps in drawn for block in steps] + [key_to_lines()] * any(drawn)
+    figures = [block for steps in drawn for block in steps]
+    if any(drawn):
+        figures.append(key_to_lines())
     if len(words) == 1:
         return blocks + figures + notes(found.notes)
     if not few:
@@ -64,11 +66,13 @@ def derived_words(found: Derivations) -> list[Block]:
         " given to ",
         name(found.subject),
         f": {len(words) - stopped - unread:,} derived",
-        f", {stopped:,} with no output" * bool(stopped),
-        f", {unread:,} not read" * bool(unread),
+        f", {stopped:,} with no output" if stopped else "",
+        f", {unread:,} not read" if unread else "",
         ".",
     )
-    return [*blocks, *[Fold(title, figures)] * bool(figures), tally, *notes(found.notes)]
+    if figures:
+        blocks.append(Fold(title, figures))
+    return [*blocks, tally, *notes(found.notes)]
 
 
 def _outputs(words: Sequence[DerivedWord]) -> list[Block]:
@@ -138,7 +142,9 @@ def _interaction(found: Interaction) -> Item:
         acting, other = (second, first) if "counter" in found.relation else (first, second)
         title = acting, f" {found.relation} ", other
     ordered = found.as_ordered
-    reached = (", which reaches them as ", input_text(ordered)) * (ordered.word != found.word)
+    reached: Text = ()
+    if ordered.word != found.word:
+        reached = ", which reaches them as ", input_text(ordered)
     shortest = "The shortest input is ", form_text(ordered.alphabet, found.word), reached, ". "
     table = beside([ordered, found.swapped], ["as ordered", "swapped"])
     return Item(None, "•", title, body=[say(shortest, _SO_THAT[found.relation]), table])

@@ -54,7 +54,11 @@ class _Row:
         self.free = 0  # the first column that no label has claimed
 
     def _reach(self, label: Label) -> int:
-        size = max(width(label.text), self.room) + 2 * label.marked + 2 * label.circled
+        size = max(width(label.text), self.room)
+        if label.marked:
+            size += 2
+        if label.circled:
+            size += 2
         return max(size // 2, 1)
 
     def _claim(self, label: Label, x: int) -> None:
@@ -136,9 +140,11 @@ def draw_ar(
         edges = [(tier.tight[0], tier.tight[-1]) for tier in (factor.tones, factor.tbus)]
     else:
         at_fault = marks.constraint.startswith("#"), marks.constraint.endswith("#")
-        edges = [(False, False)] * 2
-        if marks.kind in ("melody", *_OF_SYMBOLS):
-            edges[marks.kind != "melody"] = at_fault
+        neither = False, False
+        edges = [
+            at_fault if marks.kind == "melody" else neither,
+            at_fault if marks.kind in _OF_SYMBOLS else neither,
+        ]
     tones, tbus = (
         Tier(tier.labels, (start, *tier.tight[1:-1], end) if tier.labels else (start,))
         for tier, (start, end) in zip((ar.tones, ar.tbus), edges, strict=True)
@@ -199,15 +205,31 @@ def _drawn(
     return Drawing(f"The AR {ar}"[:DESCRIPTION], labels, links, braces)
 
 
+def _place_in_fan(before: int, node: int, after: int) -> int:
+    """1 for the first of a node's several lines, -1 for the last, and 0 for any other."""
+    if before != node == after:
+        return 1
+    if before == node != after:
+        return -1
+    return 0
+
+
+def _stroke(slant: float) -> str:
+    """For a line whose upper end lies so far right of its lower end."""
+    if slant == 0:
+        return "|"
+    return "/" if slant > 0 else "\\"
+
+
 def _staircase(lines: Sequence[Line], tones: _Row, tbus: _Row) -> list[tuple[int, str]]:
     """Lines that do not cross follow one another; the outer two of each fan slant."""
     found: list[tuple[int, str]] = []
     for at, (tone, tbu) in enumerate(lines):
         before = lines[at - 1] if at else (-1, -1)
         after = lines[at + 1] if at + 1 < len(lines) else (-1, -1)
-        spreads = (after[0] == tone) - (before[0] == tone)  # 1 opens a fan, -1 closes it
-        gathers = (after[1] == tbu) - (before[1] == tbu)
-        stroke = "|/\\"[spreads or -gathers]
+        spreads = _place_in_fan(before[0], tone, after[0])
+        gathers = _place_in_fan(before[1], tbu, after[1])
+        stroke = _stroke(spreads or -gathers)
         slant = SLANTS[stroke]
         x = max(tones.least(tone) - slant, tbus.least(tbu) + slant)
         tones.land(tone, x + slant)
@@ -226,7 +248,7 @@ def _crossing(lines: Sequence[Line], tones: _Row, tbus: _Row) -> list[tuple[int,
     middles = [ceil((top + bottom) / 2) for top, bottom in ends]
     shared = Counter(middles)
     return [
-        (x, "X" if shared[x] > 1 else "|/\\"[(top > bottom) - (top < bottom)])
+        (x, "X" if shared[x] > 1 else _stroke(top - bottom))
         for x, (top, bottom) in zip(middles, ends, strict=True)
     ]
 

@@ -51,9 +51,11 @@ def _in(place: Place) -> bool:
 def _lines(place: Place) -> list[Span]:
     """The sign and the name, broken at hyphens; under a least class, its size if that fits."""
     sign = LEAST if place.least else SIGNS[place.status] if place.status else ""
-    sign += SIGNS["bounded"] * (place.status != "bounded" and "bounded" in place.size)
-    sign += SIGNS["bounded"] * (place.least and place.status == "bounded")
-    lines = [sign + " " * bool(sign)]
+    if place.status != "bounded" and "bounded" in place.size:
+        sign += SIGNS["bounded"]
+    if place.least and place.status == "bounded":
+        sign += SIGNS["bounded"]
+    lines = [f"{sign} " if sign else ""]
     for part in re.findall("[^-]+-?", place.name):
         if len(lines[-1] + part) > LETTERS and len(lines[-1]) > 3:
             lines.append("")

@@ -84,7 +84,7 @@ def _point(label: Label) -> Point:
 def _line(link: Link) -> list[Stroke]:
     (x, y), (u, v) = _point(link.top), _point(link.bottom)
     # A fan meets in one point under its tone, and a contour in one point above its TBU.
-    top, bottom = (RADIUS - 2 * (not (n.marked or n.circled)) for n in (link.top, link.bottom))
+    top, bottom = (RADIUS if n.marked or n.circled else RADIUS - 2 for n in (link.top, link.bottom))
     line = Stroke((x, y + top), [((u, v - bottom),)], "marked" if link.marked else "plain")
     if link.fate == "added":
         line.kind = "dashed"

@@ -64,7 +64,8 @@ def _span(span: Span) -> str:
     text = span.text.lstrip(" ") if form != "%s" else span.text  # a colour would swallow the space
     if span.style == "mark":
         return form % (")" + _STYLES["power"] % "n").join(map(escaped, text.split(")^n")))
-    return " " * (text != span.text) + form % _breakable(text)
+    space = " " if text != span.text else ""
+    return space + form % _breakable(text)
 
 
 def _text(text: Text) -> str:
@@ -132,7 +133,7 @@ def _columns(rows: Sequence[Sequence[Text]], numeric: tuple[int, ...]) -> str:
     columns = [list(map(width, column)) for column in zip(*rows, strict=True)]
     sizes, wanted = column_widths(columns, LETTERS), map(max, columns)
     kinds = [
-        "lr"[at in numeric]
+        ("r" if at in numeric else "l")
         if size == want
         else rf">{{\raggedright\arraybackslash}}p{{{size / LETTERS:.2f}\linewidth}}"
         for at, (size, want) in enumerate(zip(sizes, wanted, strict=True))

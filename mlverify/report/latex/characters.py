@@ -62,7 +62,7 @@ def _accented(letter: str, marks: str) -> str:
     """pdfLaTeX cannot put a mark on a letter that it has already set, nor one accent on another."""
     commands = sorted((_ACCENTS[mark] for mark in marks), key=lambda command: command in "dckb")
     for at, command in enumerate(commands):
-        stacked = r"\stacked" * (at > 0 and command not in "dckb")
+        stacked = r"\stacked" if at > 0 and command not in "dckb" else ""
         letter = f"{stacked}\\{command}{{{letter}}}"
     return letter
 

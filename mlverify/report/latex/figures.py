@@ -39,7 +39,7 @@ def _shape(shape: Shape, text: Callable[[Text], str]) -> str:
         corners = f"rounded corners={shape.radius * POINTS:.1f}pt"
         box = f"{_point(shape.corner)} rectangle +{_point(shape.size)}"
         return rf"\draw[{corners}{_BOXES[shape.kind]}] {box};"
-    options = [f"anchor={_ANCHORS[shape.align]}"] * (shape.align != "centre")
+    options = [] if shape.align == "centre" else [f"anchor={_ANCHORS[shape.align]}"]
     if shape.small or all(span.style == "faint" for span in spans(shape.text)):
         options.append(r"font=\scriptsize" if shape.small else r"font=\footnotesize")
     at = _point((shape.at[0], shape.at[1] + (4 if shape.small else 5)))
