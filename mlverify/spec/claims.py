@@ -12,7 +12,7 @@ from mlverify.model.errors import InputError, NoAnswer
 from mlverify.model.pattern import Map, Named, Pattern, joint_alphabet, named
 from mlverify.spec import words
 from mlverify.spec.cursor import HYPHENATED, LETTER, QUOTED, Cursor
-from mlverify.spec.expressions import ExpressionParser, Scope, as_map, may_be_a_map, not_a_pattern
+from mlverify.spec.expressions import ExpressionParser, Scope, as_map, may_be_a_map
 from mlverify.verify.claims import (
     Belongs,
     Claim,
@@ -140,7 +140,10 @@ def comparison(
         return Compare(left, right, both_ways, over_ars)
     for one, other in ((left, right), (right, left)):
         if isinstance(one, Map) and not may_be_a_map(other):
-            raise InputError(not_a_pattern(one))
+            raise InputError(
+                f"one side is a map and the other a pattern; the map is {one.name}, "
+                "and M(/.+/) has the outputs of a map M"
+            )
     if over_ars:
         raise InputError("maps are compared over words, not over ARs")
     return CompareMaps(as_map(left), as_map(right), both_ways)

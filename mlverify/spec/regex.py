@@ -20,7 +20,7 @@ from mlverify.model.regex import (
     single_symbols,
 )
 from mlverify.spec import conditions
-from mlverify.spec.cursor import NAME, QUOTED, REGEX, Cursor
+from mlverify.spec.cursor import NAME, QUOTED, REGEX, Cursor, unquoted
 from mlverify.spec.words import known_symbol
 
 _REGEX = re.compile(REGEX)
@@ -77,7 +77,10 @@ def _measured(regex: Regex, known: dict[Regex, tuple[int, int]]) -> tuple[int, i
 
 
 class RegexParser:
-    """In a rule, an expression ends at one of the `stops`, and # stands for the `edge`."""
+    """In a rule, an expression ends at one of the `stops`, and # stands for the `edge`.
+
+    The symbols that are `off_tier` are declared, but a context on a tier cannot see them.
+    """
 
     def __init__(
         self,
@@ -86,9 +89,10 @@ class RegexParser:
         names: Names,
         stops: str = "",
         edge: str | None = None,
+        off_tier: Alphabet | None = None,
     ) -> None:
         self._cursor, self._alphabet, self._names = cursor, alphabet, names
-        self._stops, self._edge = stops, edge
+        self._stops, self._edge, self._off_tier = stops, edge, off_tier
 
     def whole(self, start: int) -> Regex:
         regex = self._either()
@@ -203,6 +207,7 @@ class RegexParser:
     def symbol(self) -> str:
         cursor, alphabet, at = self._cursor, self._alphabet, self._cursor.at
         if quoted := cursor.peek(_QUOTED):
+            self._require_on_tier(unquoted(quoted[0]), at)
             cursor.move(quoted.end())
             return known_symbol(cursor, quoted[0], at, alphabet)
         letters = NAME.match(cursor.text, at, min(cursor.end, at + alphabet.longest))
@@ -226,4 +231,12 @@ class RegexParser:
         if self.at_a_stop and not cursor.done:
             raise cursor.error(f"expected a symbol, but found {sign!r}")
         found = cursor.need(NAME, "a symbol")
+        if self._off_tier and (symbol := self._off_tier.symbol_at(found[0], 0)):
+            self._require_on_tier(symbol, at)
         raise cursor.error(UnknownSymbol(found[0][0], found[0], alphabet).message, at)
+
+    def _require_on_tier(self, symbol: str, at: int) -> None:
+        if self._off_tier and symbol in self._off_tier:
+            raise self._cursor.error(
+                f"{symbol} is not on the tier, so a context cannot see it; add it to tier(…)", at
+            )

@@ -29,8 +29,8 @@ from mlverify.spec.cursor import Cursor
 from mlverify.spec.logic import SentenceParser
 from mlverify.spec.regex import Names, RegexParser
 
-_ARROW = "-–—−→"  # how one can begin
-_NOTHING = re.compile(r"(?:ε|ϵ|nothing)(?=\s*(?:[-–—−]>|[→/,}]))", re.I)
+_ARROW = "-–—−→=>/,}"  # how one can begin, and what shows that it is mistyped or missing
+_NOTHING = re.compile(r"(?:ε|ϵ|nothing)(?=\s*(?:[-–—−]>|[→=>/,}]))", re.I)
 _PLACE = re.compile("_+")
 _VARIABLE = re.compile(r"[^\s\-–—−→,{}]+")
 
@@ -82,24 +82,25 @@ def rules(
     return Rewriting(alphabet, listed_rules, way, source)
 
 
-def _rule(cursor: Cursor, symbols: Alphabet, in_contexts: Alphabet, names: Names) -> Rule:
+def _rule(cursor: Cursor, symbols: Alphabet, tier: Alphabet, names: Names) -> Rule:
     start, target = cursor.at, None
     if not nothing(cursor, symbols):
         target = RegexParser(cursor, symbols, names, _ARROW).whole(start)
         if not shortest(target, {}):
             raise cursor.error("a target cannot be empty; to insert, write ε as the target", start)
-    cursor.expect("->")
+    if not cursor.accept("->"):
+        raise cursor.error("expected `->` between the target and what it becomes")
     result = replacement(cursor, symbols, names)
     if target is None and not result:
         raise cursor.error("this rule puts nothing in the place of nothing", start)
     before: Regex = ANYWHERE
     after: Regex = ANYWHERE
     if cursor.accept("/"):
-        before = _context(cursor, in_contexts, names, START)
+        before = _context(cursor, symbols, tier, names, START)
         if not cursor.peek(_PLACE):
             raise cursor.error("a context needs `_` where the target stands", cursor.at)
         cursor.need(_PLACE, "`_`")
-        after = _context(cursor, in_contexts, names, END)
+        after = _context(cursor, symbols, tier, names, END)
     return Rule(target, result, before, after, cursor.since(start))
 
 
@@ -129,8 +130,9 @@ def input_word(cursor: Cursor, symbols: Alphabet, names: Names) -> Word:
     raise cursor.error("an input has at least one symbol", at)
 
 
-def _context(cursor: Cursor, symbols: Alphabet, names: Names, edge: str) -> Regex:
-    start, parser = cursor.at, RegexParser(cursor, symbols, names, "_,}", edge)
+def _context(cursor: Cursor, symbols: Alphabet, tier: Alphabet, names: Names, edge: str) -> Regex:
+    off_tier = Alphabet(tuple(symbol for symbol in symbols if symbol.name not in tier))
+    start, parser = cursor.at, RegexParser(cursor, tier, names, "_,}", edge, off_tier)
     if parser.at_a_stop:
         return ANYWHERE
     context = parser.whole(start)

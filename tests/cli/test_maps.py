@@ -179,7 +179,7 @@ def test_dot_labels_each_arc_with_its_output():
     [
         (("derive", "utp", "H"), "a map is wanted"),
         (("judge", MEEUSSEN, "H"), "a pattern is wanted"),
-        (("equiv", MEEUSSEN, "utp"), "a pattern is wanted"),
+        (("equiv", MEEUSSEN, "utp"), "one side is a map and the other a pattern"),
         (("export", MEEUSSEN, "--to", "smt2"), "smt2 is for patterns"),
         (("equiv", MEEUSSEN, MEEUSSEN, "--over-ars", "--bound", 3), "not over ARs"),
         (("derive", MEEUSSEN, "HX"), "unknown symbol"),
