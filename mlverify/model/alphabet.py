@@ -17,6 +17,11 @@ IDENTITY = "@_IDENTITY_SYMBOL_@"  # the label for every symbol that an AT&T file
 Role = Literal["tbu", "floating", "boundary"]
 
 
+def unlike_an_edge(name: str) -> str:
+    """A symbol as a factor shows it: in quotes if it could be taken for the edge mark."""
+    return f'"{name}"' if name.startswith("#") or name.endswith("#") else name
+
+
 def common_prefix(first: Word, *others: Word) -> Word:
     for other in others:
         if other[: len(first)] != first:
@@ -153,6 +158,10 @@ class Alphabet:
         opening = "#" if START in word else ""
         closing = "#" if END in word else ""
         return opening + inner + closing
+
+    def spell_factor(self, factor: Word) -> str:
+        """Here a bare # is always an edge."""
+        return self.spell(tuple(map(unlike_an_edge, factor)))
 
     def is_plain(self, text: str) -> bool:
         """Whether every character is a symbol, so that there is no longest match to look for."""

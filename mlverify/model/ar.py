@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from mlverify.model import limits
-from mlverify.model.alphabet import Alphabet, Symbol, Word
+from mlverify.model.alphabet import Alphabet, Symbol, Word, unlike_an_edge
 from mlverify.model.frozen import frozen
 from mlverify.model.melody import grow
 
@@ -36,8 +36,9 @@ class Tier:
     def __str__(self) -> str:
         if not self.labels:
             return "# #" if self.tight[0] else ""
-        parts = ["#", self.labels[0]] if self.tight[0] else [self.labels[0]]
-        for label, tight in zip(self.labels[1:], self.tight[1:], strict=False):
+        first, *others = map(unlike_an_edge, self.labels)
+        parts = ["#", first] if self.tight[0] else [first]
+        for label, tight in zip(others, self.tight[1:], strict=False):
             parts += [label] if tight else ["...", label]
         if self.tight[-1]:
             parts.append("#")

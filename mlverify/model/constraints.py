@@ -28,7 +28,7 @@ class Constraint:
         """The factor alone, as a spec writes it."""
         if isinstance(self.factor, AR):
             return str(self.factor)
-        return self.view.alphabet(self.alphabet).spell(self.factor)
+        return self.view.alphabet(self.alphabet).spell_factor(self.factor)
 
     def __str__(self) -> str:
         return f"{self.view} {self.text}".strip()

@@ -175,7 +175,7 @@ def _penalties(grammar: Weighted, word: Word) -> Iterator[Violation]:
 
 def occurrences(alphabet: Alphabet, view: View, factor: Word, word: Word) -> Iterator[Violation]:
     seen = view.marked(alphabet, word)
-    text = view.alphabet(alphabet).spell(factor)
+    text = view.alphabet(alphabet).spell_factor(factor)
     why: tuple[str, ...]
     for places in view.occurrences(factor, seen):
         nodes = tuple(at - 1 for at in places if seen[at] not in (START, END))
@@ -183,7 +183,7 @@ def occurrences(alphabet: Alphabet, view: View, factor: Word, word: Word) -> Ite
             case MelodyView():
                 why = (
                     "its melody ",
-                    Projected(alphabet.tones.spell(seen)),
+                    Projected(alphabet.tones.spell_factor(seen)),
                     " contains ",
                     Quoted(text),
                 )
@@ -192,7 +192,7 @@ def occurrences(alphabet: Alphabet, view: View, factor: Word, word: Word) -> Ite
             case TierView(tier):
                 on_tier = [at for at, symbol in enumerate(word) if symbol in tier]
                 nodes = tuple(on_tier[node] for node in nodes)
-                projection = Projected(alphabet.spell(seen))
+                projection = Projected(alphabet.spell_factor(seen))
                 why = f"its {' '.join(tier)} tier ", projection, " contains ", Quoted(text)
             case SubsequenceView():
                 why = "it has the subsequence ", Quoted(text)

@@ -7,8 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mlverify
-from mlverify.model.alphabet import Alphabet, Symbol
+from mlverify.model.alphabet import END, START, Alphabet, Symbol
 from mlverify.model.ar import AR, Tier
+from mlverify.model.constraints import Constraint
+from mlverify.model.explanation import occurrences
 from mlverify.model.pattern import Forbid, ForbidAR, Listed, Penalty, Weighted, both, either, named
 from mlverify.model.views import MELODY, SUBSTRING, TierView
 
@@ -79,6 +81,22 @@ def test_a_quoted_symbol_stands_wherever_a_symbol_can(tmp_path):
         claim forbid tier("#") {"#""#"} <= ~/"#" a "#"/
     """)
     assert [result.holds for result in mlverify.check(tmp_path / "a.mlv")] == [True] * 7
+
+
+@pytest.mark.parametrize(
+    ("factor", "shown"),
+    [((START, "#"), '#"#"'), (("#", "L"), '"#"L'), ((START, "L"), "#L"), (("#", END), '"#"#')],
+)
+def test_the_symbol_hash_is_not_shown_as_an_edge(factor, shown):
+    alphabet = Alphabet.of(["H", "L", "#"])
+    assert Constraint(alphabet, factor).text == shown
+    word = tuple(symbol for symbol in factor if symbol in alphabet)
+    [violation] = occurrences(alphabet, SUBSTRING, factor, word)
+    assert violation.constraint == shown
+
+
+def test_the_tone_hash_is_not_shown_as_an_edge():
+    assert str(Tier(("#", "L"), (True, True, False))) == '# "#" L'
 
 
 @pytest.mark.parametrize("symbols", ["H L Hː(H, heavy)", "H L 0()", "H L 0", "1 2 12(12) 0()"])
