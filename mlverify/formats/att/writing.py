@@ -1,4 +1,4 @@
-"""An acceptor or a transducer as an AT&T file that foma, HFST, OpenFst and pyfoma all read."""
+"""An acceptor or a transducer as an AT&T file that foma, HFST and OpenFst all read."""
 
 from collections.abc import Iterable
 
