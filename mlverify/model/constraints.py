@@ -28,7 +28,7 @@ class Constraint:
         """The factor alone, as a spec writes it."""
         if isinstance(self.factor, AR):
             return str(self.factor)
-        return self.view.alphabet(self.alphabet).spell(self.factor)
+        return self.view.alphabet(self.alphabet).spell_factor(self.factor)
 
     def __str__(self) -> str:
         return f"{self.view} {self.text}".strip()
@@ -44,7 +44,8 @@ def grammar_of(alphabet: Alphabet, constraints: Iterable[Constraint]) -> Pattern
         else:
             strings.setdefault(constraint.view, []).append(constraint.factor)
     parts: list[Pattern] = [Forbid(alphabet, view, tuple(f)) for view, f in strings.items()]
-    parts += [ForbidAR(alphabet, tuple(ars))] * bool(ars)
+    if ars:
+        parts.append(ForbidAR(alphabet, tuple(ars)))
     return both(*parts) if parts else Forbid(alphabet, SUBSTRING, ())
 
 
