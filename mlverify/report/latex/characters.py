@@ -42,6 +42,7 @@ _TIPA = {
     "ˌ": "secstress", "ǁ": "doublepipe", "ʘ": "bullseye",
 }  # fmt: skip
 _OTHERS = {
+    "∼": r"$\sim$",
     "☞": r"\ding{43}",
     "≫": r"$\gg$",
     "→": r"$\rightarrow$",
@@ -62,7 +63,7 @@ def _accented(letter: str, marks: str) -> str:
     """pdfLaTeX cannot put a mark on a letter that it has already set, nor one accent on another."""
     commands = sorted((_ACCENTS[mark] for mark in marks), key=lambda command: command in "dckb")
     for at, command in enumerate(commands):
-        stacked = r"\stacked" * (at > 0 and command not in "dckb")
+        stacked = r"\stacked" if at > 0 and command not in "dckb" else ""
         letter = f"{stacked}\\{command}{{{letter}}}"
     return letter
 
@@ -76,6 +77,8 @@ def _stand_in(character: str) -> str:
         return rf"\toneletter{{{_TONE_LETTERS.index(character) * 0.39:.2f}}}"
     if character in _RAISED:
         return rf"\textsuperscript{{{_RAISED[character]}}}"
+    if "Ⓐ" <= character <= "ⓩ":
+        return rf"\textcircled{{\scriptsize {unicodedata.normalize('NFKC', character)}}}"
     if character in _GREEK:
         name = unicodedata.name(character).split()[-1].lower().replace("lamda", "lambda")
         return rf"\ensuremath{{\{name}}}"
