@@ -2,22 +2,35 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
+from operator import and_, or_
 
-from mlverify.automata.compile import every_word, short_words, step_transducer, to_transducer
-from mlverify.automata.kernel.dfa import DFA
+from mlverify.automata.compile import (
+    every_word,
+    short_words,
+    step_transducer,
+    to_dfa,
+    to_transducer,
+)
+from mlverify.automata.kernel.dfa import DFA, fold
 from mlverify.automata.kernel.rational import disagreement, keeps_length
 from mlverify.automata.kernel.transducer import identity
 from mlverify.automata.regular import listed_dfa
 from mlverify.automata.rules import UNSPELT
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.errors import InternalError, NoAnswer
-from mlverify.model.membership import outputs
+from mlverify.model.membership import accepts, outputs
 from mlverify.model.pattern import (
     Acceptor,
+    And,
     Filter,
+    Image,
     Map,
+    Named,
+    Not,
     Optimal,
+    Or,
+    Pattern,
     Step,
     filters,
     finite_state,
@@ -101,6 +114,31 @@ class ImageSearch:
             map = for_short_inputs(map, longest)
         inputs = to_transducer(map, alphabet).preimage(every_word(alphabet), alphabet)
         return inputs.acceptor(map.name)
+
+
+def short_members(pattern: Pattern, among: DFA, longest: int) -> DFA:
+    """Those of some words that are short and in a pattern, which need not be finite-state."""
+    alphabet = among.alphabet
+    short = among & short_words(alphabet, longest)
+
+    @cache
+    def members(part: Pattern) -> DFA:
+        if finite_state(part):
+            return short & to_dfa(part, alphabet)
+        match part:
+            case Named():
+                return members(part.body)
+            case Not():
+                return short - members(part.body)
+            case And() | Or():
+                return fold(list(map(members, part.parts)), and_ if isinstance(part, And) else or_)
+            case Optimal():
+                return short & DFA.determinise(part.solver.acceptor(longest), alphabet)
+            case Image() if finite_state(*filters(part.map)):
+                return short & DFA.determinise(part.search.acceptor(alphabet, longest), alphabet)
+        return listed_dfa(alphabet, [word for word in short.words() if accepts(part, word)])
+
+    return members(pattern)
 
 
 def tied_input(map: Map) -> Word | None:

@@ -1,5 +1,6 @@
 """Equivalence and inclusion of maps."""
 
+from contextlib import suppress
 from functools import partial
 
 from mlverify.automata.compile import every_word, step_transducer, to_transducer
@@ -26,7 +27,7 @@ from mlverify.model.verdict import Engine, Verdict
 from mlverify.verify.engines import Options, answer, bounded, by_engines
 
 EXPLAINED = 8  # wrong rows that get a tableau
-SHORT = 12  # the longest default bound for a ranking
+SHORT = (12, 8, 6, 4)  # default bounds for a ranking: the first that is cheap is taken
 
 
 def compare_maps(left: Map, right: Map, both_ways: bool, options: Options) -> Verdict:
@@ -61,29 +62,39 @@ def compare_maps(left: Map, right: Map, both_ways: bool, options: Options) -> Ve
         if bound is None and why is None:
             try:
                 word = _differing_with_ties(left, right, both_ways, alphabet)
-                return (
-                    Verdict(True, ("automata",)) if word is None else refuted_by(word, "automata")
-                )
             except PastLimit as stop:
                 why = str(stop)
+            else:
+                return judged(word, None)
         elif bound is None and (duelled := maps_duelled(left, right, both_ways)):
             if duelled.fails_at is None:
                 return Verdict(True, ("automata",))
-            verdict = up_to(duelled.fails_at)
+            verdict = judged(up_to(duelled.fails_at), duelled.fails_at)
             require(verdict.holds is False, "the counterexample is found among the short inputs")
             return verdict
         if why_not := obstacle(*filters(left), *filters(right)):
             raise NoAnswer(f"{why_not}, and a ranking no circuit")
-        verdict = up_to(bound or min(options.length(0, left, right), SHORT))
-        return (
-            verdict if bound or verdict.exact else verdict.noting(f"The bound is a default: {why}.")
-        )
+        if bound:
+            return judged(up_to(bound), bound)
+        verdict = judged(*up_to_a_cheap_bound())
+        return verdict if verdict.exact else verdict.noting(f"The bound is a default: {why}.")
 
-    def up_to(bound: int) -> Verdict:
+    def up_to(bound: int) -> Word | None:
         short = for_short_inputs(left, bound), for_short_inputs(right, bound)
-        if (word := _differing_with_ties(*short, both_ways, alphabet)) is None:
-            return Verdict(True, ("automata",), Bound(length=bound))
-        return refuted_by(word, "automata")
+        return _differing_with_ties(*short, both_ways, alphabet)
+
+    def up_to_a_cheap_bound() -> tuple[Word | None, int]:
+        easy = options.length(0, left, right)
+        *larger, least = [bound for bound in SHORT if bound <= easy] or [easy]
+        for bound in larger:
+            with suppress(PastLimit), limits.modest():
+                return up_to(bound), bound
+        return up_to(least), least
+
+    def judged(word: Word | None, bound: int | None) -> Verdict:
+        if word is not None:
+            return refuted_by(word, "automata")
+        return Verdict(True, ("automata",), Bound(length=bound) if bound else None)
 
     def question() -> Verdict:
         if (

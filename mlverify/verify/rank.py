@@ -6,15 +6,16 @@ z3 proposes an order. Each counterexample to it is a condition on the next.
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import combinations, takewhile
+from itertools import combinations
 
 from mlverify.automata.compile import every_word, to_dfa, to_transducer
-from mlverify.automata.images import for_short_inputs, require_symbols
+from mlverify.automata.images import for_short_inputs, require_symbols, short_members
 from mlverify.automata.kernel.dfa import DFA, fold
 from mlverify.automata.rankings.arenas import Gradient
 from mlverify.automata.rankings.claims import ClaimedWinners
 from mlverify.automata.rankings.rivals import Upset
 from mlverify.automata.rankings.tournament import Tournament
+from mlverify.automata.rankings.winners import Winners
 from mlverify.automata.regular import listed_dfa
 from mlverify.model import limits
 from mlverify.model.errors import NoAnswer, PastLimit, require
@@ -61,6 +62,7 @@ class _Search:
         self._tournament = Tournament(constraints, constraints.alphabet | target.alphabet)
         self._orders = Orders(len(constraints.constraints))
         self._known: dict[Condition, Upset] = {}
+        self._is_proved = False  # the order that was found holds beyond the bound too
         self._bound, self._why_bounded = options.bound, None if options.bound else obstacle(target)
         if self._why_bounded:
             self._bound = min(options.length(0, target), DEFAULT_BOUNDS[0])
@@ -80,10 +82,9 @@ class _Search:
             return to_dfa(target, alphabet)
         arenas = self._tournament.arenas.values()
         candidates = fold([arena.candidates for arena in arenas], DFA.__or__)
-        short = takewhile(lambda word: len(word) <= bound, candidates.words())
-        members = [word for word in short if accepts(target, word)]
+        members = short_members(target, candidates, bound)
         stray = word_only_in(target, candidates.acceptor("the candidates"), Options(bound))
-        return listed_dfa(alphabet, [*members, stray] if stray else members)
+        return members | listed_dfa(alphabet, [stray]) if stray else members
 
     def verdict(self) -> Verdict:
         if misfit := self._misfit():
@@ -91,7 +92,7 @@ class _Search:
         self._prepare()
         self._compare_the_first_inputs()
         while (order := self._orders.first()) is not None:
-            if self._stands(order):
+            if self._stands(order) and self._stands_beyond_the_bound(order):
                 return self._found(order)
         conditions = list(self._known)
         fewest = fewest_contradicting(conditions, conditions)
@@ -151,7 +152,24 @@ class _Search:
 
     def _stands(self, order: Sequence[int]) -> bool:
         """If it does not, the orders to come will not repeat its fault."""
-        if (upset := self._claimed.upset(order, ties=not self._is_sample)) is None:
+        return self._survives(order, self._claimed.upset(order, ties=not self._is_sample))
+
+    def _stands_beyond_the_bound(self, order: Sequence[int]) -> bool:
+        """A gradient count may have nothing left to decide, and the winners an automaton."""
+        if not self._why_bounded or obstacle(self._target):
+            return True
+        winners = Winners(self._ranked(order), self._tournament)
+        if winners.obstacle:
+            return True
+        self._is_proved = self._survives(order, self._claimed.upset_by(winners))
+        return self._is_proved
+
+    def _ranked(self, order: Sequence[int]) -> Ranking:
+        constraints = self._constraints.constraints
+        return replace(self._constraints, constraints=tuple(constraints[at] for at in order))
+
+    def _survives(self, order: Sequence[int], upset: Upset | None) -> bool:
+        if upset is None:
             return True
         costs = (self._constraints.violations(upset.input, w) for w in (upset.claimed, upset.rival))
         condition = Condition.between(*costs)
@@ -180,6 +198,10 @@ class _Search:
             verdict = verdict.noting(
                 "Each listed word wins, but some tie with words that are not listed."
             )
+        if self._is_proved:
+            return verdict.noting(
+                f"Inputs longer than {self._bound} may need more dominations: {self._why_bounded}."
+            )
         if self._bound:
             verdict = replace(verdict, bound=Bound(length=self._bound))
         if self._why_bounded:
@@ -200,8 +222,7 @@ class _Search:
         if not condition.for_winner and not condition.for_loser:
             require(not self._is_claimed(upset._replace(claimed=upset.rival)), "the tie is a fault")
         if order is not None:
-            ranked = replace(ranking, constraints=tuple(ranking.constraints[at] for at in order))
-            tableau = Tableau.of(ranked, upset.input, [upset.claimed, upset.rival])
+            tableau = Tableau.of(self._ranked(order), upset.input, [upset.claimed, upset.rival])
         return replace(tableau, intended=(upset.claimed,))
 
     def _is_claimed(self, upset: Upset) -> bool:

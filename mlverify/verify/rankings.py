@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mlverify.automata.compile import every_word, short_words, to_dfa, to_transducer
 from mlverify.automata.images import tied_input
-from mlverify.automata.kernel.convolution import SymbolPairs
+from mlverify.automata.kernel.convolution import SymbolPairs, require_pace
 from mlverify.automata.kernel.dfa import DFA
 from mlverify.automata.kernel.rational import Machine, keeps_length, minimal
 from mlverify.automata.kernel.transducer import identity
@@ -97,6 +97,8 @@ def differing_relations(
     left: Machine, right: Machine, both_ways: bool, alphabet: Alphabet
 ) -> Word | None:
     """The simplest input for which the one has an output that the other lacks."""
+    for machine in (left, right):
+        require_pace(machine, alphabet.names)
     pairs = SymbolPairs(alphabet)
     one, other = (pairs.convolution(machine, every_word(alphabet)) for machine in (left, right))
     differing = (one - other) | (other - one) if both_ways else one - other

@@ -5,7 +5,7 @@ Set RANKING_SEEDS to try more constraint sets.
 
 import os
 from collections import Counter
-from itertools import combinations, permutations
+from itertools import combinations, count, permutations
 
 import pytest
 from rankings.contests import Contest
@@ -139,6 +139,33 @@ def test_comparisons_give_the_simplest_witness_and_no_false_proof(tmp_path, seed
                 assert (result.exact, result.word) == (True, "".join(simplest)), text
         else:
             assert result.holds or len(result.word) > contest.reach, text
+
+
+@seeds(8)
+def test_a_ranking_with_no_automaton_is_held_against_a_claim_exactly(tmp_path, seed):
+    contest = next(
+        each
+        for each in map(Contest, count(1000 * seed))
+        if each.is_map == seed % 2 and solver_of(tmp_path, each).obstacle
+    )
+    optimal, claims = contest.optimal(), []
+    if contest.is_map:
+        inputs = contest.random.choice(["H+", "L+", "H L*", "H+ L+", "L* H", "[HL]+"])
+        optimal = f"{optimal} on /{inputs}/"
+        rules = ("H -> H", "H -> L", "L -> H", "H -> L / H _", "L -> H / H _")
+        others = [f"rule {{{rule}}} on /{inputs}/" for rule in rules]
+    else:
+        others = [f"associate(melodies, {way})" for way in ("left-to-right", "right-to-left")]
+        others.append(contest.optimal(contest.order[:1]))
+    for other in others:
+        claims += [f"{other} <= {optimal}", f"{optimal} <= {other}", f"{optimal} == {other}"]
+    lines = (f"claim {claim}{bound}" for claim in claims for bound in ("", " up to 6"))
+    results = mlverify.check(saved(tmp_path, contest, *lines))
+    for claim, free, bounded in zip(claims, results[::2], results[1::2], strict=True):
+        if bounded.holds:
+            assert free.holds or len(free.word) > 6, claim
+        elif not free.holds or free.exact or free.bound["length"] >= 6:
+            assert (free.holds, free.word) == (False, bounded.word), claim
 
 
 @seeds(8)

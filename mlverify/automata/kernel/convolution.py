@@ -1,16 +1,31 @@
 """A relation whose outputs keep pace with its inputs, as a DFA over pairs of symbols."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 
 from mlverify.automata.kernel.dfa import DFA
 from mlverify.automata.kernel.rational import Machine
 from mlverify.automata.kernel.transducer import Arcs, State, Transducer
+from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet, Symbol, Word
 from mlverify.model.errors import PastLimit
 
 GAP = ""  # beyond the end of the shorter word
 LAG = 40  # symbols by which an output may run ahead of its input, or behind
+
+
+def require_pace(machine: Machine, symbols: Sequence[str]) -> None:
+    """Of a minimal transducer. Only lengths are followed, as the words that wait are many more."""
+    queue = [(machine.start, 0)]
+    seen = set(queue)
+    for state, lead in queue:
+        limits.tick()
+        if abs(lead) > LAG:
+            raise PastLimit("a map here changes the length of words too much")
+        arcs = (arc for symbol in symbols for arc in machine.arcs(state, symbol))
+        new = {(target, lead + len(written) - 1) for written, target in arcs} - seen
+        seen |= new
+        queue += new
 
 
 class SymbolPairs:
@@ -24,7 +39,7 @@ class SymbolPairs:
         self.alphabet = Alphabet.of(self.pair)
 
     def convolution(self, machine: Machine, inputs: DFA) -> DFA:
-        """The pairs of a transducer, for these inputs."""
+        """The pairs of a transducer, for these inputs. Its outputs must keep pace with them."""
 
         def letters(pairs: Iterable[tuple[str, str]]) -> Word:
             return tuple(map(self.letter.__getitem__, pairs))
@@ -34,8 +49,6 @@ class SymbolPairs:
             for more, target in machine.arcs(state[0], symbol):
                 read, written = (*state[1], symbol), state[2] + more
                 size = min(len(read), len(written))
-                if max(len(read), len(written)) - size > LAG:
-                    raise PastLimit("a map here changes the length of words without bound")
                 paired = letters(zip(read, written, strict=False))
                 found.append((paired, (target, read[size:], written[size:])))
             return found
@@ -62,3 +75,19 @@ class SymbolPairs:
 
         reading: Machine = Transducer(0, arcs, lambda _: [()])
         return reading.image(relation, self.alphabet.names).determinise(self.symbols)
+
+    def with_inputs_of(self, relation: DFA) -> DFA:
+        """Of a relation with no gaps: every pair of words whose input is one of its own."""
+        inputs = self.inputs(relation)
+
+        def step(state: int | None, letter: Symbol) -> int | None:
+            read = self.pair[letter.name][0]
+            return None if state is None or read == GAP else inputs.step(state, read)
+
+        return DFA.crawl(
+            self.alphabet,
+            lambda letter: self.pair[letter.name][0],
+            0,
+            step,
+            lambda state: state is not None and inputs.is_final(state),
+        )

@@ -8,6 +8,7 @@ from mlverify.automata.kernel.search import simplest_path
 from mlverify.automata.rankings.arenas import Arena, Field, Move
 from mlverify.automata.rankings.rivals import Rivalry, Upset
 from mlverify.automata.rankings.tournament import Tournament
+from mlverify.automata.rankings.winners import Winners
 from mlverify.model.ranking import Input, Ranking
 from mlverify.model.tableau import Misfit
 
@@ -77,6 +78,23 @@ class ClaimedWinners:
         costs = [at + 1 for at in order] + ([0] if ties else [])
         found = filter(None, (rivalry.upset(costs) for rivalry in self._rivalries))
         return min(found, key=lambda upset: self._tournament.simplest(upset.input), default=None)
+
+    def upset_by(self, winners: Winners) -> Upset | None:
+        """A claim that does not win, or else an unclaimed winner, by the winners' automaton.
+
+        The claim has no stray and, if it is about melodies, no gap.
+        """
+        actual, first = winners.dfa(None), self._arenas[0]
+        if first.melody is None:
+            actual &= first.pairs.with_inputs_of(self._claimed)
+        losing = self._claimed.simplest_not_in(actual)
+        if (letters := losing or actual.simplest_not_in(self._claimed)) is None:
+            return None
+        arena = next(each for each in self._arenas if each.candidates.accepts(letters))
+        given, word = arena.input_of(letters), arena.word_of(letters)
+        if losing:
+            return Upset(given, word, next(winners.of(given)))
+        return Upset(given, next(arena.words(arena.field_for(given, self.in_arena[arena]))), word)
 
 
 def _marked(field: Field, claimed: DFA) -> Field:

@@ -97,13 +97,13 @@ class Winners:
         for bound in BOUNDS:
             try:
                 with limits.modest():
-                    self._dfa(bound)
+                    self.dfa(bound)
             except PastLimit:
                 break
             easy = bound
         return easy
 
-    def _dfa(self, longest: int | None) -> DFA:
+    def dfa(self, longest: int | None) -> DFA:
         """It is right for the inputs up to that length."""
         found = []
         for arena, left, waiting, why in self._stages:
@@ -125,7 +125,7 @@ class Winners:
 
     def acceptor(self, longest: int | None = None) -> Acceptor:
         """Of a ranking of melodies. With `longest`, it may lack the longer words."""
-        return self._dfa(longest or self._longest).acceptor("the winners")
+        return self.dfa(longest or self._longest).acceptor("the winners")
 
     def transduction(self) -> Transduction:
         """Of a ranking that is a map. It has an output for each winner."""
