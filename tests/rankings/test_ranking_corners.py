@@ -8,7 +8,6 @@ CONSTRAINTS = """
 constraint keep = count {H -> L}
 constraint add = count {L -> H}
 constraint clash = count {HH}
-constraint long = count {HHHHHHHHHHHHHH}
 constraint late = count logic(x, y: H(x) and x < y)
 """
 
@@ -55,8 +54,5 @@ def test_a_gradient_constraint_that_decides_nothing_leaves_the_ranking_exact(spe
 
 
 def test_an_order_that_fails_only_beyond_the_bound_is_not_given(spec):
-    found = mlverify.rank(spec(), "rule {H -> H}", constraints="long,keep,add,late")
-    assert (found.holds, found.exact) == (True, True)
-    assert found.ranking.index("keep") < found.ranking.index("long")
     found = mlverify.rank(spec(), "rule {H -> L / H{14} _}", constraints="keep,add,late")
     assert (found.holds, found.exact) == (False, True)

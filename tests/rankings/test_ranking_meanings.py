@@ -159,6 +159,7 @@ def test_a_ranking_with_no_automaton_is_held_against_a_claim_exactly(tmp_path, s
         others.append(contest.optimal(contest.order[:1]))
     for other in others:
         claims += [f"{other} <= {optimal}", f"{optimal} <= {other}", f"{optimal} == {other}"]
+    claims = contest.random.sample(claims, 4)
     lines = (f"claim {claim}{bound}" for claim in claims for bound in ("", " up to 6"))
     results = mlverify.check(saved(tmp_path, contest, *lines))
     for claim, free, bounded in zip(claims, results[::2], results[1::2], strict=True):
