@@ -1,6 +1,7 @@
 """Optimality Theory: violable constraints, their rankings, and violations counted directly."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple, assert_never
 
 from mlverify.model.alphabet import Alphabet, Word
@@ -9,6 +10,8 @@ from mlverify.model.definitions import mldy
 from mlverify.model.frozen import frozen, frozen_by_identity
 from mlverify.model.logic import Formula, Structure, Variable
 from mlverify.model.views import View
+
+REMEMBERED = 2_000  # words whose violations a constraint keeps
 
 
 @frozen
@@ -45,6 +48,17 @@ class Violable:
     name: str
     count: Count
     source: str  # of the count
+
+    def violations(self, alphabet: Alphabet, given: "Input", word: Word) -> int:
+        if isinstance(self.count, Unfaithful):
+            pairs = zip(given.symbols, word, strict=True)
+            return sum(pair in self.count.pairs for pair in pairs)
+        return self._in_output(alphabet, word)
+
+    @cached_property
+    def _in_output(self) -> Callable[[Alphabet, Word], int]:
+        """The tableaux of a typology show the same few words again and again."""
+        return lru_cache(REMEMBERED)(partial(_marked, self.count))
 
 
 class Input(NamedTuple):
@@ -87,10 +101,10 @@ class Ranking:
 
     def violations(self, given: Input, word: Word) -> tuple[int, ...]:
         """The meaning against which every tableau is replayed."""
-        return tuple(_counted(c.count, self.alphabet, given, word) for c in self.constraints)
+        return tuple(c.violations(self.alphabet, given, word) for c in self.constraints)
 
 
-def _counted(count: Count, alphabet: Alphabet, given: Input, word: Word) -> int:
+def _marked(count: Occurrences | Embeddings | Tuples, alphabet: Alphabet, word: Word) -> int:
     match count:
         case Occurrences(view, factors):
             seen = view.marked(alphabet, word)
@@ -98,8 +112,6 @@ def _counted(count: Count, alphabet: Alphabet, given: Input, word: Word) -> int:
         case Embeddings(ars):
             host = surface(alphabet, word)
             return sum(1 for factor in ars for _ in embeddings(factor, host))
-        case Unfaithful(pairs):
-            return sum(pair in pairs for pair in zip(given.symbols, word, strict=True))
         case Tuples(variables, formula):
             symbols: list[Collection[str]] = [(word[at],) for at in alphabet.tbus(word)]
             return Structure(surface(alphabet, word), symbols).count(variables, formula)

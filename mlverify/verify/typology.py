@@ -132,38 +132,25 @@ def _for_all_lengths(
 
 
 def _for_these(contests: Contests, size: int) -> list[_Rankings]:
-    """A set of contenders is a number, with a bit for each."""
-    marks: list[dict[tuple[int, ...], None]] = [{} for _ in range(size)]
-    bits = 0
-    # Two contests in which each constraint orders the contenders alike are decided alike.
-    for columns in dict.fromkeys(_ordinal(contenders) for _, contenders in contests):
-        for own, column in zip(marks, columns, strict=True):
-            tiers = [0] * (max(column) + 1)
-            for place, tier in enumerate(column):
-                tiers[tier] |= 1 << bits + place
-            if len(tiers) > 1:
-                own[tuple(tiers)] = None
-        bits += len(columns[0])
-    worse = [[_with_the_worse(tiers) for tiers in own] for own in marks]
+    """What is left is a set of contenders for each contest."""
 
-    def narrowed(left: int, at: int) -> int:
-        for tiers in worse[at]:
-            for tier, those_below in tiers:
-                if left & tier:
-                    left &= ~those_below
-                    break
-        return left
+    @cache
+    def best(contenders: frozenset[Costs], at: int) -> frozenset[Costs]:
+        least = min(costs[at] for costs in contenders)
+        return frozenset(costs for costs in contenders if costs[at] == least)
 
-    return list(_branched((1 << bits) - 1, cache(narrowed), size).values())
+    def narrowed(left: tuple[frozenset[Costs], ...], at: int) -> tuple[frozenset[Costs], ...]:
+        return tuple([best(contenders, at) for contenders in left])
+
+    start = tuple(dict.fromkeys(_ordinal(contenders) for _, contenders in contests))
+    return list(_branched(start, narrowed, size).values())
 
 
-def _ordinal(contenders: Contenders) -> tuple[tuple[int, ...], ...]:
+def _ordinal(contenders: Contenders) -> frozenset[Costs]:
+    """Two contests in which each constraint orders the contenders alike are decided alike."""
     columns = zip(*contenders, strict=True)
-    return tuple(tuple(map(sorted(set(column)).index, column)) for column in columns)
-
-
-def _with_the_worse(tiers: tuple[int, ...]) -> list[tuple[int, int]]:
-    return [(tier, sum(tiers[at + 1 :])) for at, tier in enumerate(tiers[:-1])]
+    places = (map(sorted(set(column)).index, column) for column in columns)
+    return frozenset(zip(*places, strict=True))
 
 
 def _winning(order: Order, contenders: Contenders) -> Costs:

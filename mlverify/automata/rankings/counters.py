@@ -32,6 +32,7 @@ class Counter:
         moves: Callable[[Any, str, str], Iterable[tuple[int, Hashable]]],
         ending: Callable[[Any], int | None],
         has_outgrown: Callable[[Any], bool] = lambda _: False,
+        sees_input: bool = False,
     ) -> None:
         states, number = [start], {start: 0}
         self.outgrown: set[int] = set()  # the states that hold a count which may have no bound
@@ -47,14 +48,20 @@ class Counter:
         def numbered(state: int, read: str, written: str) -> list[tuple[int, int]]:
             return [(cost, number_of(to)) for cost, to in moves(states[state], read, written)]
 
-        self.moves = cache(numbered)
+        self._numbered, self._sees_input = cache(numbered), sees_input
         self.ending = cache(lambda state: ending(states[state]))
+
+    def moves(self, state: int, read: str, written: str) -> list[tuple[int, int]]:
+        """Each with its cost and its target."""
+        return self._numbered(state, read if self._sees_input else written, written)
 
 
 def counter(count: Count, alphabet: Alphabet) -> Counter:
     match count:
         case Unfaithful(pairs):
-            return Counter(0, lambda _, *pair: [(int(pair in pairs), 0)], lambda _: 0)
+            return Counter(
+                0, lambda _, *pair: [(int(pair in pairs), 0)], lambda _: 0, sees_input=True
+            )
         case Occurrences(view, factors):
             finder = occurrences(alphabet, [(view, factor) for factor in factors])
             return Counter(
@@ -101,7 +108,7 @@ class _TupleCounter:
     ) -> None:
         self._alphabet, self._parts = alphabet, parts
         self._automata = [FormulaAutomaton(alphabet, formula) for _, formula in parts]
-        self._continued = cache(self._continuations)
+        self._continued, self._settled = cache(self._continuations), cache(self._fate)
 
     def counter(self) -> Counter:
         runs = tuple((_Run(at, nodes, 0), 1) for at, (nodes, _) in enumerate(self._parts))
@@ -110,7 +117,7 @@ class _TupleCounter:
             start, self._moves, self._ending, lambda t: any(n > WAITING for _, n in t.waiting)
         )
 
-    def _settled(self, run: _Run) -> bool | None:
+    def _fate(self, run: _Run) -> bool | None:
         return self._automata[run.part].settled(run.state)
 
     def _holds(self, run: _Run) -> bool:
