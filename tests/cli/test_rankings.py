@@ -123,6 +123,12 @@ def test_a_typology_flags_a_pathology(cli):
     assert cli("typology", "m.mlv", "--require-exact").status == 3
 
 
+def test_a_gradient_count_that_can_be_satisfied_leaves_an_automaton():
+    leftmost = "optimal(count logic(x, y: x < y and H(y)) >> count {H -> L, L -> H})"
+    assert mlverify.equiv(leftmost, "rule {H -> L / . _}")
+    assert mlverify.classify(leftmost, "isl")[0].parameters == {"k": 2}
+
+
 @pytest.mark.parametrize("subject", ["m.mlv:longest", "p.mlv:short_highs"])
 def test_an_exported_ranking_reads_back(cli, subject):
     assert cli("export", subject, "--to", "mlv", "-o", "out.mlv").status == 0

@@ -9,6 +9,7 @@ from mlverify.automata.kernel.paths import START
 from mlverify.automata.rankings.arenas import Arena, Costs, Field, Gradient
 from mlverify.automata.rankings.counters import counter
 from mlverify.automata.rankings.pruning import has_ties, survivors
+from mlverify.automata.rankings.satisfaction import satisfying
 from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.errors import PastLimit
@@ -48,7 +49,8 @@ class Tournament:
                     found = survivors(arena, candidates, self.counter(constraint.count))
                     why = f"no automaton was found for the candidates that survive {name}"
                 except Gradient:
-                    found, why = None, f"{name} is gradient, and no automaton keeps its count"
+                    found = satisfying(arena, candidates, constraint.count)
+                    why = f"{name} is gradient, and no automaton keeps its count"
                 if found is None and not has_ties(arena, candidates):
                     return candidates
         except PastLimit:

@@ -1,0 +1,47 @@
+"""Where some candidate satisfies a constraint, its count does not matter, gradient or not."""
+
+from functools import reduce
+from operator import and_
+
+from mlverify.automata.grammars import avoiding
+from mlverify.automata.kernel.dfa import DFA
+from mlverify.automata.kernel.transducer import Arcs, Transducer
+from mlverify.automata.logic import sentence_dfa
+from mlverify.automata.rankings.arenas import Arena
+from mlverify.model.alphabet import Alphabet
+from mlverify.model.logic import exists, neg
+from mlverify.model.ranking import Count, Embeddings, Tuples
+
+
+def satisfying(arena: Arena, candidates: DFA, count: Count) -> DFA | None:
+    """The candidates with no violation, if every input has one."""
+    if (words := _without_violations(count, arena.alphabet)) is None:
+        return None
+
+    def written(_state: int, letter: str) -> Arcs[str]:
+        symbol = arena.pair[letter][1]
+        return [((symbol,), 0)] if symbol in arena.alphabet else []
+
+    clean = candidates & Transducer(0, written, lambda _: [()]).preimage(words, arena.letters)
+    return clean if _inputs(arena, clean) == _inputs(arena, candidates) else None
+
+
+def _without_violations(count: Count, alphabet: Alphabet) -> DFA | None:
+    """Only these kinds of count can be gradient."""
+    if isinstance(count, Embeddings) and count.factors:
+        return reduce(and_, (avoiding(alphabet, factor) for factor in count.factors))
+    if isinstance(count, Tuples):
+        violated = count.formula
+        for variable in reversed(count.variables):
+            violated = exists(variable, violated)
+        return sentence_dfa(alphabet, neg(violated))
+    return None
+
+
+def _inputs(arena: Arena, candidates: DFA) -> DFA:
+    """For one melody, an input is just a length, and is written in one symbol."""
+    if arena.melody is None:
+        return arena.pairs.inputs(candidates)
+    tally = Alphabet.of(["|"])
+    counting: Transducer[str, str] = Transducer(0, lambda *_: [(tally.names, 0)], lambda _: [()])
+    return counting.image(candidates, arena.letters.names).determinise(tally)
