@@ -1,6 +1,6 @@
 """Optimality Theory: violable constraints, their rankings, and violations counted directly."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from functools import cached_property, lru_cache, partial
 from typing import NamedTuple, assert_never
 
@@ -87,6 +87,9 @@ class Ranking:
     alphabet: Alphabet
     constraints: tuple[Violable, ...]  # the highest first
     melodies: tuple[Word, ...] | None = None
+
+    def in_order(self, order: Iterable[int]) -> "Ranking":
+        return Ranking(self.alphabet, tuple(self.constraints[at] for at in order), self.melodies)
 
     def is_candidate(self, given: Input, word: Word) -> bool:
         alphabet = self.alphabet

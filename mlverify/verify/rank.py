@@ -158,15 +158,11 @@ class _Search:
         """A gradient count may have nothing left to decide, and the winners an automaton."""
         if not self._why_bounded or obstacle(self._target):
             return True
-        winners = Winners(self._ranked(order), self._tournament)
+        winners = Winners(self._constraints.in_order(order), self._tournament)
         if winners.obstacle:
             return True
         self._is_proved = self._survives(order, self._claimed.upset_by(winners))
         return self._is_proved
-
-    def _ranked(self, order: Sequence[int]) -> Ranking:
-        constraints = self._constraints.constraints
-        return replace(self._constraints, constraints=tuple(constraints[at] for at in order))
 
     def _survives(self, order: Sequence[int], upset: Upset | None) -> bool:
         if upset is None:
@@ -222,7 +218,7 @@ class _Search:
         if not condition.for_winner and not condition.for_loser:
             require(not self._is_claimed(upset._replace(claimed=upset.rival)), "the tie is a fault")
         if order is not None:
-            tableau = Tableau.of(self._ranked(order), upset.input, [upset.claimed, upset.rival])
+            tableau = Tableau.of(ranking.in_order(order), upset.input, [upset.claimed, upset.rival])
         return replace(tableau, intended=(upset.claimed,))
 
     def _is_claimed(self, upset: Upset) -> bool:

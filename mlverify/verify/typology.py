@@ -30,7 +30,8 @@ AUTOMATA = 2_000  # times that an exact one may narrow the candidates by a const
 
 Left = TypeVar("Left", bound=Hashable)  # the candidates that are still in the running
 Order = tuple[int, ...]
-Contests = list[tuple[Input, Contenders]]
+Rivals = frozenset[Costs]  # for each constraint, the place of each contender among the others
+Contests = list[tuple[Input, Rivals]]
 
 
 class _Rankings(NamedTuple):
@@ -70,9 +71,13 @@ def typology(subject: str, constraints: Ranking, options: Options) -> Typology:
     longest = options.bound or tournament.length_with(INPUTS, LONGEST)
     contests = _contests(tournament, constraints, longest)
     bound: int | None = longest
-    notes, languages = [], None
+    notes, languages = [], _for_these(contests, size)
     if options.bound is None:
         try:
+            # These automata are needed anyway, and they mostly show at once if some has none.
+            for each in languages:
+                if why := Winners(constraints.in_order(each.first), tournament).obstacle:
+                    raise PastLimit(why)
             exactly = _for_all_lengths(tournament, constraints)
             contests += _telling_the_rest(tournament, constraints, exactly, contests)
             bound, languages = None, list(exactly.values())
@@ -82,8 +87,6 @@ def typology(subject: str, constraints: Ranking, options: Options) -> Typology:
         raise NoAnswer(
             f"an exact answer was required, and this one holds only up to length {bound}"
         )
-    if languages is None:
-        languages = _for_these(contests, size)
     require(sum(each.number for each in languages) == factorial(size), "every ranking is counted")
     if constraints.melodies is None and not any(
         isinstance(c.count, Unfaithful) for c in constraints.constraints
@@ -100,16 +103,19 @@ def typology(subject: str, constraints: Ranking, options: Options) -> Typology:
 
 
 def _contests(tournament: Tournament, constraints: Ranking, longest: int) -> Contests:
-    """Those with a choice to make, simplest first."""
+    """Those with a choice to make, simplest first. Of those that are decided alike, just one."""
     found = [
-        contest
+        (given, _ordinal(contenders))
         for arena in tournament.arenas.values()
-        for contest in tournament.contests(
+        for given, contenders in tournament.contests(
             arena, arena.field(arena.candidates, longest), constraints.constraints
         )
-        if len(contest[1]) > 1
+        if len(contenders) > 1
     ]
-    return sorted(found, key=lambda contest: tournament.simplest(contest[0]))
+    simplest: dict[Rivals, Input] = {}
+    for given, rivals in sorted(found, key=lambda contest: tournament.simplest(contest[0])):
+        simplest.setdefault(rivals, given)
+    return [(given, rivals) for rivals, given in simplest.items()]
 
 
 def _for_all_lengths(
@@ -135,25 +141,25 @@ def _for_these(contests: Contests, size: int) -> list[_Rankings]:
     """What is left is a set of contenders for each contest."""
 
     @cache
-    def best(contenders: frozenset[Costs], at: int) -> frozenset[Costs]:
+    def best(contenders: Rivals, at: int) -> Rivals:
         least = min(costs[at] for costs in contenders)
         return frozenset(costs for costs in contenders if costs[at] == least)
 
-    def narrowed(left: tuple[frozenset[Costs], ...], at: int) -> tuple[frozenset[Costs], ...]:
+    def narrowed(left: tuple[Rivals, ...], at: int) -> tuple[Rivals, ...]:
         return tuple([best(contenders, at) for contenders in left])
 
-    start = tuple(dict.fromkeys(_ordinal(contenders) for _, contenders in contests))
+    start = tuple(rivals for _, rivals in contests)
     return list(_branched(start, narrowed, size).values())
 
 
-def _ordinal(contenders: Contenders) -> frozenset[Costs]:
+def _ordinal(contenders: Contenders) -> Rivals:
     """Two contests in which each constraint orders the contenders alike are decided alike."""
     columns = zip(*contenders, strict=True)
     places = (map(sorted(set(column)).index, column) for column in columns)
     return frozenset(zip(*places, strict=True))
 
 
-def _winning(order: Order, contenders: Contenders) -> Costs:
+def _winning(order: Order, contenders: Rivals) -> Costs:
     return min(contenders, key=itemgetter(*order))
 
 
@@ -176,7 +182,8 @@ def _telling_the_rest(
         for arena, mine, theirs in zip(tournament.arenas.values(), one, other, strict=True):
             if letters := mine.simplest_not_in(theirs):
                 field = arena.field_for(arena.input_of(letters), arena.candidates)
-                more += tournament.contests(arena, field, constraints.constraints)
+                [(given, contenders)] = tournament.contests(arena, field, constraints.constraints)
+                more.append((given, _ordinal(contenders)))
                 break
     return more
 
@@ -206,11 +213,10 @@ def _telling_forms(orders: list[Order], contests: Contests) -> Iterator[list[Inp
 def _language(
     tournament: Tournament, constraints: Ranking, rankings: _Rankings, inputs: list[Input]
 ) -> Language:
-    ranked = tuple(constraints.constraints[at] for at in rankings.first)
-    ranking = replace(constraints, constraints=ranked)
+    ranking = constraints.in_order(rankings.first)
     winners = Winners(ranking, tournament)
     tableaux = tuple(filter(None, map(winners.tableau, inputs)))
-    names = tuple(constraint.name for constraint in ranked)
+    names = tuple(constraint.name for constraint in ranking.constraints)
     language = Language(rankings.number, names, tableaux, winners.obstacle)
     if winners.obstacle:
         return language

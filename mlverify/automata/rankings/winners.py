@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 from operator import or_
 
@@ -19,6 +19,7 @@ from mlverify.model.rules import Arc, Transduction
 from mlverify.model.tableau import Tableau
 
 TIES = 6  # so many winners are listed in a tableau
+REPLAYED = 32  # inputs whose winners are kept, as a witness is replayed more than once
 BOUNDS = (4, 6, 8, 12, 16)  # to choose a default from
 
 
@@ -30,6 +31,7 @@ class Winners:
     ) -> None:
         self.ranking, self._longest = ranking, longest
         self.tournament = tournament or Tournament(ranking)
+        self._winning = lru_cache(REPLAYED)(self._winning_paths)
 
     def up_to(self, longest: int) -> "Winners":
         return Winners(self.ranking, self.tournament, longest)
@@ -38,9 +40,11 @@ class Winners:
         """Simplest first."""
         if given.is_melody and given.symbols not in self.tournament.arenas:
             return iter(())
+        return self.tournament.arena_of(given).words(self._winning(given))
+
+    def _winning_paths(self, given: Input) -> Field:
         arena = self.tournament.arena_of(given)
-        field = arena.field_for(given, arena.candidates)
-        return arena.words(self._best(arena, field, self.ranking.constraints))
+        return self._best(arena, arena.field_for(given, arena.candidates), self.ranking.constraints)
 
     def _best(self, arena: Arena, field: Field, constraints: Sequence[Violable]) -> Field:
         for constraint in constraints:
