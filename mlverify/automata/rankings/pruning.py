@@ -12,6 +12,8 @@ from mlverify.automata.rankings.rivals import Rivalry, duels
 from mlverify.model import limits
 
 REACHES = (2, 4, 8)
+# An automaton that has grown by more than this is counting, and a wider reach only swells it.
+SPARE_STATES, GROWTH = 100, 8
 Leads = tuple[tuple[int, float], ...]  # for each node, by how much its best rival is worse so far
 
 
@@ -19,7 +21,7 @@ def survivors(arena: Arena, candidates: DFA, counter: Counter) -> DFA | None:
     """None if no automaton was found for them.
 
     A rival is followed only while the difference stays within some reach. What is left holds all
-    the survivors, and is exact if none of it beats another.
+    the survivors, and is exact if no candidate beats any of it.
     """
     field = arena.scored(arena.field(candidates), counter, any_length=True)
     if Rivalry(arena, field, field).stands([0]):
@@ -27,8 +29,10 @@ def survivors(arena: Arena, candidates: DFA, counter: Counter) -> DFA | None:
     for reach in REACHES:
         left = unbeaten(arena, field, reach)
         rest = arena.scored(arena.field(left), counter, any_length=True)
-        if Rivalry(arena, rest, rest).stands([0]):
+        if Rivalry(arena, rest, field).stands([0]):
             return left
+        if len(left) > SPARE_STATES + GROWTH * len(field.arcs):
+            break
     return None
 
 
