@@ -47,7 +47,11 @@ def ranked(found: Ranked) -> Data:
         {"above": d.above, "below": d.below, "tableaux": list(map(_comparison, d.comparisons))}
         for d in found.needed
     ]
-    return {"ranking": list(found.ranking), "dominations": needed}
+    alternatives = [
+        {"above": list(each.above), "below": each.below, "tableaux": [_comparison(each.comparison)]}
+        for each in found.alternatives
+    ]
+    return {"ranking": list(found.ranking), "dominations": needed, "alternatives": alternatives}
 
 
 def unrankable(found: Unrankable) -> Data:

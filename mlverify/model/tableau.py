@@ -54,11 +54,21 @@ class Domination:
 
 
 @frozen
+class Alternative:
+    """In every ranking that will do, at least one of these constraints is above the other."""
+
+    above: tuple[str, ...]
+    below: str
+    comparison: Tableau
+
+
+@frozen
 class Ranked:
     """A ranking that gives the target."""
 
     ranking: tuple[str, ...]
     needed: tuple[Domination, ...]  # without those that follow from two others
+    alternatives: tuple[Alternative, ...] = ()  # those that the search met
 
 
 @frozen

@@ -31,6 +31,38 @@ def contradict(conditions: Collection[Condition]) -> bool:
     return bool(conditions) and all(each.for_winner <= for_losers for each in conditions)
 
 
+def _can_be_met(conditions: list[Condition]) -> bool:
+    """By recursive constraint demotion (Tesar and Smolensky 1998)."""
+    while conditions:
+        limits.tick()
+        demoted = frozenset[int]().union(*(each.for_loser for each in conditions))
+        unmet = [each for each in conditions if each.for_winner <= demoted]
+        if len(unmet) == len(conditions):
+            return False
+        conditions = unmet
+    return True
+
+
+def alternatives(
+    conditions: Sequence[Condition], needed: Collection[tuple[int, int]]
+) -> dict[Condition, Condition]:
+    """What the conditions ask beyond these dominations: that one of several be above another.
+
+    Each comes with the condition that asks it, and none follows from the rest.
+    """
+    found: dict[Condition, Condition] = {}
+    for each in conditions:
+        for below in sorted(each.for_loser):
+            if not any((above, below) in needed for above in each.for_winner):
+                found.setdefault(Condition(each.for_winner, frozenset([below])), each)
+    single = [Condition(frozenset([above]), frozenset([below])) for above, below in sorted(needed)]
+    for one in reversed(list(found)):
+        others = [*single, *(each for each in found if each != one)]
+        if not _can_be_met([*others, Condition(one.for_loser, one.for_winner)]):
+            del found[one]
+    return found
+
+
 def fewest_contradicting(
     conditions: Sequence[Condition], starts: Sequence[Condition]
 ) -> tuple[Condition, ...]:

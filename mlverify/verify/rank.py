@@ -23,11 +23,11 @@ from mlverify.model.membership import accepts, outputs
 from mlverify.model.pattern import Map, Pattern, filters, obstacle
 from mlverify.model.ranking import Ranking
 from mlverify.model.sizes import Bound
-from mlverify.model.tableau import Domination, Misfit, Ranked, Tableau, Unrankable
+from mlverify.model.tableau import Alternative, Domination, Misfit, Ranked, Tableau, Unrankable
 from mlverify.model.unread import Readings, doubt
 from mlverify.model.verdict import Engine, Verdict
 from mlverify.verify.compare import word_only_in
-from mlverify.verify.conditions import Condition, contradict, fewest_contradicting
+from mlverify.verify.conditions import Condition, alternatives, contradict, fewest_contradicting
 from mlverify.verify.engines import Options, answer
 from mlverify.verify.rankings import same_length_pairs
 
@@ -192,7 +192,15 @@ class _Search:
         dominations = (
             Domination(names[a], names[b], self._forcing(a, b, order)) for a, b in direct
         )
-        witness = Ranked(tuple(names[at] for at in order), tuple(dominations))
+        choices = (
+            Alternative(
+                tuple(names[at] for at in order if at in either.for_winner),
+                names[min(either.for_loser)],
+                self._comparison(condition, order),
+            )
+            for either, condition in alternatives(list(self._known), needed).items()
+        )
+        witness = Ranked(tuple(names[at] for at in order), tuple(dominations), tuple(choices))
         verdict = Verdict(True, ENGINES, witness=witness)
         if self._is_sample and self._claimed.upset(order, ties=True):
             verdict = verdict.noting(

@@ -85,6 +85,14 @@ def test_rank_gives_the_dominations_that_are_needed(cli):
     assert "keep ≫ add" in cli("rank", "m.mlv", "plateau").out
 
 
+def test_rank_says_where_one_of_two_constraints_will_do(cli):
+    Path("m.mlv").write_text(MAPS + "constraint ident = count {H -> L, L -> H}", encoding="utf-8")
+    found = cli("rank", "m.mlv", "rule {}", "--json").first["witness"]
+    choices = {(frozenset(each["above"]), each["below"]) for each in found["alternatives"]}
+    assert found["dominations"] == []
+    assert choices == {(frozenset([name, "ident"]), "trough") for name in ("keep", "add")}
+
+
 def test_rank_shows_the_tableaux_that_contradict(cli):
     done = cli("rank", "p.mlv", "/H L+ | L H+/", "--melodies", "melodies", "--json")
     assert (done.status, done.first["ranking"]) == (1, None)

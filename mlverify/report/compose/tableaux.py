@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from mlverify.model.alphabet import Alphabet
 from mlverify.model.ranking import Input
 from mlverify.model.tableau import Entrant, Misfit, Ranked, Tableau, Unrankable
-from mlverify.report.compose.phrases import code, counted, faint, joined, say, strong
+from mlverify.report.compose.phrases import code, counted, faint, joined, listed, say, strong
 from mlverify.report.document import Block, Fold, Item, Table, Text
 from mlverify.report.draw.words import word_text
 
@@ -85,14 +85,16 @@ def _comparisons(found: Sequence[Tableau]) -> Table:
 
 def ranked(found: Ranked) -> list[Block]:
     blocks: list[Block] = [say("This ranking gives it: ", ranking_text(found.ranking), ".")]
-    if not found.needed:
-        return [*blocks, say("No one constraint was found that must always be above another.")]
-    blocks.append(say("Every ranking that gives it has these dominations, and all that follow:"))
+    if not found.needed and not found.alternatives:
+        return [*blocks, say("No domination was found to be needed.")]
+    blocks.append(say("Every ranking that gives it has these dominations:"))
     for needed in found.needed:
         title = ranking_text([needed.above, needed.below])
         blocks.append(Item(None, "•", title, body=[_comparisons(needed.comparisons)]))
-    either = "An order that has them may still fail, if one of several must be above another."
-    return [*blocks, say(either), _key()]
+    for either in found.alternatives:
+        title = listed(list(map(code, either.above)), last="or"), " ≫ ", code(either.below)
+        blocks.append(Item(None, "•", title, body=[_comparisons([either.comparison])]))
+    return [*blocks, _key()]
 
 
 def unrankable(found: Unrankable) -> list[Block]:
