@@ -1,6 +1,6 @@
 """Questions about all the rankings of a spec's constraints."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from os import PathLike, fspath
 from pathlib import Path
@@ -39,8 +39,10 @@ class _Constraints(Context):
             raise InputError("it defines no constraint", Place(fspath(file)))
         if isinstance(names, str):
             names = names.replace(",", " ").split()
+        elif names is not None and not isinstance(names, Iterable):
+            raise InputError(f"the constraints are given by their names, not as {names!r}")
         self.chosen: list[Violable] = [
-            constraint_called(name, defined, self.spec.scope.constraint)
+            constraint_called(str(name), defined, self.spec.scope.constraint)
             for name in (defined if names is None else names)
         ]
 

@@ -11,7 +11,7 @@ from mlverify.model.ar import surface
 from mlverify.model.errors import InputError, NoAnswer
 from mlverify.model.pattern import Map, Named, Pattern, joint_alphabet, named
 from mlverify.spec import words
-from mlverify.spec.cursor import HYPHENATED, LETTER, QUOTED, Cursor
+from mlverify.spec.cursor import GAP, HYPHENATED, LETTER, QUOTED, Cursor
 from mlverify.spec.expressions import ExpressionParser, Scope, as_map, may_be_a_map
 from mlverify.verify.claims import (
     Belongs,
@@ -29,7 +29,9 @@ from mlverify.verify.claims import (
 _SUBJECT_WORD = re.compile(
     rf"(?:{LETTER}|[#.]|{QUOTED}|[^\S\n])+?(?=\s+(?:not\s+in|in|contains|avoids)(?!{LETTER}))", re.I
 )
-_CONSTRAINT_SET = re.compile(r"\{.*?\}(?:\s|//[^\n]*)*can(?:\s*not)?\s+derive\b", re.I | re.S)
+_CONSTRAINT_SET = re.compile(
+    rf"\{{(?>{QUOTED}|{GAP}|.)*?\}}{GAP}*can(?:{GAP}*not)?{GAP}+derive\b", re.I
+)
 _BOUND = re.compile(r"\bup\s+to\s+([0-9]{1,4})(?:\s+over\s+ars)?$", re.I)
 
 

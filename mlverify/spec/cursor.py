@@ -23,7 +23,8 @@ _STRING = re.compile(r'"((?:\\"|[^"\n])*)"|[“„]([^“”"\n]*)[“”"]')
 REGEX = rf"/(?:{QUOTED}|[^/])*+/"
 _BEFORE_CONTEXT = rf'(?:[-–—−]>|→)(?:{QUOTED}|[^/"(){{}},>→])*+/(?!/)'  # this slash opens no regex
 _PIECES = re.compile(rf'{QUOTED}|"[^"\n]*"|//[^\n]*|{_BEFORE_CONTEXT}|{REGEX}|[^"/\-–—−→]+|.')
-_BLANK = re.compile(r"(?:\s|//[^\n]*)*")
+GAP = r"(?:\s|//[^\n]*+)"  # white space or a whole comment; whatever looks ahead must pass both
+_BLANK = re.compile(GAP + "*")
 _NUMBER = re.compile(r"[0-9]+")
 _PLAIN = str.maketrans("–—−", "---")  # as a word processor leaves a hyphen
 _TYPESET = {"->": "→", "<->": "↔", "<=": "≤", ">=": "≥", "!=": "≠"}
@@ -162,4 +163,6 @@ class Cursor:
         hint = did_you_mean(found, keywords)
         if found == "#":
             hint = "; a comment starts with //"
+        elif self.on_new_line and found.casefold() in ("map", "constraint"):
+            hint = f"; a definition is written {found} NAME = …, with no space in the name"
         return self.error(f"expected {wanted}, but found {found!r}{hint}")

@@ -43,7 +43,7 @@ from mlverify.model.regex import Regex
 from mlverify.model.rules import Pairs, Transduction
 from mlverify.model.views import MELODY, SUBSEQUENCE, SUBSTRING, TierView, View
 from mlverify.spec import sources, words
-from mlverify.spec.cursor import HYPHENATED, NAME, QUOTED, Cursor, unquoted
+from mlverify.spec.cursor import GAP, HYPHENATED, NAME, QUOTED, Cursor, unquoted
 from mlverify.spec.logic import SentenceParser
 from mlverify.spec.regex import Names, regular
 
@@ -52,16 +52,25 @@ if TYPE_CHECKING:
     from mlverify.spec.rankings import RankingParser
 
 KEYWORDS = ("forbid", "weighted", "logic", "words", "att", "learn")
+HOW_TO_WRITE = {
+    "rule": "a rule is written as in rule {H -> L / H _} or rule left-to-right {…}",
+    "count": "a count stands in a ranking, or is named as in constraint clash = count {HH}",
+    "optimal": "a ranking is written as in optimal(C1 >> C2)",
+    "associate": "association is written as in associate({HL}, left-to-right)",
+    "sources": "sources are written as in sources(MAP, PATTERN)",
+    "pairs": 'pairs are written as in pairs("verbs.csv", from="UR", to="SR")',
+}
 _WEIGHT = re.compile(r"[0-9]{1,30}/0*[1-9][0-9]{0,29}|[0-9]{0,30}\.?[0-9]{1,30}(?![0-9])")
 _BARE = re.compile(r"[^\s,(){}\"“”]+")
 # These are not reserved: without what follows them here, each is a name like any other.
 _NEW_FORM = re.compile(
-    r"(?:partial|pairs|sources|associate|optimal)(?=\s*\()"
-    r"|rule(?=\s*\{|\s+(?:tier\s*\(|(?:logic|melody|left.to.right|right.to.left)\b))",
+    rf"(?:partial|pairs|sources|associate|optimal)(?={GAP}*\()"
+    rf"|rule(?={GAP}*\{{|{GAP}+(?:tier|logic|melody|left.to.right|right.to.left)\b)",
     re.I,
 )
-_PAIRS = re.compile(rf'\{{(?:{QUOTED}|//[^\n]*|[^,{{}}"])*?(?:[-–—−]>|(→))')
+_PAIRS = re.compile(rf'\{{(?>{QUOTED}|{GAP}|[^,{{}}"])*?(?:[-–—−]>|(→))')
 _FORM = re.compile(QUOTED)
+_ARROW = re.compile("[-–—−]>|→")
 _OPENS_REGEX = re.compile("(?=/)")
 
 
@@ -125,6 +134,7 @@ class ExpressionParser:
         self._cursor = cursor
         self._scope = scope
         self._alphabet = scope.alphabet
+        self._after_on = False  # there, a `then` or an `on` belongs to the map before
 
     def expression(self) -> Pattern:
         return self._operand(self.pattern_or_map)
@@ -133,9 +143,12 @@ class ExpressionParser:
         at = self._cursor.at
         return self.as_map(self.pattern_or_map(), at)
 
-    def pattern_or_map(self) -> Pattern | Map:
+    def pattern_or_map(self, after_on: bool = False) -> Pattern | Map:
+        outside, self._after_on = self._after_on, after_on
         with self._cursor.blaming(self._cursor.at), self._cursor.nested():
-            return self._joined("|", self._difference, either)
+            found = self._joined("|", self._difference, either)
+        self._after_on = outside
+        return found
 
     def _difference(self) -> Pattern | Map:
         return self._joined("-", self._intersection, lambda a, *rest: minus(a, either(*rest)))
@@ -177,7 +190,7 @@ class ExpressionParser:
     def _composition(self) -> Pattern | Map:
         cursor, start = self._cursor, self._cursor.at
         first = self._restricted()
-        if not may_be_a_map(first) or not cursor.accept("then"):
+        if self._after_on or not may_be_a_map(first) or not cursor.accept("then"):
             return first
         steps = list(as_map(first).steps)
         while True:
@@ -191,13 +204,14 @@ class ExpressionParser:
         found = self._atom()
         if may_be_a_map(found) and cursor.accept("("):
             return self._maps.image(as_map(found), start)
-        while may_be_a_map(found) and cursor.accept("on"):
-            steps = [restriction(self._named_pattern()), *as_map(found).steps]
+        while not self._after_on and may_be_a_map(found) and cursor.accept("on"):
+            steps = [restriction(self._named_pattern(after_on=True)), *as_map(found).steps]
             found = cascade(cursor.since(start), steps)
         return found
 
-    def _named_pattern(self) -> Pattern:
-        start, found = self._cursor.at, self.expression()
+    def _named_pattern(self, after_on: bool = False) -> Pattern:
+        start = self._cursor.at
+        found = self.as_pattern(self.pattern_or_map(after_on), start)
         return found if isinstance(found, Named) else named(self._cursor.since(start), found)
 
     @cached_property
@@ -280,7 +294,10 @@ class ExpressionParser:
                 )
             case "learn":
                 return self._learn(start)
-        return self._scope.pattern_or_map(cursor.need(NAME, "a name")[0])
+        name = cursor.need(NAME, "a name")[0]
+        if cursor.peek(_ARROW):
+            raise InputError(HOW_TO_WRITE["rule"])
+        return self._scope.pattern_or_map(name)
 
     def _is_own_map(self, name: str) -> bool:
         return name in self._scope.maps and name.casefold() != "rule"

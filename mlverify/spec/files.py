@@ -26,8 +26,15 @@ from mlverify.model.pattern import (
 )
 from mlverify.model.ranking import Violable
 from mlverify.spec import sources, words
-from mlverify.spec.cursor import LETTER, NAME, STATEMENTS, Cursor
-from mlverify.spec.expressions import KEYWORDS, ExpressionParser, Scope, a_constraint, not_a_pattern
+from mlverify.spec.cursor import GAP, LETTER, NAME, STATEMENTS, Cursor
+from mlverify.spec.expressions import (
+    HOW_TO_WRITE,
+    KEYWORDS,
+    ExpressionParser,
+    Scope,
+    a_constraint,
+    not_a_pattern,
+)
 
 if TYPE_CHECKING:
     from mlverify.verify.claims import Claim
@@ -36,10 +43,12 @@ _PACKAGE = Path(__file__).parent.parent
 # A wheel carries specs/ inside the package; a checkout has it beside the package.
 PAPERS = _PACKAGE / "specs" if (_PACKAGE / "specs").is_dir() else _PACKAGE.parent / "specs"
 
+# As the field writes them: *CLASH, Max-IO, Ident(H). They are found in order to be refused.
+_WOULD_BE_NAME = re.compile(rf"[*#]*{LETTER}[^\s=<>,]*+(?<!!)(?={GAP}*=(?!=))")
 # `map` and `constraint` are not reserved: they start a statement only before `NAME =`.
 _STATEMENT = re.compile(
     rf"^[^\S\n]*((?:alphabet|pattern|claim)(?!{LETTER})"
-    rf"|(?:map|constraint)(?=[^\S\n]+{LETTER}+\s*=(?!=)))",
+    rf"|(?:map|constraint)(?={GAP}+{_WOULD_BE_NAME.pattern}))",
     re.I | re.M,
 )
 
@@ -103,6 +112,10 @@ class Spec:
         return Cursor(self._text, self._file, start, end)
 
     def _note_definition(self, cursor: Cursor) -> str:
+        if (written := cursor.peek(_WOULD_BE_NAME)) and not NAME.fullmatch(written[0]):
+            plain = "_".join(NAME.findall(written[0]))
+            sign = NAME.sub("", written[0])[0]
+            raise cursor.error(f"a name cannot have {sign} in it; write {plain}, for instance")
         found = cursor.need(NAME, "a name")
         if found[0] in self._definitions:
             raise cursor.error(f"{found[0]} is defined twice", found.start())
@@ -201,6 +214,8 @@ def built_in(name: str, others: list[str] | None = None) -> Pattern:
     files = sorted(path.stem for path in PAPERS.glob("*.mlv"))
     if name in files and (pattern := _paper(name)):
         return pattern
+    if advice := HOW_TO_WRITE.get(name.casefold()):
+        raise InputError(f"unknown pattern {name}; {advice}")
     known = list(filter(_paper, files))
     hint = did_you_mean(name, [*(others or ()), *known, *KEYWORDS])
     raise InputError(

@@ -64,7 +64,10 @@ class MapParser:
         def pair() -> Pair:
             word = rules.input_word(cursor, self.alphabet, self.names)
             cursor.expect("->")
-            return Pair(word, rules.replacement(cursor, self.alphabet, self.names))
+            output = rules.replacement(cursor, self.alphabet, self.names)
+            if cursor.text.startswith("/", cursor.at):
+                raise cursor.error("a listed pair has no context; for a rule, write rule {…}")
+            return Pair(word, output)
 
         return Pairs(self.alphabet, tuple(cursor.listed(pair, "}")))
 
@@ -110,6 +113,8 @@ class MapParser:
         at, melodies = cursor.at, self.pattern()
         if not finite_state(melodies):
             raise cursor.error("melodies that count cannot be associated", at)
+        if cursor.accept(")"):
+            raise cursor.error("associate needs a direction: left-to-right or right-to-left", start)
         cursor.expect(",")
         how = cursor.at
         if (direction := rules.direction(cursor)) is None:

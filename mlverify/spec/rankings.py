@@ -36,13 +36,13 @@ from mlverify.model.ranking import (
 from mlverify.model.unread import doubt
 from mlverify.model.views import View
 from mlverify.spec import rules, words
-from mlverify.spec.cursor import LETTER, NAME, Cursor
+from mlverify.spec.cursor import GAP, LETTER, NAME, Cursor
 from mlverify.spec.logic import SentenceParser
 from mlverify.spec.regex import Names
 from mlverify.verify.claims import CanDerive
 
-_COUNT = re.compile(r"count(?=\s*\{|\s+(?:melody|tier|subsequence|ar|logic)\b)", re.I)
-_RANKED_NAME = re.compile(rf"{LETTER}+\s*(?:>|≫|»|\))")
+_COUNT = re.compile(rf"count(?={GAP}*\{{|{GAP}+(?:melody|tier|subsequence|ar|logic)\b)", re.I)
+_RANKED_NAME = re.compile(rf"{LETTER}+{GAP}*(?:>|≫|»|\))")
 _DOMINATES = (">>", "≫", "»")
 
 

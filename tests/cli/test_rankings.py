@@ -160,3 +160,27 @@ def test_a_slip_is_named_and_placed(cli, text, message):
     Path("slip.mlv").write_text(f"{MAPS}{text}\nclaim utp == utp", encoding="utf-8")
     done = cli("check", "slip.mlv")
     assert done.status == 2 and message in done.err and "slip.mlv:7:" in done.err
+
+
+def test_a_target_with_other_symbols_is_blamed_on_the_alphabet():
+    Path("mid.mlv").write_text("alphabet H L M\nmap m = rule {H -> M}", encoding="utf-8")
+    assert "alphabet lacks" in " ".join(str(mlverify.rank("m.mlv", "mid.mlv:m")).split())
+    assert "only replaces" in " ".join(str(mlverify.rank("m.mlv", "{HH -> H}")).split())
+
+
+def test_a_language_with_ties_says_why_it_has_no_class():
+    Path("t.mlv").write_text(MAPS + "constraint clash = count {HH}", encoding="utf-8")
+    text = " ".join(str(mlverify.typology("t.mlv", constraints="keep,add,clash")).split())
+    assert text.count("this has ties") == 1
+
+
+@pytest.mark.parametrize("names", [5, [5]])
+def test_constraints_are_chosen_by_name(names):
+    with pytest.raises(mlverify.InputError, match="constraint"):
+        mlverify.typology("m.mlv", constraints=names)
+
+
+def test_a_rule_with_no_name_is_shown_in_the_column_of_rules():
+    lines = str(mlverify.show("rule {H -> L / H _} then rule {L -> H / _ #}")).splitlines()
+    header = next(line for line in lines if "first applies in" in line)
+    assert lines[lines.index(header) + 2].index("H -> L") == header.index("rule")

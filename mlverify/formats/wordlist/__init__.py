@@ -92,10 +92,12 @@ def require_representative(lexicon: Lexicon) -> None:
     total, refused = len(lexicon.entries), len(lexicon.refused)
     if refused / total <= lexicon.max_refused:
         return
+    percent = ceil(100 * refused / total)
     message = (
         f"{refused:,} of {plural(total, 'form')} could not be read, so the rest may not be "
         f"a fair sample. {_commonest(lexicon)}. "
-        f"To use the rest anyway, say --max-refused {ceil(100 * refused / total)}"
+        f"To use the rest anyway, say --max-refused {percent}, "
+        f"or max_refused={percent} inside words(…) or pairs(…)"
     )
     raise InputError(message, Place(lexicon.source))
 

@@ -122,11 +122,10 @@ def map_description(found: MapDescription) -> list[Block]:
 
 def _uses(uses: Sequence[RuleUse]) -> list[Block]:
     def cells(use: RuleUse) -> tuple[Text, ...]:
-        step = "" if use.rule in use.step else name(use.step)
+        step = "(no name)" if use.rule in use.step else name(use.step)
         if use.example is None:
-            return step or name(use.rule), code(use.rule) if step else "", Span("never", "fails")
-        example = input_text(use.example), " → ", output_text(use.example)
-        return step or name(use.rule), code(use.rule) if step else "", example
+            return step, code(use.rule), Span("never", "fails")
+        return step, code(use.rule), (input_text(use.example), " → ", output_text(use.example))
 
     blocks: list[Block] = [Table(("step", "rule", "first applies in"), list(map(cells, uses)))]
     if idle := [code(use.rule) for use in uses if use.example is None]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from mlverify.model.alphabet import Alphabet
+from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.ranking import Input
 from mlverify.model.tableau import Entrant, Misfit, Ranked, Tableau, Unrankable
 from mlverify.report.compose.phrases import code, counted, faint, joined, say, strong
@@ -119,4 +119,13 @@ def misfit(found: Misfit) -> list[Block]:
         why = ", is no candidate: that melody, or one of its symbols, is not among those given."
         return [say("The target's word ", word, ", with ", given, why)]
     why = ". That is no candidate, as a ranking only replaces one TBU's symbol by another."
+    if _only_replaces(found.alphabet, found.input.symbols, found.word):
+        why = ". That is no candidate, as the constraints' alphabet lacks one of these symbols."
     return [say("The target takes ", given, " to ", word, why)]
+
+
+def _only_replaces(alphabet: Alphabet, before: Word, after: Word) -> bool:
+    return len(before) == len(after) and all(
+        old == new or (alphabet[old].is_tbu and alphabet[new].is_tbu)
+        for old, new in zip(before, after, strict=True)
+    )

@@ -51,7 +51,7 @@ def _language(number: int, language: Language) -> Item:
             question_name(each.question) + (f" ({sizes(each.sizes)})" if each.sizes else "")
             for each in language.classes
         ]
-        facts.append(("class", listed(classes) or "none of those that were tried"))
+        facts.append(("class", listed(classes) or _why_no_class(language)))
     if language.melody_local is False:
         facts.append(("flag", Span("its surface forms are not melody-local", "fails")))
     body: list[Block] = [Facts(facts)]
@@ -59,6 +59,13 @@ def _language(number: int, language: Language) -> Item:
         body.append(Fold("Its tableaux", [tableau(form)[0] for form in language.forms]))
     aside = counted(language.rankings, "ranking")
     return Item(None, f"{number}.", ranking_text(language.ranking), aside, body)
+
+
+def _why_no_class(language: Language) -> str:
+    for form in language.forms:
+        if not form.input.is_melody and sum(map(form.wins, form.rows)) > 1:
+            return "none: the classes of maps are for functions, and this has ties"
+    return "none was established"
 
 
 def _form(form: Tableau) -> Text:
