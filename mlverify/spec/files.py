@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from mlverify.formats.files import read_text
 from mlverify.model import limits
-from mlverify.model.alphabet import Alphabet
+from mlverify.model.alphabet import DEFAULT, Alphabet
 from mlverify.model.errors import InputError, NoAnswer, Place, did_you_mean
 from mlverify.model.pattern import (
     Image,
@@ -130,7 +131,9 @@ class Spec:
         return list(self._definitions)
 
     def _lookup(self, name: str) -> Pattern | Map | Violable:
-        return self._meaning(name) if name in self._definitions else built_in(name, self.defined)
+        if name in self._definitions:
+            return self._meaning(name)
+        return built_in(name, self.defined, self.scope.alphabet)
 
     def pattern(self, name: str) -> Named:
         found = self.definition(name)
@@ -209,7 +212,7 @@ def _paper(name: str) -> Named | None:
     return spec.pattern(name) if name in spec.names else None
 
 
-def built_in(name: str, others: list[str] | None = None) -> Pattern:
+def built_in(name: str, others: Sequence[str] = (), alphabet: Alphabet = DEFAULT) -> Pattern:
     """A built-in pattern is one that a file of specs/ is named after."""
     files = sorted(path.stem for path in PAPERS.glob("*.mlv"))
     if name in files and (pattern := _paper(name)):
@@ -217,7 +220,9 @@ def built_in(name: str, others: list[str] | None = None) -> Pattern:
     if advice := HOW_TO_WRITE.get(name.casefold()):
         raise InputError(f"unknown pattern {name}; {advice}")
     known = list(filter(_paper, files))
-    hint = did_you_mean(name, [*(others or ()), *known, *KEYWORDS])
+    hint = did_you_mean(name, [*others, *known, *KEYWORDS])
+    if not hint and alphabet.spells(name):
+        hint = f"; the pattern of just this word is {{{name}}}"
     raise InputError(
         f"unknown pattern {name}{hint or '; the built-in ones are ' + ' '.join(known)}"
     )

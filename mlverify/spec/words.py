@@ -122,7 +122,7 @@ def factor(cursor: Cursor, symbols: Alphabet) -> Word:
         raise cursor.error(message, at + mark.start())
     word = split(cursor, inner, at, symbols)
     if not word and not (start and end):
-        raise cursor.error("# alone would forbid every word", found.start())
+        raise cursor.error("# alone is in every word; put a symbol beside it", found.start())
     if start:
         word = (START, *word)
     return (*word, END) if end else word

@@ -65,6 +65,7 @@ def test_on_binds_tighter_than_then_even_if_its_pattern_could_be_a_map(tmp_path)
         ("map m = H -> L / H _", "a rule is written as in rule {"),
         ("map m = rule H -> L / H _", "a rule is written as in rule {"),
         ("map m = {H -> L / H _}", "for a rule, write rule {"),
+        ("pattern p = rule {H -> L}(HH)", "the pattern of just this word is {HH}"),
         ("pattern p = count {HH}", "a count stands in a ranking"),
         ("pattern p = associate(mel)", "associate needs a direction"),
     ],
@@ -73,6 +74,13 @@ def test_a_slip_is_named_on_its_own_line(statement, message):
     with pytest.raises(mlverify.InputError, match=re.escape(message)) as caught:
         meaning(statement)
     assert caught.value.place.line == 4
+
+
+def test_a_mistyped_column_is_shown_beside_the_real_ones(tmp_path):
+    path = tmp_path / "verbs.csv"
+    path.write_text("UR,SR\nHH,HL\n")
+    with pytest.raises(mlverify.InputError, match=r"no column SF.*UR, SR"):
+        mlverify.mapping(f'pairs("{path.as_posix()}", from="UR", to="SF")')
 
 
 @pytest.mark.parametrize("verb", ["==", "<=", "!=", "!<="])

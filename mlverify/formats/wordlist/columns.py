@@ -53,6 +53,9 @@ class Columns:
             return int(name) - 1
         known = ", ".join(map(self.title, range(min(self.width, 40))))
         hint = did_you_mean(name, self.header)
+        if not self.header and self.rows:  # it may be a header, with none of the usual headings
+            _, first = self.rows[0]
+            hint = f"; the first row has {', '.join(text[:30] for text in first[:40])}"
         raise InputError(f"there is no column {name}; the columns are {known}{hint}")
 
     def keep(self, where: tuple[str, ...]) -> None:
