@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from mlverify.formats.files import read_text
 from mlverify.model import limits
-from mlverify.model.alphabet import Alphabet
+from mlverify.model.alphabet import DEFAULT, Alphabet
 from mlverify.model.errors import InputError, NoAnswer, Place, did_you_mean
 from mlverify.model.pattern import (
     Image,
@@ -26,8 +27,15 @@ from mlverify.model.pattern import (
 )
 from mlverify.model.ranking import Violable
 from mlverify.spec import sources, words
-from mlverify.spec.cursor import LETTER, NAME, STATEMENTS, Cursor
-from mlverify.spec.expressions import KEYWORDS, ExpressionParser, Scope, a_constraint, not_a_pattern
+from mlverify.spec.cursor import GAP, LETTER, NAME, STATEMENTS, Cursor
+from mlverify.spec.expressions import (
+    HOW_TO_WRITE,
+    KEYWORDS,
+    ExpressionParser,
+    Scope,
+    a_constraint,
+    not_a_pattern,
+)
 
 if TYPE_CHECKING:
     from mlverify.verify.claims import Claim
@@ -36,10 +44,12 @@ _PACKAGE = Path(__file__).parent.parent
 # A wheel carries specs/ inside the package; a checkout has it beside the package.
 PAPERS = _PACKAGE / "specs" if (_PACKAGE / "specs").is_dir() else _PACKAGE.parent / "specs"
 
+# As the field writes them: *CLASH, Max-IO, Ident(H). They are found in order to be refused.
+_WOULD_BE_NAME = re.compile(rf"[*#]*{LETTER}[^\s=<>,]*+(?<!!)(?={GAP}*=(?!=))")
 # `map` and `constraint` are not reserved: they start a statement only before `NAME =`.
 _STATEMENT = re.compile(
     rf"^[^\S\n]*((?:alphabet|pattern|claim)(?!{LETTER})"
-    rf"|(?:map|constraint)(?=[^\S\n]+{LETTER}+\s*=(?!=)))",
+    rf"|(?:map|constraint)(?={GAP}+{_WOULD_BE_NAME.pattern}))",
     re.I | re.M,
 )
 
@@ -103,6 +113,10 @@ class Spec:
         return Cursor(self._text, self._file, start, end)
 
     def _note_definition(self, cursor: Cursor) -> str:
+        if (written := cursor.peek(_WOULD_BE_NAME)) and not NAME.fullmatch(written[0]):
+            plain = "_".join(NAME.findall(written[0]))
+            sign = NAME.sub("", written[0])[0]
+            raise cursor.error(f"a name cannot have {sign} in it; write {plain}, for instance")
         found = cursor.need(NAME, "a name")
         if found[0] in self._definitions:
             raise cursor.error(f"{found[0]} is defined twice", found.start())
@@ -117,7 +131,9 @@ class Spec:
         return list(self._definitions)
 
     def _lookup(self, name: str) -> Pattern | Map | Violable:
-        return self._meaning(name) if name in self._definitions else built_in(name, self.defined)
+        if name in self._definitions:
+            return self._meaning(name)
+        return built_in(name, self.defined, self.scope.alphabet)
 
     def pattern(self, name: str) -> Named:
         found = self.definition(name)
@@ -196,13 +212,17 @@ def _paper(name: str) -> Named | None:
     return spec.pattern(name) if name in spec.names else None
 
 
-def built_in(name: str, others: list[str] | None = None) -> Pattern:
+def built_in(name: str, others: Sequence[str] = (), alphabet: Alphabet = DEFAULT) -> Pattern:
     """A built-in pattern is one that a file of specs/ is named after."""
     files = sorted(path.stem for path in PAPERS.glob("*.mlv"))
     if name in files and (pattern := _paper(name)):
         return pattern
+    if advice := HOW_TO_WRITE.get(name.casefold()):
+        raise InputError(f"unknown pattern {name}; {advice}")
     known = list(filter(_paper, files))
-    hint = did_you_mean(name, [*(others or ()), *known, *KEYWORDS])
+    hint = did_you_mean(name, [*others, *known, *KEYWORDS])
+    if not hint and alphabet.spells(name):
+        hint = f"; the pattern of just this word is {{{name}}}"
     raise InputError(
         f"unknown pattern {name}{hint or '; the built-in ones are ' + ' '.join(known)}"
     )
