@@ -45,6 +45,11 @@ def derive(source: MapLike, *words: Word | Forms, **options: Any) -> Derivations
     with limits.time_limit(context.options.timeout):
         outputs = deriver.outputs(word for word, _ in inputs if word is not None)
 
+    if deriver.cut_short:
+        notes.append(
+            f"Where over {limits.SOURCES:,} candidates tie, only the first few are listed."
+        )
+
     def derived(word: Word | None, entry: Entry | None) -> DerivedWord:
         if word is None:
             return DerivedWord(entry.text if entry else "", None, (), entry)

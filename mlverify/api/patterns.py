@@ -13,7 +13,7 @@ from mlverify.api.results import Description, Grammar, MapDescription, Shown, ca
 from mlverify.model import limits
 from mlverify.model import pattern as trees
 from mlverify.model.alphabet import Alphabet, UnknownSymbol, Word
-from mlverify.model.errors import InputError
+from mlverify.model.errors import InputError, NoAnswer
 from mlverify.model.findings import Run
 from mlverify.model.membership import accepts
 from mlverify.model.pattern import Map, Named, named
@@ -145,7 +145,10 @@ class Mapping(Shown):
 
         alphabet = self.tree.alphabet
         inputs = read_words([words] if isinstance(words, str) else list(words), alphabet)
-        found = Deriver(self.tree, alphabet).outputs(inputs)
+        deriver = Deriver(self.tree, alphabet)
+        found = deriver.outputs(inputs)
+        if deriver.cut_short:
+            raise NoAnswer(f"reached the limit of {limits.SOURCES:,} outputs for one input")
         return [list(map(alphabet.spell, found[word])) for word in inputs]
 
 

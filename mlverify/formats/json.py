@@ -128,6 +128,7 @@ def _map_description(found: MapDescription) -> Data:
 def _derived(word: DerivedWord) -> Data:
     data: Data = {"subject": word.word, "question": "derive", "outputs": word.outputs}
     if word.derivations:
+        data["more_outputs"] = word.more_outputs
         data["derivations"] = list(map(json_maps.derivation, word.derivations))
     return data | _entry(word.entry) if word.entry else data
 

@@ -19,6 +19,7 @@ class Row:
     changes: Changes | None  # None if it has no output
     why_none: str = ""  # a clause: "it is not in underlying"
     tableau: Tableau | None = None  # of a ranking, if it was asked for
+    one_of_too_many: bool = False  # so many tie that only those in the tableau have a row
 
     @property
     def after(self) -> Word | None:
@@ -38,6 +39,10 @@ class Derivation:
     def output(self) -> Word | None:
         """It may be the empty word."""
         return self.rows[-1].after if self.rows else self.word
+
+    @property
+    def one_of_too_many(self) -> bool:
+        return any(row.one_of_too_many for row in self.rows)
 
 
 @frozen

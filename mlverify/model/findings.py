@@ -131,6 +131,11 @@ class DerivedWord(NamedTuple):
     derivations: tuple[Derivation, ...] = ()  # in a long list, only the first words have them
     entry: Entry | None = None
 
+    @property
+    def more_outputs(self) -> bool:
+        """Too many tie for all to be listed."""
+        return any(each.one_of_too_many for each in self.derivations)
+
 
 @frozen
 class Derivations:
@@ -190,6 +195,8 @@ class Run:
                 yield Verdict.unanswered("smt", "a smaller grammar may exist")
             if isinstance(finding, Derivations) and any(w.outputs is None for w in finding.words):
                 yield Verdict.unanswered("direct", "some forms could not be read")
+            if isinstance(finding, Derivations) and any(w.more_outputs for w in finding.words):
+                yield Verdict.unanswered("direct", "too many candidates tie to be listed")
 
     @property
     def holds(self) -> bool | None:

@@ -135,14 +135,14 @@ def derivations(
     """One for each output or, if there is none, one that shows where the word is stopped.
 
     Given `intended` outputs, even none, each ranking comes with its tableau; the last lists them.
+    If its winners are then too many to list, only those in the tableau are derived.
     """
     paths: dict[Word, tuple[Row, ...]] = {word: ()}
     for number, (name, action) in enumerate(map.steps, 1):
         following: dict[Word, tuple[Row, ...]] = {}
         for form, rows in paths.items():
             if isinstance(action, Optimal):
-                listed = intended if intended is None or number == len(map.steps) else ()
-                for row in _contested(name, action, form, listed):
+                for row in _contested(name, action, form, intended, number == len(map.steps)):
                     following.setdefault(row.after or (), (*rows, row))
             elif not isinstance(action, Filter):
                 for changes in _applications(action, form, word, map):
@@ -162,15 +162,20 @@ def derivations(
 
 
 def _contested(
-    name: str, optimal: Optimal, form: Word, intended: Collection[Word] | None
+    name: str, optimal: Optimal, form: Word, intended: Collection[Word] | None, is_last: bool
 ) -> list[Row]:
     """A row for each winner."""
     if not form:
         return [Row(name, form, ())]
     given = Input.word(form)
     winners = list(islice(optimal.solver.of(given), limits.SOURCES + 1))
-    tableau = None if intended is None else optimal.solver.tableau(given, intended)
-    return [Row(name, form, differences(form, winner), tableau=tableau) for winner in winners]
+    tableau = (
+        None if intended is None else optimal.solver.tableau(given, intended if is_last else ())
+    )
+    too_many = is_last and len(winners) > limits.SOURCES
+    if tableau and too_many:
+        winners = [row.word for row in tableau.rows if tableau.wins(row)]
+    return [Row(name, form, differences(form, each), "", tableau, too_many) for each in winners]
 
 
 def _applications(action: Action, form: Word, word: Word, map: Map) -> list[Changes]:

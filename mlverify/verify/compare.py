@@ -9,7 +9,7 @@ from mlverify.automata.images import ImageSearch, for_short_inputs
 from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.ar import AR
-from mlverify.model.errors import InputError, require
+from mlverify.model.errors import InputError, NoAnswer, require
 from mlverify.model.evidence import Difference, Judgement
 from mlverify.model.explanation import derivation_in
 from mlverify.model.melody import may_repeat
@@ -24,10 +24,12 @@ from mlverify.model.pattern import (
     Regular,
     bare,
     children,
+    filters,
     finite_state,
     joint_alphabet,
     leaves,
     name_of,
+    obstacle,
     rankings,
     rankings_in,
     require_function,
@@ -104,6 +106,8 @@ def _image_within(image: Image, left: Pattern, right: Pattern, bound: int) -> Ve
     alphabet = joint_alphabet(left, right)
     require_function(image.map)
     if rankings(image.map):  # it is no circuit, so z3 is given the outputs of the short inputs
+        if why := obstacle(*filters(image.map)):
+            raise NoAnswer(f"{why}, and a ranking no circuit")
         short = for_short_inputs(image.map, bound)
         outputs = replace(image, map=short, search=ImageSearch(short))
         longest = machines.to_dfa(outputs, alphabet).longest() or 1

@@ -30,11 +30,18 @@ class Deriver:
             found[word] = self._alphabet.sorted(d.output for d in each if d.output is not None)
         if rest := distinct[IN_FULL:]:
             apply = self._quickest()
-            require(all(apply(w) == found[w] for w in found), "the transducer follows the rules")
+            whole = found.keys() - set(self.cut_short)
+            require(all(apply(w) == found[w] for w in whole), "the transducer follows the rules")
             for word in rest:
                 limits.tick()
                 found[word] = apply(word)
         return found
+
+    @property
+    def cut_short(self) -> list[Word]:
+        """The words with more outputs than were listed."""
+        found = self.derivations.items()
+        return [word for word, some in found if any(each.one_of_too_many for each in some)]
 
     def _quickest(self) -> Callable[[Word], list[Word]]:
         def directly(word: Word) -> list[Word]:

@@ -169,7 +169,10 @@ def _against_data(data: Pairs, map: Map, alphabet: Alphabet, bound: int | None) 
     derived = {}
     for word in dict.fromkeys(row.input for row in rows):
         limits.tick()
-        derived[word] = tuple(derivations(map, word, alphabet))
+        try:
+            derived[word] = tuple(derivations(map, word, alphabet))
+        except PastLimit:  # too many tie to be listed, but a tableau can say whether these do
+            derived[word] = tuple(derivations(map, word, alphabet, data.outputs[word]))
     wrong = [
         WrongRow(row, derived[row.input])
         for row in rows

@@ -42,7 +42,11 @@ def derivable(
     """The order of `constraints` is just a first guess. A sample's words need only be winners."""
 
     def upset_by(verdict: Verdict) -> Readings:
-        if is_sample or isinstance(target, Map):  # more data can only ask for more
+        found = verdict.witness
+        # More data can only ask for more, except that a further pair may allow a tie.
+        if isinstance(found, Unrankable) and not any(_differ(each) for each in found.comparisons):
+            return doubt(target).either
+        if is_sample or isinstance(target, Map):
             return doubt(target).gains if verdict.holds else doubt(target).losses
         return doubt(target).either
 
@@ -50,6 +54,10 @@ def derivable(
         return _Search(constraints, target, is_sample, options).verdict()
 
     return answer(question, options, target, upset_by=upset_by)
+
+
+def _differ(comparison: Tableau) -> bool:
+    return any(comparison.preferences(*comparison.rows))
 
 
 class _Search:

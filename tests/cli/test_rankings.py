@@ -114,6 +114,28 @@ def test_unread_forms_keep_a_ranking_from_being_a_proof():
     assert (found.holds, found.exact, found.bound["unread"]) == (True, False, 1)
 
 
+def test_an_unread_pair_could_allow_a_tie():
+    Path("m.mlv").write_text(MAPS + "constraint clash = count {HH}", encoding="utf-8")
+    Path("u.csv").write_text("UR,SR\nHH,HL\nHH,L?H\n", encoding="utf-8")
+    found = mlverify.rank("m.mlv", 'pairs("u.csv", from="UR", to="SR", max_refused=50)')
+    assert (found.holds, found.exact) == (False, False)
+
+
+def test_a_ranking_on_a_counted_pattern_has_no_answer(cli):
+    assert cli("subset", "optimal(count {HH} >> count {H -> L})(/H^n L^n/)", "utp").status == 3
+
+
+def test_ties_past_the_limit_still_have_a_tableau(cli):
+    ranking = "optimal(count {HH} >> count {H -> L} >> count {L -> H})"
+    done = cli("derive", ranking, "HHL" * 33, "--json")
+    assert (done.status, done.first["more_outputs"]) == (3, True)
+    assert done.first["outputs"][0] == "HLL" * 33
+    assert mlverify.subset(f"{{{'HHL' * 33} -> {'LHL' * 33}}}", ranking)
+    assert not mlverify.subset(f"{{{'HHL' * 33} -> {'LLL' * 33}}}", ranking)
+    with pytest.raises(mlverify.NoAnswer):
+        mlverify.mapping(ranking).outputs(["HHL" * 33])
+
+
 def test_typology(cli):
     found = cli("typology", "p.mlv", "--melodies", "melodies", "--json").data["results"]
     assert [(each["rankings"], each["exact"], each["melody_local"]) for each in found] == [

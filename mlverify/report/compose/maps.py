@@ -80,6 +80,8 @@ def _outputs(words: Sequence[DerivedWord]) -> list[Block]:
         if word.outputs is None:
             return Span(f"✗ {word.entry and word.entry.error}", "fails"), ""
         spelt = ", ".join(output or NOTHING for output in word.outputs)
+        if word.more_outputs:
+            spelt += ", …"
         return code(word.word), code(spelt) if spelt else "no output"
 
     header = "input", "output"
