@@ -23,11 +23,11 @@ from mlverify.model.membership import accepts, outputs
 from mlverify.model.pattern import Map, Pattern, filters, obstacle
 from mlverify.model.ranking import Ranking
 from mlverify.model.sizes import Bound
-from mlverify.model.tableau import Domination, Misfit, Ranked, Tableau, Unrankable
+from mlverify.model.tableau import Alternative, Domination, Misfit, Ranked, Tableau, Unrankable
 from mlverify.model.unread import Readings, doubt
 from mlverify.model.verdict import Engine, Verdict
 from mlverify.verify.compare import word_only_in
-from mlverify.verify.conditions import Condition, contradict, fewest_contradicting
+from mlverify.verify.conditions import Condition, alternatives, contradict, fewest_contradicting
 from mlverify.verify.engines import Options, answer
 from mlverify.verify.rankings import same_length_pairs
 
@@ -42,7 +42,11 @@ def derivable(
     """The order of `constraints` is just a first guess. A sample's words need only be winners."""
 
     def upset_by(verdict: Verdict) -> Readings:
-        if is_sample or isinstance(target, Map):  # more data can only ask for more
+        found = verdict.witness
+        # More data can only ask for more, except that a further pair may allow a tie.
+        if isinstance(found, Unrankable) and not any(_differ(each) for each in found.comparisons):
+            return doubt(target).either
+        if is_sample or isinstance(target, Map):
             return doubt(target).gains if verdict.holds else doubt(target).losses
         return doubt(target).either
 
@@ -50,6 +54,10 @@ def derivable(
         return _Search(constraints, target, is_sample, options).verdict()
 
     return answer(question, options, target, upset_by=upset_by)
+
+
+def _differ(comparison: Tableau) -> bool:
+    return any(comparison.preferences(*comparison.rows))
 
 
 class _Search:
@@ -188,7 +196,15 @@ class _Search:
         dominations = (
             Domination(names[a], names[b], self._forcing(a, b, order)) for a, b in direct
         )
-        witness = Ranked(tuple(names[at] for at in order), tuple(dominations))
+        choices = (
+            Alternative(
+                tuple(names[at] for at in order if at in either.for_winner),
+                names[min(either.for_loser)],
+                self._comparison(condition, order),
+            )
+            for either, condition in alternatives(list(self._known), needed).items()
+        )
+        witness = Ranked(tuple(names[at] for at in order), tuple(dominations), tuple(choices))
         verdict = Verdict(True, ENGINES, witness=witness)
         if self._is_sample and self._claimed.upset(order, ties=True):
             verdict = verdict.noting(

@@ -85,6 +85,14 @@ def test_rank_gives_the_dominations_that_are_needed(cli):
     assert "keep ≫ add" in cli("rank", "m.mlv", "plateau").out
 
 
+def test_rank_says_where_one_of_two_constraints_will_do(cli):
+    Path("m.mlv").write_text(MAPS + "constraint ident = count {H -> L, L -> H}", encoding="utf-8")
+    found = cli("rank", "m.mlv", "rule {}", "--json").first["witness"]
+    choices = {(frozenset(each["above"]), each["below"]) for each in found["alternatives"]}
+    assert found["dominations"] == []
+    assert choices == {(frozenset([name, "ident"]), "trough") for name in ("keep", "add")}
+
+
 def test_rank_shows_the_tableaux_that_contradict(cli):
     done = cli("rank", "p.mlv", "/H L+ | L H+/", "--melodies", "melodies", "--json")
     assert (done.status, done.first["ranking"]) == (1, None)
@@ -104,6 +112,28 @@ def test_unread_forms_keep_a_ranking_from_being_a_proof():
     Path("words.txt").write_text("bábábà\n" * 30 + "baꜞbá\n", encoding="utf-8")
     found = mlverify.rank("p.mlv", 'words("words.txt")')
     assert (found.holds, found.exact, found.bound["unread"]) == (True, False, 1)
+
+
+def test_an_unread_pair_could_allow_a_tie():
+    Path("m.mlv").write_text(MAPS + "constraint clash = count {HH}", encoding="utf-8")
+    Path("u.csv").write_text("UR,SR\nHH,HL\nHH,L?H\n", encoding="utf-8")
+    found = mlverify.rank("m.mlv", 'pairs("u.csv", from="UR", to="SR", max_refused=50)')
+    assert (found.holds, found.exact) == (False, False)
+
+
+def test_a_ranking_on_a_counted_pattern_has_no_answer(cli):
+    assert cli("subset", "optimal(count {HH} >> count {H -> L})(/H^n L^n/)", "utp").status == 3
+
+
+def test_ties_past_the_limit_still_have_a_tableau(cli):
+    ranking = "optimal(count {HH} >> count {H -> L} >> count {L -> H})"
+    done = cli("derive", ranking, "HHL" * 33, "--json")
+    assert (done.status, done.first["more_outputs"]) == (3, True)
+    assert done.first["outputs"][0] == "HLL" * 33
+    assert mlverify.subset(f"{{{'HHL' * 33} -> {'LHL' * 33}}}", ranking)
+    assert not mlverify.subset(f"{{{'HHL' * 33} -> {'LLL' * 33}}}", ranking)
+    with pytest.raises(mlverify.NoAnswer):
+        mlverify.mapping(ranking).outputs(["HHL" * 33])
 
 
 def test_typology(cli):
@@ -166,3 +196,27 @@ def test_a_slip_is_named_and_placed(cli, text, message):
     Path("slip.mlv").write_text(f"{MAPS}{text}\nclaim utp == utp", encoding="utf-8")
     done = cli("check", "slip.mlv")
     assert done.status == 2 and message in done.err and "slip.mlv:7:" in done.err
+
+
+def test_a_target_with_other_symbols_is_blamed_on_the_alphabet():
+    Path("mid.mlv").write_text("alphabet H L M\nmap m = rule {H -> M}", encoding="utf-8")
+    assert "alphabet lacks" in " ".join(str(mlverify.rank("m.mlv", "mid.mlv:m")).split())
+    assert "only replaces" in " ".join(str(mlverify.rank("m.mlv", "{HH -> H}")).split())
+
+
+def test_a_language_with_ties_says_why_it_has_no_class():
+    Path("t.mlv").write_text(MAPS + "constraint clash = count {HH}", encoding="utf-8")
+    text = " ".join(str(mlverify.typology("t.mlv", constraints="keep,add,clash")).split())
+    assert text.count("this has ties") == 1
+
+
+@pytest.mark.parametrize("names", [5, [5]])
+def test_constraints_are_chosen_by_name(names):
+    with pytest.raises(mlverify.InputError, match="constraint"):
+        mlverify.typology("m.mlv", constraints=names)
+
+
+def test_a_rule_with_no_name_is_shown_in_the_column_of_rules():
+    lines = str(mlverify.show("rule {H -> L / H _} then rule {L -> H / _ #}")).splitlines()
+    header = next(line for line in lines if "first applies in" in line)
+    assert lines[lines.index(header) + 2].index("H -> L") == header.index("rule")

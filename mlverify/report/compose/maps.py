@@ -80,6 +80,8 @@ def _outputs(words: Sequence[DerivedWord]) -> list[Block]:
         if word.outputs is None:
             return Span(f"✗ {word.entry and word.entry.error}", "fails"), ""
         spelt = ", ".join(output or NOTHING for output in word.outputs)
+        if word.more_outputs:
+            spelt += ", …"
         return code(word.word), code(spelt) if spelt else "no output"
 
     header = "input", "output"
@@ -122,11 +124,10 @@ def map_description(found: MapDescription) -> list[Block]:
 
 def _uses(uses: Sequence[RuleUse]) -> list[Block]:
     def cells(use: RuleUse) -> tuple[Text, ...]:
-        step = "" if use.rule in use.step else name(use.step)
+        step = "(no name)" if use.rule in use.step else name(use.step)
         if use.example is None:
-            return step or name(use.rule), code(use.rule) if step else "", Span("never", "fails")
-        example = input_text(use.example), " → ", output_text(use.example)
-        return step or name(use.rule), code(use.rule) if step else "", example
+            return step, code(use.rule), Span("never", "fails")
+        return step, code(use.rule), (input_text(use.example), " → ", output_text(use.example))
 
     blocks: list[Block] = [Table(("step", "rule", "first applies in"), list(map(cells, uses)))]
     if idle := [code(use.rule) for use in uses if use.example is None]:
