@@ -1,7 +1,7 @@
 """Optimality Theory: violable constraints, their rankings, and violations counted directly."""
 
 from collections.abc import Callable, Collection, Iterable
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, lru_cache
 from typing import NamedTuple, assert_never
 
 from mlverify.model.alphabet import Alphabet, Word
@@ -38,7 +38,8 @@ class Tuples:
     formula: Formula
 
 
-Count = Occurrences | Embeddings | Unfaithful | Tuples
+Markedness = Occurrences | Embeddings | Tuples  # these see only the output
+Count = Markedness | Unfaithful
 
 
 @frozen
@@ -53,12 +54,12 @@ class Violable:
         if isinstance(self.count, Unfaithful):
             pairs = zip(given.symbols, word, strict=True)
             return sum(pair in self.count.pairs for pair in pairs)
-        return self._in_output(alphabet, word)
+        return self._in_output(self.count, alphabet, word)
 
     @cached_property
-    def _in_output(self) -> Callable[[Alphabet, Word], int]:
+    def _in_output(self) -> Callable[[Markedness, Alphabet, Word], int]:
         """The tableaux of a typology show the same few words again and again."""
-        return lru_cache(REMEMBERED)(partial(_marked, self.count))
+        return lru_cache(REMEMBERED)(_marked)
 
 
 class Input(NamedTuple):
@@ -107,7 +108,7 @@ class Ranking:
         return tuple(c.violations(self.alphabet, given, word) for c in self.constraints)
 
 
-def _marked(count: Occurrences | Embeddings | Tuples, alphabet: Alphabet, word: Word) -> int:
+def _marked(count: Markedness, alphabet: Alphabet, word: Word) -> int:
     match count:
         case Occurrences(view, factors):
             seen = view.marked(alphabet, word)

@@ -11,6 +11,7 @@ from mlverify.model.alphabet import Alphabet, Symbol, Word
 from mlverify.model.errors import PastLimit
 
 GAP = ""  # beyond the end of the shorter word
+_DEAD = -1
 LAG = 40  # symbols by which an output may run ahead of its input, or behind
 
 
@@ -80,14 +81,14 @@ class SymbolPairs:
         """Of a relation with no gaps: every pair of words whose input is one of its own."""
         inputs = self.inputs(relation)
 
-        def step(state: int | None, letter: Symbol) -> int | None:
+        def step(state: int, letter: Symbol) -> int:
             read = self.pair[letter.name][0]
-            return None if state is None or read == GAP else inputs.step(state, read)
+            return _DEAD if state == _DEAD or read == GAP else inputs.step(state, read)
 
         return DFA.crawl(
             self.alphabet,
             lambda letter: self.pair[letter.name][0],
             0,
             step,
-            lambda state: state is not None and inputs.is_final(state),
+            lambda state: state != _DEAD and inputs.is_final(state),
         )
