@@ -42,7 +42,11 @@ def typed(span: Span) -> str:
 
 
 def plain(text: Text) -> str:
-    return visible(text) if isinstance(text, str) else "".join(map(typed, spans(text)))
+    if isinstance(text, str):
+        return visible(text)
+    if isinstance(text, Span) and text.text:  # as most cells of a long table are
+        return visible(typed(text))
+    return "".join(map(typed, spans(text)))
 
 
 @cache

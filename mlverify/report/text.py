@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from operator import sub
 from typing import assert_never
 
 from mlverify.report.characters import Row, figure_rows, hierarchy_rows
@@ -164,10 +165,12 @@ def wrapped(text: Text, room: int, unbroken: int = PROSE) -> list[Row]:
 def _table(table: Table, room: int) -> Iterator[Row]:
     rows = [[Span(plain(name), "strong") for name in table.header], *table.typed_rows]
     typed_rows = [list(map(plain, row)) for row in rows]
-    sizes = column_widths([list(map(cells, c)) for c in zip(*typed_rows, strict=True)], room)
+    widths = [list(map(cells, column)) for column in zip(*typed_rows, strict=True)]
+    sizes = column_widths(widths, room)
     right = [at in table.numeric for at in range(len(sizes))]
-    for number, (row, texts) in enumerate(zip(rows, typed_rows, strict=True)):
-        gaps = [size - cells(text) for size, text in zip(sizes, texts, strict=True)]
+    measured = zip(rows, typed_rows, zip(*widths, strict=True), strict=True)
+    for number, (row, texts, taken) in enumerate(measured):
+        gaps = list(map(sub, sizes, taken))
         if min(gaps) >= 0 and len(rows) > 1000:  # colour would cost more than all else
             padded = zip(texts, gaps, right, strict=True)
             line = "  ".join([" " * n + t if r else t + " " * n for t, n, r in padded])
