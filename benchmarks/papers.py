@@ -28,19 +28,19 @@ SMALLEST = {
 class Question(NamedTuple):
     file: str
     claim: str
-    preamble: list[str]  # the alphabet, and just the patterns that the claim needs
+    preamble: list[str]  # the alphabet, and just the definitions that the claim needs
 
 
 def _questions() -> Iterator[Question]:
     for path in sorted(PAPERS.glob("*.mlv")):
         text = path.read_text(encoding="utf-8")
-        statements = re.split(r"^(?=alphabet|pattern|claim)", text, flags=re.M)
+        statements = re.split(r"^(?=alphabet|pattern|map|constraint|claim)", text, flags=re.M)
         for claim in Spec.load(path).claims():
             needed: list[str] = []
             for statement in (re.sub("//.*", "", s) for s in reversed(statements[1:])):
                 kind, name, *_ = statement.split()
                 used = name in re.findall(r"\w+", " ".join([claim.text, *needed]))
-                if kind == "alphabet" or (kind == "pattern" and used):
+                if kind == "alphabet" or (kind != "claim" and used):
                     needed.insert(0, statement)
             yield Question(path.stem, claim.text, needed)
 
@@ -75,6 +75,8 @@ def z3(bench: Bench) -> Iterator[Row]:
     yield Job("`bemba != utp`", "length 32", arguments, equiv, 0.5, 300, (1,)).timed(bench.runs)
     for bound, seconds, megabytes in ((128, 1, 300), (1000, 5, None)):
         for _, claim, preamble in _questions():
+            if any(line.startswith(("map", "constraint")) for line in preamble):
+                continue  # an analysis, and no claim of the papers
             if sides := re.fullmatch(r"(.+) == (.+) up to \d+", claim):
                 lines = [*preamble, f"pattern left = {sides[1]}", f"pattern right = {sides[2]}"]
                 path = bench.file(".mlv", lines)
