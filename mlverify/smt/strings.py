@@ -139,16 +139,17 @@ class String:
     def shares(self) -> list[Lit]:
         """The OCP: whether each TBU shares the tone that is open before it."""
         c = self.circuit
-        ways: list[list[Lit]] = [[] for _ in self.symbols.cells]
-        for tone in self.alphabet.tones.names:
-            opening = [s.name for s in self.alphabet if grow(None, s)[1] == tone]
-            sharing = [s.name for s in self.alphabet if grow(tone, s)[0].shares]
-            is_open = FALSE
-            for at, found in enumerate(ways):
-                found.append(c.both(is_open, self.any_of(at, sharing)))
-                stays_open = c.both(is_open, self.any_of(at, self._boundaries))
-                is_open = c.either(self.any_of(at, opening), stays_open)
-        return [c.any(found) for found in ways]
+        tones = self.alphabet.tones.names
+        opening = {t: [s.name for s in self.alphabet if grow(None, s)[1] == t] for t in tones}
+        sharing = {t: [s.name for s in self.alphabet if grow(t, s)[0].shares] for t in tones}
+        found, is_open = [], dict.fromkeys(tones, FALSE)
+        for at in range(len(self.symbols)):
+            found.append(c.any(c.both(is_open[t], self.any_of(at, sharing[t])) for t in tones))
+            passes = self.any_of(at, self._boundaries)
+            is_open = {
+                t: c.either(self.any_of(at, opening[t]), c.both(is_open[t], passes)) for t in tones
+            }
+        return found
 
     @cached_property
     def tones(self) -> Tape:
