@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import fields
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Any, TypedDict, TypeGuard
 
 from mlverify.formats.convention import Convention
 from mlverify.model import limits
@@ -71,6 +71,16 @@ def _unless_usual(alphabet: Alphabet) -> Alphabet | None:
 def written(word: str | Word) -> str:
     """Results give a word as a tuple of symbols, which may be handed back."""
     return " ".join(word) if isinstance(word, tuple) else word
+
+
+def is_typed(word: Word | Forms) -> TypeGuard[str | Word]:
+    """One word, and not a word list."""
+    return isinstance(word, str | tuple)
+
+
+def require_a_list_for(convention: Convention, words: Iterable[Word | Forms]) -> None:
+    if convention != Convention() and all(map(is_typed, words)):
+        raise InputError("the word-list options apply only to a word list")
 
 
 def take(settings: type[Any], options: dict[str, Any]) -> dict[str, Any]:

@@ -3,10 +3,9 @@
 from itertools import groupby
 from typing import Any, cast
 
-from mlverify.api.call import Forms, take_convention
+from mlverify.api.call import Forms, is_typed, require_a_list_for, take_convention
 from mlverify.api.patterns import Context, MapLike, read_words
 from mlverify.api.results import Derivations, call
-from mlverify.formats.convention import Convention
 from mlverify.model import findings, limits
 from mlverify.model.alphabet import Word
 from mlverify.model.errors import InputError
@@ -25,10 +24,9 @@ def derive(source: MapLike, *words: Word | Forms, **options: Any) -> Derivations
     context = Context(options)
     map = context.map(source)
     alphabet, notes = context.alphabet_for(map), notes_on_lists(map)
-    if convention != Convention() and all(_is_typed(word) for word in words):
-        raise InputError("the word-list options apply only to a word list")
+    require_a_list_for(convention, words)
     inputs: list[tuple[Word | None, Entry | None]] = []
-    for typed, some in groupby(words, _is_typed):
+    for typed, some in groupby(words, is_typed):
         if typed:
             texts = cast(list[str | Word], list(some))
             inputs += [(word, None) for word in read_words(texts, alphabet)]
@@ -58,7 +56,3 @@ def derive(source: MapLike, *words: Word | Forms, **options: Any) -> Derivations
 
     found = findings.Derivations(map.name, tuple(derived(*each) for each in inputs), tuple(notes))
     return Derivations.of(found, "derive", repeat)
-
-
-def _is_typed(word: Word | Forms) -> bool:
-    return isinstance(word, str | tuple)

@@ -8,13 +8,12 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Unpack
 
-from mlverify.api.call import Common, Forms, take_convention, written
+from mlverify.api.call import Common, Forms, is_typed, require_a_list_for, take_convention, written
 from mlverify.api.jobs import check_jobs, in_processes
 from mlverify.api.patterns import Context, MapLike, PatternLike, read_word
 from mlverify.api.results import Progress, Result, Results, call
 from mlverify.classes.maps.registry import MapClass, is_map_class, map_class_name, usual_map_classes
 from mlverify.classes.registry import HIERARCHY, Class, class_name
-from mlverify.formats.convention import Convention
 from mlverify.model import limits
 from mlverify.model.alphabet import DEFAULT, Word
 from mlverify.model.errors import InputError, NoAnswer
@@ -255,10 +254,9 @@ def judge(source: PatternLike, *words: Word | Forms, **options: Any) -> Results:
     alphabet = context.alphabet_for(tree)
     reasons = Reasons(tree)
     verdicts, notes = list[Answer](), list[str]()
-    if convention != Convention() and all(isinstance(word, str | tuple) for word in words):
-        raise InputError("the word-list options apply only to a word list")
+    require_a_list_for(convention, words)
     for word in words:
-        if isinstance(word, str | tuple):
+        if is_typed(word):
             found = member(read_word(word, alphabet), alphabet, tree, context.options, reasons)
             verdicts.append(found.answering(Membership(), written(word)))
         else:

@@ -110,6 +110,16 @@ def step_transducer(step: Step, alphabet: Alphabet) -> Machine:
     return _once(_transducers, step.action, alphabet, build)
 
 
+def outputs_dfa(map: Map, alphabet: Alphabet) -> DFA:
+    image = to_transducer(map, alphabet).image(every_word(alphabet), alphabet.names)
+    return image.determinise(alphabet)
+
+
+def inputs_dfa(map: Map, alphabet: Alphabet) -> DFA:
+    """The words whose output is not empty."""
+    return to_transducer(map, alphabet).preimage(every_word(alphabet), alphabet)
+
+
 def _build(pattern: Pattern, alphabet: Alphabet) -> DFA:
     if alphabet != pattern.alphabet and not knows_every_symbol(pattern):
         return as_written(pattern, pattern.alphabet).over(alphabet)
@@ -136,14 +146,11 @@ def _build(pattern: Pattern, alphabet: Alphabet) -> DFA:
         case Acceptor():
             return DFA.determinise(pattern, alphabet)
         case Image():
-            outputs = to_transducer(pattern.map, alphabet).image(
-                every_word(alphabet), alphabet.names
-            )
-            return outputs.determinise(alphabet)
+            return outputs_dfa(pattern.map, alphabet)
         case Optimal():
             return DFA.determinise(pattern.solver.acceptor(), alphabet)
         case Sources():
-            return to_transducer(pattern.map, alphabet).preimage(every_word(alphabet), alphabet)
+            return inputs_dfa(pattern.map, alphabet)
         case Counted():
             raise InputError(f"{pattern.source} counts, so it has no automaton")
     assert_never(pattern)

@@ -7,13 +7,15 @@ from operator import and_, or_
 
 from mlverify.automata.compile import (
     every_word,
+    inputs_dfa,
+    outputs_dfa,
     short_words,
     step_transducer,
     to_dfa,
     to_transducer,
 )
 from mlverify.automata.kernel.dfa import DFA, fold
-from mlverify.automata.kernel.rational import disagreement, keeps_length
+from mlverify.automata.kernel.rational import change_of_length, disagreement
 from mlverify.automata.kernel.transducer import identity
 from mlverify.automata.regular import listed_dfa
 from mlverify.automata.rules import UNSPELT
@@ -56,15 +58,10 @@ def for_short_inputs(map: Map, longest: int) -> Map:
     steps = [Step("the bound", Filter(short))]
     for name, action in map.steps:
         if isinstance(action, Optimal) and action.solver.obstacle:
-            reaching = _outputs(replace(map, steps=tuple(steps)), map.alphabet).longest()
+            reaching = outputs_dfa(replace(map, steps=tuple(steps)), map.alphabet).longest()
             action = replace(action, solver=action.solver.up_to(reaching or 1))
         steps.append(Step(name, action))
     return replace(map, steps=tuple(steps))
-
-
-def _outputs(map: Map, alphabet: Alphabet) -> DFA:
-    image = to_transducer(map, alphabet).image(every_word(alphabet), alphabet.names)
-    return image.determinise(alphabet)
 
 
 def _has_hard_rankings(map: Map) -> bool:
@@ -84,9 +81,8 @@ class ImageSearch:
         if not _has_hard_rankings(map) or longest is None:
             return map
         rules = [step for step in map.steps if not isinstance(step.action, Filter | Optimal)]
-        if not all(
-            keeps_length(step_transducer(s, map.alphabet), map.alphabet.names) for s in rules
-        ):
+        machines = (step_transducer(step, map.alphabet) for step in rules)
+        if any(change_of_length(machine, map.alphabet.names) for machine in machines):
             raise NoAnswer(f"{obstacle(map)}, so its image can be asked about only as in M(P) <= Q")
         return for_short_inputs(map, longest)
 
@@ -102,9 +98,8 @@ class ImageSearch:
     def acceptor(self, alphabet: Alphabet, longest: int | None = None) -> Acceptor:
         if why := obstacle(*filters(self.map)):
             raise NoAnswer(f"{why}, so its image can be asked about only as in M(P) <= Q")
-        return _outputs(self._for_outputs_up_to(self.map, longest), alphabet).acceptor(
-            self.map.name
-        )
+        map = self._for_outputs_up_to(self.map, longest)
+        return outputs_dfa(map, alphabet).acceptor(map.name)
 
     def domain(self, alphabet: Alphabet, longest: int | None = None) -> Acceptor:
         if why := obstacle(*filters(self.map)):
@@ -112,8 +107,7 @@ class ImageSearch:
         map = self.map
         if longest is not None and _has_hard_rankings(map):
             map = for_short_inputs(map, longest)
-        inputs = to_transducer(map, alphabet).preimage(every_word(alphabet), alphabet)
-        return inputs.acceptor(map.name)
+        return inputs_dfa(map, alphabet).acceptor(map.name)
 
 
 def short_members(pattern: Pattern, among: DFA, longest: int) -> DFA:

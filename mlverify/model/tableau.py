@@ -33,6 +33,10 @@ class Tableau:
         rows = tuple(Entrant(word, ranking.violations(given, word)) for word in words)
         return Tableau(ranking.alphabet, given, tuple(c.name for c in ranking.constraints), rows)
 
+    @property
+    def is_a_tie(self) -> bool:
+        return all(map(self.wins, self.rows))
+
     def wins(self, row: Entrant) -> bool:
         return row.violations == self.rows[0].violations
 

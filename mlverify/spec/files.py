@@ -243,13 +243,6 @@ def declared_alphabet(text: str | None) -> Alphabet | None:
     return alphabet
 
 
-def find_pattern(text: str, declared: Alphabet | None = None, bound: int | None = None) -> Named:
-    found = find(text, declared, bound)
-    if isinstance(found, Map):
-        raise InputError(not_a_pattern(found))
-    return found
-
-
 def find(
     text: str,
     declared: Alphabet | None = None,

@@ -1,12 +1,13 @@
 """Which engine answers, and what happens to its answer on the way out."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from typing import Literal
+from typing import Literal, TypeVar
 
 from mlverify.model import limits
 from mlverify.model.derivation import Disagreement
-from mlverify.model.errors import InputError, InternalError, NoAnswer
+from mlverify.model.errors import InputError, InternalError, NoAnswer, PastLimit
 from mlverify.model.evidence import Difference, Evidence, Impostor, Splice
 from mlverify.model.frozen import frozen
 from mlverify.model.pattern import Map, Pattern, finite_state, obstacle, rankings_in, taught_up_to
@@ -16,6 +17,8 @@ from mlverify.model.unread import Readings, doubt, notes_on_lists
 from mlverify.model.verdict import Engine, Verdict
 
 Choice = Literal["smt", "automata", "both"]
+Found = TypeVar("Found")
+RANKING_BOUNDS = (12, 8, 6, 4)  # the defaults for a ranking, of which the first cheap one is taken
 
 
 @frozen
@@ -86,6 +89,14 @@ def _short_of(verdict: Verdict, lists: set[Reading]) -> Verdict:
     read = sum(reading.read for reading in lists)
     unread = sum(len(reading.unread) for reading in lists)
     return replace(verdict, bound=replace(verdict.bound or Bound(), forms=read, unread=unread))
+
+
+def at_a_cheap_bound(attempt: Callable[[int], Found], bounds: Sequence[int]) -> tuple[Found, int]:
+    """The first of these falling bounds at which a modest effort is enough, or else the last."""
+    for bound in bounds[:-1]:
+        with suppress(PastLimit), limits.modest():
+            return attempt(bound), bound
+    return attempt(bounds[-1]), bounds[-1]
 
 
 def bounded(bound: int, window: int = 0) -> Verdict:

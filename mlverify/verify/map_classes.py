@@ -4,7 +4,8 @@ from functools import cached_property
 
 from mlverify.automata.compile import to_transducer
 from mlverify.automata.images import require_symbols, tied_input
-from mlverify.classes.maps.circumambient import change_of_length, circumambience
+from mlverify.automata.kernel.rational import change_of_length
+from mlverify.classes.maps.circumambient import circumambience
 from mlverify.classes.maps.registry import MapClass
 from mlverify.classes.maps.strictly_local import input_local, output_local
 from mlverify.classes.maps.subject import MapSubject
@@ -63,7 +64,7 @@ class MapClassifier:
         return Verdict(True, ("automata",), sizes=None if found is None else Sizes(k=found))
 
     def _circumambient(self) -> Verdict:
-        if word := change_of_length(self._subject):
+        if word := change_of_length(self._subject.machine, self._map.alphabet.names):
             spell = self._map.alphabet.spell
             reason = (
                 "the class is defined for maps that keep the length, and this one takes "

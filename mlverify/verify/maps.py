@@ -1,6 +1,5 @@
 """Equivalence and inclusion of maps."""
 
-from contextlib import suppress
 from functools import partial
 
 from mlverify.automata.compile import every_word, step_transducer, to_transducer
@@ -24,10 +23,16 @@ from mlverify.model.rules import Pairs
 from mlverify.model.sizes import Bound
 from mlverify.model.unread import Readings, doubt
 from mlverify.model.verdict import Engine, Verdict
-from mlverify.verify.engines import Options, answer, bounded, by_engines
+from mlverify.verify.engines import (
+    RANKING_BOUNDS,
+    Options,
+    answer,
+    at_a_cheap_bound,
+    bounded,
+    by_engines,
+)
 
 EXPLAINED = 8  # wrong rows that get a tableau
-SHORT = (12, 8, 6, 4)  # default bounds for a ranking: the first that is cheap is taken
 
 
 def compare_maps(left: Map, right: Map, both_ways: bool, options: Options) -> Verdict:
@@ -76,20 +81,14 @@ def compare_maps(left: Map, right: Map, both_ways: bool, options: Options) -> Ve
             raise NoAnswer(f"{why_not}, and a ranking no circuit")
         if bound:
             return judged(up_to(bound), bound)
-        verdict = judged(*up_to_a_cheap_bound())
+        easy = options.length(0, left, right)
+        bounds = [each for each in RANKING_BOUNDS if each <= easy] or [easy]
+        verdict = judged(*at_a_cheap_bound(up_to, bounds))
         return verdict if verdict.exact else verdict.noting(f"The bound is a default: {why}.")
 
     def up_to(bound: int) -> Word | None:
         short = for_short_inputs(left, bound), for_short_inputs(right, bound)
         return _differing_with_ties(*short, both_ways, alphabet)
-
-    def up_to_a_cheap_bound() -> tuple[Word | None, int]:
-        easy = options.length(0, left, right)
-        *larger, least = [bound for bound in SHORT if bound <= easy] or [easy]
-        for bound in larger:
-            with suppress(PastLimit), limits.modest():
-                return up_to(bound), bound
-        return up_to(least), least
 
     def judged(word: Word | None, bound: int | None) -> Verdict:
         if word is not None:

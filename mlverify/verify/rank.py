@@ -4,35 +4,33 @@ z3 proposes an order. Each counterexample to it is a condition on the next.
 """
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from itertools import combinations
 
 from mlverify.automata.compile import every_word, to_dfa, to_transducer
 from mlverify.automata.images import for_short_inputs, require_symbols, short_members
-from mlverify.automata.kernel.dfa import DFA, fold
+from mlverify.automata.kernel.dfa import DFA
 from mlverify.automata.rankings.arenas import Gradient
 from mlverify.automata.rankings.claims import ClaimedWinners
 from mlverify.automata.rankings.rivals import Upset
 from mlverify.automata.rankings.tournament import Tournament
 from mlverify.automata.rankings.winners import Winners
 from mlverify.automata.regular import listed_dfa
-from mlverify.model import limits
-from mlverify.model.errors import NoAnswer, PastLimit, require
+from mlverify.model.alphabet import Word
+from mlverify.model.errors import NoAnswer, require
 from mlverify.model.membership import accepts, outputs
 from mlverify.model.pattern import Map, Pattern, filters, obstacle
-from mlverify.model.ranking import Ranking
+from mlverify.model.ranking import Input, Ranking
 from mlverify.model.sizes import Bound
 from mlverify.model.tableau import Alternative, Domination, Misfit, Ranked, Tableau, Unrankable
 from mlverify.model.unread import Readings, doubt
 from mlverify.model.verdict import Engine, Verdict
 from mlverify.verify.compare import word_only_in
 from mlverify.verify.conditions import Condition, alternatives, contradict, fewest_contradicting
-from mlverify.verify.engines import Options, answer
+from mlverify.verify.engines import RANKING_BOUNDS, Options, answer, at_a_cheap_bound
 from mlverify.verify.rankings import same_length_pairs
 
 ENGINES: tuple[Engine, ...] = ("smt", "automata")
-DEFAULT_BOUNDS = (12, 8, 6, 4)  # the first that is cheap is taken
 FIRST_INPUTS = 100  # about so many are compared in full before any ranking is tried
 
 
@@ -44,7 +42,7 @@ def derivable(
     def upset_by(verdict: Verdict) -> Readings:
         found = verdict.witness
         # More data can only ask for more, except that a further pair may allow a tie.
-        if isinstance(found, Unrankable) and not any(_differ(each) for each in found.comparisons):
+        if isinstance(found, Unrankable) and all(each.is_a_tie for each in found.comparisons):
             return doubt(target).either
         if is_sample or isinstance(target, Map):
             return doubt(target).gains if verdict.holds else doubt(target).losses
@@ -54,10 +52,6 @@ def derivable(
         return _Search(constraints, target, is_sample, options).verdict()
 
     return answer(question, options, target, upset_by=upset_by)
-
-
-def _differ(comparison: Tableau) -> bool:
-    return any(comparison.preferences(*comparison.rows))
 
 
 class _Search:
@@ -73,7 +67,7 @@ class _Search:
         self._is_proved = False  # the order that was found holds beyond the bound too
         self._bound, self._why_bounded = options.bound, None if options.bound else obstacle(target)
         if self._why_bounded:
-            self._bound = min(options.length(0, target), DEFAULT_BOUNDS[0])
+            self._bound = min(options.length(0, target), RANKING_BOUNDS[0])
         self._winners = self._claimed_winners()
         self._claimed = ClaimedWinners(constraints, self._tournament, self._winners)
 
@@ -88,8 +82,7 @@ class _Search:
             return same_length_pairs(machine, every_word(alphabet), pairs)
         if not bound or not obstacle(target):
             return to_dfa(target, alphabet)
-        arenas = self._tournament.arenas.values()
-        candidates = fold([arena.candidates for arena in arenas], DFA.__or__)
+        candidates = self._tournament.candidates
         members = short_members(target, candidates, bound)
         stray = word_only_in(target, candidates.acceptor("the candidates"), Options(bound))
         return members | listed_dfa(alphabet, [stray]) if stray else members
@@ -115,25 +108,18 @@ class _Search:
         misfit = min(near, key=lambda each: each.input.length, default=None)
         if misfit and misfit.word is not None:
             fits = self._constraints.is_candidate(misfit.input, misfit.word)
-            require(
-                self._is_claimed(Upset(misfit.input, misfit.word, ())) and not fits, "it strays"
-            )
+            require(self._is_claimed(misfit.input, misfit.word) and not fits, "it strays")
         return misfit
 
     def _prepare(self) -> None:
-        longest = self._winners.longest()
         try:
-            return self._claimed.prepare(self._bound)
+            self._claimed.prepare(self._bound)
         except Gradient as gradient:
-            if longest is not None:  # there is nothing longer to check
-                return self._claimed.prepare(longest)
-            self._why_bounded = str(gradient)
-        for bound in DEFAULT_BOUNDS[:-1]:
-            with suppress(PastLimit), limits.modest():
-                self._bound = bound
-                return self._claimed.prepare(bound)
-        self._bound = DEFAULT_BOUNDS[-1]
-        return self._claimed.prepare(self._bound)
+            if (longest := self._winners.longest()) is not None:  # nothing longer is claimed
+                self._claimed.prepare(longest)
+            else:
+                self._why_bounded = str(gradient)
+                _, self._bound = at_a_cheap_bound(self._claimed.prepare, RANKING_BOUNDS)
 
     def _compare_the_first_inputs(self) -> None:
         """This saves most of the rounds, and gives the simplest tableaux to choose from."""
@@ -230,14 +216,15 @@ class _Search:
         upset, ranking = self._known[condition], self._constraints
         tableau = Tableau.of(ranking, upset.input, [upset.claimed, upset.rival])
         counted = Condition.between(*(row.violations for row in tableau.rows))
-        require(counted == condition and self._is_claimed(upset), "the tableau is as it was found")
-        if not condition.for_winner and not condition.for_loser:
-            require(not self._is_claimed(upset._replace(claimed=upset.rival)), "the tie is a fault")
+        is_claimed = self._is_claimed(upset.input, upset.claimed)
+        require(counted == condition and is_claimed, "the tableau is as it was found")
+        if tableau.is_a_tie:
+            require(not self._is_claimed(upset.input, upset.rival), "the tie is a fault")
         if order is not None:
             tableau = Tableau.of(ranking.in_order(order), upset.input, [upset.claimed, upset.rival])
         return replace(tableau, intended=(upset.claimed,))
 
-    def _is_claimed(self, upset: Upset) -> bool:
+    def _is_claimed(self, given: Input, word: Word) -> bool:
         if isinstance(self._target, Map):
-            return upset.claimed in outputs(self._target, upset.input.symbols)
-        return accepts(self._target, upset.claimed)
+            return word in outputs(self._target, given.symbols)
+        return accepts(self._target, word)

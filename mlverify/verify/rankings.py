@@ -8,7 +8,7 @@ from mlverify.automata.compile import every_word, short_words, to_dfa, to_transd
 from mlverify.automata.images import tied_input
 from mlverify.automata.kernel.convolution import SymbolPairs, require_pace
 from mlverify.automata.kernel.dfa import DFA
-from mlverify.automata.kernel.rational import Machine, keeps_length, minimal
+from mlverify.automata.kernel.rational import Machine, change_of_length, minimal
 from mlverify.automata.kernel.transducer import identity
 from mlverify.automata.rankings.claims import ClaimedWinners
 from mlverify.automata.rankings.tournament import Tournament
@@ -84,7 +84,7 @@ def same_length_pairs(machine: Machine, inputs: DFA, pairs: SymbolPairs) -> DFA:
     """The map's pairs for these inputs; or, if it changes a length, enough of them to show that."""
     alphabet = pairs.symbols
     restricted = minimal(identity(inputs).compose(machine), alphabet.names)
-    if keeps_length(restricted, alphabet.names):
+    if change_of_length(restricted, alphabet.names) is None:
         return pairs.convolution(restricted, inputs)
     for longest in count(1):
         found = pairs.convolution(restricted, short_words(alphabet, longest))

@@ -9,12 +9,12 @@ from mlverify.formats.att.reading import read_att
 from mlverify.model.errors import InputError, NoAnswer
 from mlverify.model.family import spell_family
 from mlverify.model.limits import time_limit
-from mlverify.spec.files import declared_alphabet, find_pattern
+from mlverify.spec.files import declared_alphabet, find
 from mlverify.verify.hierarchy import Hierarchy
 
 
 def hierarchy(text, alphabet=None):
-    return Hierarchy(find_pattern(text, declared_alphabet(alphabet)))
+    return Hierarchy(find(text, declared_alphabet(alphabet)))
 
 
 @pytest.mark.parametrize(

@@ -132,17 +132,10 @@ def reverse(transducer: Machine, symbols: Sequence[str]) -> Machine:
     return minimal(Transducer(None, arcs, endings), symbols)
 
 
-def keeps_length(machine: Machine, symbols: Sequence[str]) -> bool:
-    """Of a minimal transducer: whether every output is as long as its input."""
-    ahead = {machine.start: 0}  # by how much the output is, in each state
-    for state in machine.states(symbols):
-        if any(ahead[state] + len(ending) for ending in machine.endings(state)):
-            return False
-        for written, target in (arc for symbol in symbols for arc in machine.arcs(state, symbol)):
-            lead = ahead[state] + len(written) - 1
-            if ahead.setdefault(target, lead) != lead:
-                return False
-    return True
+def change_of_length(machine: Machine, symbols: Sequence[str]) -> Word | None:
+    """The simplest word with an output of another length."""
+    tally: Machine = Transducer(0, lambda *_: [(("|",), 0)], lambda _: [()])
+    return disagreement(machine.compose(tally), tally, symbols)
 
 
 def delayed(delay: Delay, left: Word, right: Word) -> Delay:

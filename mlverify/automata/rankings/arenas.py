@@ -6,6 +6,8 @@ from functools import cached_property
 from mlverify.automata.kernel.convolution import GAP, SymbolPairs
 from mlverify.automata.kernel.dfa import DFA
 from mlverify.automata.kernel.paths import END, FINISH, START, Paths
+from mlverify.automata.kernel.rational import Machine
+from mlverify.automata.kernel.transducer import Transducer
 from mlverify.automata.rankings.counters import Counter
 from mlverify.automata.regular import listed_dfa
 from mlverify.automata.views import projection
@@ -35,6 +37,9 @@ class Arena:
             self.letters, self.pair = self.pairs.alphabet, self.pairs.pair
         else:
             self.letters, self.pair = alphabet, {name: (GAP, name) for name in alphabet.names}
+        # What each letter reads of the input. At the end of the word, None reads None.
+        self.reads: dict[str | None, str | None] = {None: None}
+        self.reads |= {letter: read for letter, (read, _) in self.pair.items()}
 
     @cached_property
     def candidates(self) -> DFA:
@@ -79,7 +84,7 @@ class Arena:
                 return
             read = GAP if given.is_melody else given.symbols[length]
             for letter, target in arcs[at]:
-                if self.pair[letter][0] == read:
+                if self.reads[letter] == read:
                     yield (letter, ()), (target, length + 1)
 
         return Paths.crawl((0, 0), moves)
@@ -122,6 +127,22 @@ class Arena:
         return DFA.determinise(
             Acceptor(self.letters, tuple(arcs), 0, frozenset(finals), ""), self.letters
         )
+
+    def by_input(self, field: Field) -> list[dict[str | None, list[tuple[Move, int]]]]:
+        """Each node's arcs, grouped by what they read."""
+        grouped: list[dict[str | None, list[tuple[Move, int]]]] = [{} for _ in field.arcs]
+        for groups, arcs in zip(grouped, field.arcs, strict=True):
+            for move, target in arcs:
+                groups.setdefault(self.reads[move[0]], []).append((move, target))
+        return grouped
+
+    def inputs(self, candidates: DFA) -> DFA:
+        """For one melody, an input is just a length, and is written in one symbol."""
+        if self.melody is None:
+            return self.pairs.inputs(candidates)
+        tally = Alphabet.of(["|"])
+        counting: Machine = Transducer(0, lambda *_: [(tally.names, 0)], lambda _: [()])
+        return counting.image(candidates, self.letters.names).determinise(tally)
 
     def input_of(self, letters: Sequence[str | None]) -> Input:
         pairs = [self.pair[letter] for letter in letters if letter is not None]

@@ -2,9 +2,8 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 
-from mlverify.automata.kernel.dfa import DFA, fold
+from mlverify.automata.kernel.dfa import DFA
 from mlverify.automata.kernel.paths import FINISH, START, Paths
-from mlverify.automata.kernel.search import simplest_path
 from mlverify.automata.rankings.arenas import Arena, Field, Move
 from mlverify.automata.rankings.rivals import Rivalry, Upset
 from mlverify.automata.rankings.tournament import Tournament
@@ -24,8 +23,7 @@ class ClaimedWinners:
 
     def stray(self) -> Misfit | None:
         """A claimed winner that is no candidate."""
-        candidates = fold([arena.candidates for arena in self._arenas], DFA.__or__)
-        if (letters := self._claimed.simplest_not_in(candidates)) is None:
+        if (letters := self._claimed.simplest_not_in(self._tournament.candidates)) is None:
             return None
         arena, alphabet = self._arenas[0], self._tournament.alphabet
         word = arena.word_of(letters)
@@ -39,25 +37,8 @@ class ClaimedWinners:
         return given and Misfit(self._tournament.alphabet, given, None)
 
     def _unclaimed_length(self, arena: Arena) -> Input | None:
-        machines = arena.candidates, self.in_arena[arena]
-        names = arena.letters.names
-        Reached = tuple[frozenset[int], ...]
-
-        def longer(reached: Reached, _tick: str) -> list[Reached]:
-            pairs = zip(machines, reached, strict=True)
-            return [
-                tuple(frozenset(m.step(s, x) for s in some for x in names) for m, some in pairs)
-            ]
-
-        def unclaimed(reached: Reached) -> bool:
-            some, claimed = (
-                any(map(m.is_final, at)) for m, at in zip(machines, reached, strict=True)
-            )
-            return some and not claimed
-
-        start: Reached = frozenset([0]), frozenset([0])
-        found = simplest_path(["."], [start], longer, unclaimed)
-        return found and Input(arena.melody or (), len(found[0]), True)
+        tally = arena.inputs(arena.candidates).simplest_not_in(arena.inputs(self.in_arena[arena]))
+        return None if tally is None else Input(arena.melody or (), len(tally), True)
 
     def prepare(self, longest: int | None) -> None:
         """Raises `Gradient` if there is no bound, and a count needs one."""

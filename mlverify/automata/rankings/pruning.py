@@ -38,19 +38,16 @@ def survivors(arena: Arena, candidates: DFA, counter: Counter) -> DFA | None:
 
 def unbeaten(arena: Arena, field: Field, reach: float = inf) -> DFA:
     """Without the candidates that a rival beats on the last cost, as far as the reach can tell."""
-    onward: list[dict[str | None, list[tuple[int, int]]]] = [{} for _ in field.arcs]
-    for own, arcs in zip(onward, field.arcs, strict=True):
-        for (letter, costs), target in arcs:
-            own.setdefault(letter and arena.pair[letter][0], []).append((costs[-1], target))
+    onward = arena.by_input(field)
     work = 0
 
     @cache
     def advanced(leads: Leads, read: str | None) -> dict[int, float]:
         found: dict[int, float] = {}
         for node, lead in leads:
-            for cost, target in onward[node].get(read, ()):
-                if lead + cost < found.get(target, inf):
-                    found[target] = lead + cost
+            for (_, costs), target in onward[node].get(read, ()):
+                if lead + costs[-1] < found.get(target, inf):
+                    found[target] = lead + costs[-1]
         return dict(sorted(found.items()))
 
     def moves(state: tuple[int, Leads]) -> Iterator[tuple[Move, Hashable]]:
@@ -59,7 +56,7 @@ def unbeaten(arena: Arena, field: Field, reach: float = inf) -> DFA:
         work += len(leads) * len(field.arcs[node])
         limits.within(work, limits.CONTEST, "steps in weighing candidates")
         for (letter, costs), target in field.arcs[node]:
-            after, cost = advanced(leads, letter and arena.pair[letter][0]), costs[-1]
+            after, cost = advanced(leads, arena.reads[letter]), costs[-1]
             if after[target] < cost:  # a rival has done better, and can go on as this one does
                 continue
             # Making a rival look worse than it is can only keep more candidates.

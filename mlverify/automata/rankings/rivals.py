@@ -27,10 +27,7 @@ class Upset(NamedTuple):
 
 
 def duels(arena: Arena, claimed: Field, rivals: Field) -> Paths[Duel]:
-    by_input: list[dict[str | None, list[tuple[Move, int]]]] = [{} for _ in rivals.arcs]
-    for own, arcs in zip(by_input, rivals.arcs, strict=True):
-        for move, target in arcs:
-            own.setdefault(move[0] and arena.pair[move[0]][0], []).append((move, target))
+    by_input = arena.by_input(rivals)
 
     @cache
     def duel(mine: Move, theirs: Move) -> Duel:
@@ -39,7 +36,7 @@ def duels(arena: Arena, claimed: Field, rivals: Field) -> Paths[Duel]:
     def moves(state: tuple[int, int]) -> Iterator[tuple[Duel, Hashable]]:
         others = by_input[state[1]]
         for mine, p in claimed.arcs[state[0]]:
-            for theirs, q in others.get(mine[0] and arena.pair[mine[0]][0], ()):
+            for theirs, q in others.get(arena.reads[mine[0]], ()):
                 yield duel(mine, theirs), FINISH if p == END else (p, q)
 
     return Paths.crawl((START, START), moves)
@@ -77,9 +74,8 @@ class Rivalry:
             return None
 
         @cache
-        def packed(
-            costs: Costs,
-        ) -> int:  # for words of one length, this orders them as a ranking does
+        def packed(costs: Costs) -> int:
+            """One number, which orders words of one length as the ranking does."""
             return sum(costs[at] << DIGIT * place for place, at in enumerate(reversed(order)))
 
         arcs = [[(packed(duel[2]), to, duel) for duel, to in own] for own in self._all.arcs]

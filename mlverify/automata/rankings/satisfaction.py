@@ -23,7 +23,7 @@ def satisfying(arena: Arena, candidates: DFA, count: Count) -> DFA | None:
         return [((symbol,), 0)] if symbol in arena.alphabet else []
 
     clean = candidates & Transducer(0, written, lambda _: [()]).preimage(words, arena.letters)
-    return clean if _inputs(arena, clean) == _inputs(arena, candidates) else None
+    return clean if arena.inputs(clean) == arena.inputs(candidates) else None
 
 
 def _without_violations(count: Count, alphabet: Alphabet) -> DFA | None:
@@ -36,12 +36,3 @@ def _without_violations(count: Count, alphabet: Alphabet) -> DFA | None:
             violated = exists(variable, violated)
         return sentence_dfa(alphabet, neg(violated))
     return None
-
-
-def _inputs(arena: Arena, candidates: DFA) -> DFA:
-    """For one melody, an input is just a length, and is written in one symbol."""
-    if arena.melody is None:
-        return arena.pairs.inputs(candidates)
-    tally = Alphabet.of(["|"])
-    counting: Transducer[str, str] = Transducer(0, lambda *_: [(tally.names, 0)], lambda _: [()])
-    return counting.image(candidates, arena.letters.names).determinise(tally)

@@ -1,10 +1,10 @@
 """The arenas of one alphabet and set of melodies, with the work that rankings of them can share."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, cached_property
 from operator import add, le
 
-from mlverify.automata.kernel.dfa import DFA
+from mlverify.automata.kernel.dfa import DFA, fold
 from mlverify.automata.kernel.paths import START
 from mlverify.automata.rankings.arenas import Arena, Costs, Field, Gradient
 from mlverify.automata.rankings.counters import counter
@@ -26,6 +26,11 @@ class Tournament:
         self.arenas = {melody: Arena(own, self.alphabet, melody) for melody in melodies}
         self.counter = cache(lambda count: counter(count, own))
         self.narrowed = cache(self._narrowed)
+
+    @cached_property
+    def candidates(self) -> DFA:
+        """Of all the arenas."""
+        return fold([arena.candidates for arena in self.arenas.values()], DFA.__or__)
 
     def arena_of(self, given: Input) -> Arena:
         return self.arenas[given.symbols if given.is_melody else None]
@@ -84,8 +89,7 @@ class Tournament:
                 work += len(contenders) * len(field.arcs[node])
                 limits.within(work, limits.CONTEST, "steps in weighing candidates")
                 for (letter, costs), target in field.arcs[node]:
-                    read = letter and arena.pair[letter][0]
-                    there = onward.setdefault(read, {}).setdefault(target, {})
+                    there = onward.setdefault(arena.reads[letter], {}).setdefault(target, {})
                     for so_far, letters in contenders.items():
                         total = tuple(map(add, so_far, costs))
                         there.setdefault(total, letters if letter is None else (*letters, letter))

@@ -9,7 +9,7 @@ from itertools import combinations
 
 from mlverify.automata.kernel.graph import Graph
 from mlverify.automata.kernel.pairs import Twins
-from mlverify.automata.kernel.rational import Machine, disagreement, minimal
+from mlverify.automata.kernel.rational import Machine, minimal
 from mlverify.automata.kernel.transducer import Arcs, Transducer
 from mlverify.classes.maps.subject import SHOWN, MapSubject, mirror_image
 from mlverify.model import limits
@@ -19,12 +19,6 @@ from mlverify.model.errors import require
 from mlverify.model.family import Family, Pump, word_at
 
 States = frozenset[int]
-
-
-def change_of_length(subject: MapSubject) -> Word | None:
-    """The simplest word whose output has another length."""
-    tally: Machine = Transducer(0, lambda *_: [(("|",), 0)], lambda _: [()])
-    return disagreement(subject.machine.compose(tally), tally, subject.alphabet.names)
 
 
 def circumambience(subject: MapSubject) -> Contrast | None:

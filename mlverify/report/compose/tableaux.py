@@ -105,7 +105,7 @@ def unrankable(found: Unrankable) -> list[Block]:
     )
     if len(found.comparisons) == 1:
         winner, loser = (word_text(first.alphabet, row.word) for row in first.rows)
-        if any(first.preferences(*first.rows)):
+        if not first.is_a_tie:
             why = "No constraint prefers ", winner, " to ", loser, ", and so it can never win."
         else:
             why = "No constraint tells ", winner, " from ", loser, ", so they always tie."
