@@ -1,6 +1,8 @@
 """A word list as it was read: every form, with its tones or the reason that it has none."""
 
 from collections import Counter
+from collections.abc import Callable
+from dataclasses import field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -18,6 +20,8 @@ class Entry(NamedTuple):
     error: str | None = None  # "cause" or "cause: particulars"
     variant: str | None = None  # the part of `form` that was read, if it has several
     warning: str | None = None  # what was passed over in reading it
+    phrase: bool = False  # it has several words, and is left out for that
+    values: tuple[str, ...] = ()  # its row's cell in each of the columns that were asked for
 
     @property
     def text(self) -> str:
@@ -26,6 +30,13 @@ class Entry(NamedTuple):
     @property
     def cause(self) -> str | None:
         return self.error and self.error.partition(": ")[0]
+
+
+class Syllable(NamedTuple):
+    """The spelling of one symbol of an entry's tones."""
+
+    text: str  # with its tone marks
+    onset: str  # the one consonant just before the TBU, in lower case, if there is one
 
 
 @frozen
@@ -37,14 +48,26 @@ class Lexicon:
     notes: tuple[str, ...] = ()  # the column chosen, the rows passed over, and the like
     max_refused: float = 0.2  # the share of refusals past which the rest is no fair sample
     spelt: bool = True  # False if the forms are tone strings, which many words share
+    speller: Callable[[Entry], tuple[Syllable, ...] | None] | None = field(
+        default=None, compare=False, repr=False
+    )
+
+    def syllables(self, entry: Entry) -> tuple[Syllable, ...] | None:
+        """One for each symbol of its tones; None for a tone string, or a form that was refused."""
+        return self.speller(entry) if self.speller and entry.tones else None
+
+    @cached_property
+    def phrases(self) -> tuple[Entry, ...]:
+        """The entries that are left out as phrases, whether or not they could be read."""
+        return tuple(entry for entry in self.entries if entry.phrase)
 
     @cached_property
     def read(self) -> tuple[Entry, ...]:
-        return tuple(entry for entry in self.entries if entry.tones is not None)
+        return tuple(e for e in self.entries if e.tones is not None and not e.phrase)
 
     @cached_property
     def refused(self) -> tuple[Entry, ...]:
-        return tuple(entry for entry in self.entries if entry.tones is None)
+        return tuple(entry for entry in self.entries if entry.tones is None and not entry.phrase)
 
     @cached_property
     def refusals(self) -> dict[str, int]:

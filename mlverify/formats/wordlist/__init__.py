@@ -1,7 +1,7 @@
 """Word lists as people keep them: file → table → column → variants → tones."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from math import ceil
 from pathlib import Path
@@ -27,11 +27,16 @@ _TOTAL = re.compile(r"(?i)(?:grand )?(?:total|sum):?")
 
 
 def read_lexicon(
-    path: Path, convention: Convention, alphabet: Alphabet | None = None, by_row: bool = False
+    path: Path,
+    convention: Convention,
+    alphabet: Alphabet | None = None,
+    by_row: bool = False,
+    columns: Sequence[str] = (),
 ) -> Lexicon:
     """Read a plain list, a delimited table, a workbook or a Toolbox dictionary.
 
     With `by_row`, a Toolbox field has the line of its record, by which fields can be matched up.
+    Each entry's `values` are its cells in `columns`.
     """
     encoding, doubt = "UTF-8", None
     try:
@@ -47,7 +52,7 @@ def read_lexicon(
             found = _text_table(text, path)
         if by_row and isinstance(found, Records):
             found.lines.clear()
-        lexicon = _lexicon(found, str(path), convention, alphabet)
+        lexicon = _lexicon(found, str(path), convention, alphabet, columns)
     except InputError as error:
         message = _with_doubt(error.message, error.message, doubt)
         raise InputError(message, error.place or Place(str(path))) from None
@@ -70,7 +75,7 @@ def read_forms(
         if not isinstance(form, str):
             raise InputError(f"a form is a string, not {form!r}")
     cells: list[Cell] = [
-        (n, f, "", None) for n, f in enumerate(map(str.strip, timed(given)), 1) if f
+        (n, f, "", None, ()) for n, f in enumerate(map(str.strip, timed(given)), 1) if f
     ]
     empty = len(given) - len(cells)
     notes = [f"passed over {plural(empty, 'empty form')}"] if empty else []
@@ -130,7 +135,11 @@ def _with_doubt(error: str, text: str, doubt: str | None) -> str:
 
 
 def _lexicon(
-    found: Table | Records, source: str, convention: Convention, alphabet: Alphabet | None
+    found: Table | Records,
+    source: str,
+    convention: Convention,
+    alphabet: Alphabet | None,
+    columns: Sequence[str],
 ) -> Lexicon:
     notes = found.notes
     titles: list[Row] = []
@@ -138,13 +147,14 @@ def _lexicon(
     if isinstance(found, Records):
         table, lines = Columns(found.markers, found.rows, notes, is_toolbox=True), found.lines
     else:
-        titles, header, rows = part_header(found.rows, convention, notes)
+        titles, header, rows = part_header(found.rows, convention, notes, columns)
         table = Columns(header, rows, notes)
     if not table.rows:
         raise InputError("there are no forms in it")
     table.keep(convention.where)
     column = _column(table, convention, alphabet)
-    cells = _above_header(titles, column) + _cells(table, column, lines, convention)
+    wanted = [table.find(name.strip()) for name in columns]
+    cells = _above_header(titles, column, wanted) + _cells(table, column, wanted, lines, convention)
     segments = cell(table.keys, column) in ("segments", "tokens")
     return lexicon_of(source, cells, notes, convention, alphabet, segments)
 
@@ -161,12 +171,17 @@ def _column(table: Columns, convention: Convention, alphabet: Alphabet | None) -
     return column
 
 
-def _above_header(titles: list[Row], column: int) -> list[Cell]:
+def _above_header(titles: list[Row], column: int, wanted: list[int]) -> list[Cell]:
+    problem = "above the header: is it a title or a form?"
     return [
-        (line, cell(row, column), "", "above the header: is it a title or a form?")
+        (line, cell(row, column), "", problem, _values(row, wanted))
         for line, row in titles
         if looks_like_form(cell(row, column))
     ]
+
+
+def _values(row: list[str], wanted: list[int]) -> tuple[str, ...]:
+    return tuple([cell(row, column) for column in wanted])
 
 
 def _misshapen(row: list[str], width: int) -> str | None:
@@ -181,7 +196,11 @@ def _misshapen(row: list[str], width: int) -> str | None:
 
 
 def _cells(
-    table: Columns, column: int, lines: dict[tuple[int, int], int], convention: Convention
+    table: Columns,
+    column: int,
+    wanted: list[int],
+    lines: dict[tuple[int, int], int],
+    convention: Convention,
 ) -> list[Cell]:
     gloss = table.gloss(convention, column)
     width = len(table.header) or table.width
@@ -197,7 +216,9 @@ def _cells(
             problem = "a total, not a form: if it is a form, move it from the last row"
         if form or problem:
             own_line = lines.get((line, column), line) if lines else line
-            cells.append((own_line, form or " ".join(row).strip(), cell(row, gloss), problem))
+            values = _values(row, wanted) if wanted else ()
+            text = form or " ".join(row).strip()
+            cells.append((own_line, text, cell(row, gloss), problem, values))
     if not cells:
         raise InputError(f"column {table.title(column)} is empty")
     if empty := len(table.rows) - len(cells):

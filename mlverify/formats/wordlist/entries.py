@@ -7,20 +7,22 @@ from itertools import chain
 from operator import attrgetter
 
 from mlverify.formats.convention import Convention
-from mlverify.formats.wordlist import notations, segments
+from mlverify.formats.wordlist import segments
 from mlverify.formats.wordlist.notations import strings, symbols
 from mlverify.formats.wordlist.notations.characters import any_of
 from mlverify.formats.wordlist.notations.marks import meanings
 from mlverify.formats.wordlist.notations.symbols import Notation, Refusal, attempt
 from mlverify.formats.wordlist.pacing import timed
+from mlverify.formats.wordlist.speller import Speller
 from mlverify.formats.wordlist.tables import may_be_form, plural
 from mlverify.formats.wordlist.variants import Additions, Variant, plain_forms, variants
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.lexicon import Entry, Lexicon
 
-_Reading = tuple[Word | None, str | None, str | None, str | None]  # the last fields of an Entry
-# A form's line, the form, its gloss, and why its row cannot be trusted. There may be millions.
-Cell = tuple[int, str, str, str | None]
+_Reading = tuple[Word | None, str | None, str | None, str | None]  # an Entry's tones to warning
+# A form's line, the form, its gloss, why its row cannot be trusted, and the values of the columns
+# asked for. There may be millions.
+Cell = tuple[int, str, str, str | None, tuple[str, ...]]
 
 _MISSING = ("NA", "N/A", "n/a", "NULL", "NaN", "None", "Ø")  # what programs write for no value
 _INNER_DOWNSTEP = re.compile(r"! ?\w")
@@ -35,20 +37,23 @@ def lexicon_of(
     alphabet: Alphabet | None,
     cldf_segments: bool = False,
 ) -> Lexicon:
-    forms = dict.fromkeys([form for _, form, _, distrusted in timed(cells) if not distrusted])
+    forms = dict.fromkeys([form for _, form, _, distrusted, _ in timed(cells) if not distrusted])
     plain = plain_forms((form for form in forms if "." not in form) if cldf_segments else forms)
     split = _split(forms, plain, convention, cldf_segments) if len(plain) < len(forms) else {}
     texts = _texts(forms, plain, split) if split else plain.values()
-    notation = notations.choose(list(dict.fromkeys(timed(texts))), convention, alphabet)
+    speller = Speller(list(dict.fromkeys(timed(texts))), convention, alphabet, _trimmed(split))
+    notation = speller.notation
     readings = {form: _readings(each, notation) for form, each in timed(split.items())}
     for form, text in timed(plain.items()):
         readings[form] = [_reading(text, notation)]
     if notation.spelt:
         readings |= {form: [(None, "stands for a missing form", None, None)] for form in _MISSING}
     fields = (
-        cell[:3] + reading
-        for cell in timed(cells)
-        for reading in ([(None, cell[3], None, None)] if cell[3] else readings[cell[1]])
+        (line, form, gloss, tones, error, variant, warning, False, values)
+        for line, form, gloss, problem, values in timed(cells)
+        for tones, error, variant, warning in (
+            [(None, problem, None, None)] if problem else readings[form]
+        )
     )
     entries = tuple(map(Entry._make, fields))
     words = set(map(attrgetter("tones"), timed(entries)))
@@ -65,7 +70,12 @@ def lexicon_of(
         tuple(notes),
         convention.refusable,
         notation.spelt,
+        speller if notation.spelt else None,
     )
+
+
+def _trimmed(split: dict[str, list[Variant] | str]) -> dict[str, str]:
+    return {form: each[0].text for form, each in timed(split.items()) if not isinstance(each, str)}
 
 
 def _split(

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from itertools import pairwise
 
 from mlverify.formats.convention import Convention
@@ -33,10 +34,10 @@ def is_metadata(name: str) -> bool:
 
 
 def part_header(
-    rows: list[Row], convention: Convention, notes: list[str]
+    rows: list[Row], convention: Convention, notes: list[str], columns: Sequence[str]
 ) -> tuple[list[Row], list[str], list[Row]]:
     """The title lines, the header and the data. There may be no title and no header."""
-    at = _header_row(rows, convention)
+    at = _header_row(rows, convention, columns)
     header = [] if at is None else rows[at][1]
     start = _title_rows(rows) if at is None else at
     if start:
@@ -63,8 +64,9 @@ def _filled(cells: list[str]) -> int:
     return sum(map(bool, cells))
 
 
-def _header_row(rows: list[Row], convention: Convention) -> int | None:
-    asked = (convention.column, convention.gloss, *(p.partition("=")[0] for p in convention.where))
+def _header_row(rows: list[Row], convention: Convention, columns: Sequence[str]) -> int | None:
+    filtered = (pair.partition("=")[0] for pair in convention.where)
+    asked = (convention.column, convention.gloss, *filtered, *columns)
     names = {key_of(name) for name in asked if name and not name.strip().isdecimal()}
     usual = _usual_width(rows)
     top = [(at, cells) for at, (_, cells) in enumerate(rows[:_TOP])]

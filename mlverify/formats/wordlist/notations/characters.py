@@ -129,6 +129,7 @@ CHANGED_DIGITS = _values(*CHANGED_NUMBERS)
 ACCENT = re.compile(any_of("tone mark"))
 NUMBER = re.compile(any_of(*NUMBERS, *CHANGED_NUMBERS))
 
+LETTERS = "VYWNLZC"  # of a skeleton: those that may be a nucleus
 _SKELETON = {
     "vowel": "V",
     "y": "Y",

@@ -7,6 +7,7 @@ from functools import partial
 from mlverify.formats.convention import Convention
 from mlverify.formats.wordlist.notations.characters import (
     IPA_TONES,
+    LETTERS,
     NUMBER,
     TABLE,
     kind_of,
@@ -16,10 +17,11 @@ from mlverify.formats.wordlist.notations.characters import (
 from mlverify.formats.wordlist.notations.marks import meanings
 from mlverify.formats.wordlist.notations.spelling import Spelling
 from mlverify.formats.wordlist.notations.syllables import (
-    Syllable,
+    Nucleus,
     by_skeleton,
     describe,
     is_segmented,
+    spelt_by_skeleton,
 )
 from mlverify.formats.wordlist.notations.symbols import NO_MARKS, Notation, Refusal, too_few_marked
 from mlverify.formats.wordlist.pacing import timed
@@ -47,7 +49,13 @@ def diacritics(forms: Sequence[str], sample: Sequence[str], convention: Conventi
     listed = f" ({', '.join(key)})" if key else ""
     tbu = "one symbol per syllable, each marked vowel starting a new one"
     phrase = f"{name}{listed}; {describe(convention, tbu)}"
-    return Notation(phrase, read, tuple(_doubts(spelling, perhaps_tones, convention)))
+    doubts = tuple(_doubts(spelling, perhaps_tones, convention))
+    cut = spelt_by_skeleton(parse, spelling, convention)
+    return Notation(phrase, read, doubts, syllables=lambda form: cut(_unnumbered(form)))
+
+
+def _unnumbered(form: str) -> str:
+    return form[:-1].rstrip() if form.endswith(HOMONYM_NUMBERS) else form
 
 
 def _without_homonym_number(
@@ -56,7 +64,7 @@ def _without_homonym_number(
     """After a syllable with no accent, a last digit may be its tone."""
     if not form.endswith(HOMONYM_NUMBERS):
         return read(form)
-    bare = form[:-1].rstrip()
+    bare = _unnumbered(form)
     skeleton, accent = spelling.skeleton(bare.lower()), spelling.marks.any_tone
     if drop or re.search(f"{accent}[VG:]*[^V]*$", skeleton):
         return read(bare)
@@ -111,14 +119,18 @@ def _doubts(spelling: Spelling, perhaps_tones: str, convention: Convention) -> I
 
 def _syllables(
     skeleton: str, segment: re.Pattern[str], tones: dict[str, str], convention: Convention
-) -> list[Syllable]:
+) -> list[Nucleus]:
     segmented = is_segmented(skeleton)
     whole = convention.tbu == "syllable"
-    syllables: list[Syllable] = []
-    last = Syllable([])  # takes whatever comes before the first nucleus
+    syllables: list[Nucleus] = []
+    last = Nucleus([])  # takes whatever comes before the first nucleus
     after_vowel = downstep = False
+    letters = 0
     for match in segment.finditer(skeleton):
         kind, marks = match.groups()
+        before = letters
+        if kind in LETTERS:
+            letters += 1
         if not marks and kind in "CZLQWYM":
             last.after += kind
             after_vowel = False
@@ -133,7 +145,7 @@ def _syllables(
                 last.vowels.append(tone)
                 last.moras += moras
             elif kind == "V" or tone or "S" in marks or _is_syllabic(match, convention):
-                last = Syllable([tone], moras, downstep)
+                last = Nucleus([tone], moras, downstep, letter=before)
                 syllables.append(last)
                 after_vowel, downstep = kind in "VY", False
             else:

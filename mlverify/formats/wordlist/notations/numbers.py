@@ -7,6 +7,7 @@ from functools import partial
 from mlverify.formats.convention import Convention
 from mlverify.formats.wordlist.notations.characters import (
     CHANGED_NUMBERS,
+    LETTERS,
     NUMBER,
     NUMBERS,
     TABLE,
@@ -19,10 +20,11 @@ from mlverify.formats.wordlist.notations.marks import meanings
 from mlverify.formats.wordlist.notations.sandhi import one_tone_each
 from mlverify.formats.wordlist.notations.spelling import Spelling
 from mlverify.formats.wordlist.notations.syllables import (
-    Syllable,
+    Nucleus,
     by_skeleton,
     describe,
     is_segmented,
+    spelt_by_skeleton,
 )
 from mlverify.formats.wordlist.notations.symbols import NO_MARKS, Notation, Refusal, too_few_marked
 from mlverify.model.alphabet import Word
@@ -64,7 +66,14 @@ def numbers(forms: Sequence[str], sample: Sequence[str], convention: Convention)
     if place == "before":
         name += " before their syllables"
     phrase = f"{name} (each digit is a tone); {describe(convention, 'one symbol per number')}"
-    return Notation(phrase, read_unchanged if plain else read)
+    if place == "before":
+        edge = "(?<![0-9])(?=[0-9])"
+    else:
+        edge = "[0-9]" if closing or not _count(_BEFORE_CODA, skeletons) else ""
+    cut = spelt_by_skeleton(parse, spelling, convention, edge)
+    if plain:
+        return Notation(phrase, read_unchanged, syllables=cut)
+    return Notation(phrase, read, syllables=lambda form: cut(unchanged(form)))
 
 
 def checked(number: str) -> str:
@@ -119,12 +128,18 @@ def _tidied(skeleton: str, tones: str, place: str) -> str:
     return _BEFORE_NUCLEUS.sub(_moved_after, skeleton) if place == "before" else skeleton
 
 
-def _syllables(skeleton: str, tones: str, place: str, closing: bool) -> list[Syllable]:
+def _letters(skeleton: str) -> int:
+    return sum(kind in LETTERS for kind in skeleton)
+
+
+def _syllables(skeleton: str, tones: str, place: str, closing: bool) -> list[Nucleus]:
     """If `closing`, this list writes a number after the coda, so it ends its syllable."""
-    syllables: list[Syllable] = []
+    syllables: list[Nucleus] = []
     pieces = re.split("(!?[0-9]+)", _tidied(skeleton, tones, place))
+    letters = 0
     for segments, number in zip(pieces[::2], [*pieces[1::2], ""], strict=True):
         onset, *rest = _NUCLEUS.split(segments)
+        letters += _letters(onset)
         if syllables:
             syllables[-1].after += onset
         if number and not rest:  # a syllabic consonant
@@ -133,10 +148,12 @@ def _syllables(skeleton: str, tones: str, place: str, closing: bool) -> list[Syl
             if syllables:
                 syllables[-1].after = syllables[-1].after.removesuffix(onset) + "."
             rest = ["V", ""]
+            letters -= 1
         for nucleus, after in zip(rest[::2], rest[1::2], strict=True):
             vowels = max(1, nucleus.count("V") - nucleus.count("G"))
             moras = max(1, nucleus.removeprefix("VG").count("V")) + nucleus.count(":")
-            syllables.append(Syllable([None] * vowels, moras, "!" in onset, after))
+            syllables.append(Nucleus([None] * vowels, moras, "!" in onset, after, letters))
+            letters += _letters(nucleus + after)
             onset = after
         if "!" in onset:
             raise Refusal("downstep before no syllable")

@@ -13,9 +13,11 @@ from mlverify.formats.wordlist.notations.characters import (
     SYLLABLE_BREAKS,
     characters,
 )
+from mlverify.formats.wordlist.notations.onsets import spelt
 from mlverify.formats.wordlist.notations.symbols import Notation, Refusal
 from mlverify.formats.wordlist.pacing import timed
 from mlverify.model.alphabet import Word
+from mlverify.model.lexicon import Syllable
 
 _MARKS = {"\u0304": "1", "\u0301": "2", "\u030c": "3", "\u0306": "3", "\u0300": "4"}
 _TONE = re.compile(f"[{''.join(_MARKS)}0-9]")
@@ -25,14 +27,16 @@ _PLAIN = str.maketrans(
     | {char: digit for char, digit in (DIGITS | CHANGED_DIGITS).items() if char not in _PITCHES}
     | {"v": "u", "\u0308": "", ":": "", "ɑ": "a", "ɡ": "g"}
 )
+_NO_BREAKS = str.maketrans(SYLLABLE_BREAKS)
 _ERHUA = re.compile(r"(?<=[0-9]) ?r[50]?(?![aeiou0-9])")  # na3 r5 is one syllable
 # n, ng and r close a syllable only where no vowel follows.
 _PIECE = re.compile(
     rf"[^aeiou\W\d]{{0,2}}(?:[aeiou]\u0302?[{''.join(_MARKS)}]?){{1,3}}"
     r"(?:(?:ngr|nr|ng|n|r)(?![aeiou]))?[0-9]?|\S"
 )
+_INITIAL = re.compile("[zcs]h|[bpmfdtnlgkhjqxrzcsyw]")
 _SYLLABLE = re.compile(
-    r"(?:[zcs]h|[bpmfdtnlgkhjqxrzcsyw])?"
+    f"(?:{_INITIAL.pattern})?"
     r"(?:a[io]?|ei?|ou?|[ae]ng?|ong|i(?:a|ao|e|u|ang?|ng?|ong)?|u(?:a|o|ai|i|e|ang?|n)?)r?|e\u0302"
 )
 _NUMBER_INSIDE = re.compile("[0-9][aeiou]")
@@ -47,6 +51,23 @@ def syllables(form: str) -> list[str | None]:
     if _NUMBER_INSIDE.search(text):
         _refuse_split_syllable(pieces, text)
     return list(map(_tone, pieces))
+
+
+def _spelt(form: str) -> tuple[Syllable, ...]:
+    text = form.lower().translate(_PLAIN)
+    if "r" in text:
+        text = _ERHUA.sub(lambda suffix: " " * len(suffix[0]), text)
+    starts = [piece.start() for piece in _PIECE.finditer(text)]
+    if len(text) < len(form):
+        kept = [at for at, char in enumerate(form) if char.translate(_PLAIN)]
+        starts = [kept[at] for at in starts]
+    return tuple([_with_initial(form[a:b]) for a, b in pairwise([*starts, len(form)])])
+
+
+@lru_cache(maxsize=20_000)
+def _with_initial(syllable: str) -> Syllable:
+    initial = _INITIAL.match(syllable.lower().translate(_PLAIN))
+    return spelt(syllable.translate(_NO_BREAKS), initial[0] if initial else "")
 
 
 def _refuse_split_syllable(pieces: list[str], text: str) -> None:
@@ -108,4 +129,4 @@ def pinyin(sample: Sequence[str], convention: Convention) -> Notation:
     phrase = "pinyin (tones 1 to 4 are categories, 0 is neutral); one symbol per syllable"
     if default:
         phrase += f"; unmarked is {default}"
-    return Notation(phrase, read)
+    return Notation(phrase, read, syllables=_spelt)

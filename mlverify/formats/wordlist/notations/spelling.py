@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 
-from mlverify.formats.wordlist.notations.characters import Skeletons, kind_of
+from mlverify.formats.wordlist.notations.characters import LETTERS, Skeletons, kind_of
 from mlverify.formats.wordlist.notations.marks import Marks
 from mlverify.formats.wordlist.pacing import timed
 from mlverify.model import limits
@@ -39,6 +39,10 @@ class Spelling:
             form = pattern.sub(replacement, form)
         skeleton = form.translate(self._table)
         return _VOWEL_Y.sub("V", skeleton) if "Y" in skeleton else skeleton
+
+    def is_letter(self, char: str) -> bool:
+        """Whether it is a vowel, or a consonant that could be a syllable."""
+        return self._table[ord(char)] in tuple(LETTERS)
 
     def has(self, pattern: str) -> bool:
         limits.tick()

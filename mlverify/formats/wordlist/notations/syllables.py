@@ -8,27 +8,25 @@ from functools import cache
 from mlverify.formats.convention import Convention
 from mlverify.formats.wordlist.notations import symbols
 from mlverify.formats.wordlist.notations.characters import kind_of
+from mlverify.formats.wordlist.notations.onsets import DIGRAPH, Cutter
 from mlverify.formats.wordlist.notations.spelling import Spelling
 from mlverify.formats.wordlist.notations.symbols import Refusal
 from mlverify.model.alphabet import Word
+from mlverify.model.lexicon import Syllable
 
 
 @dataclass(slots=True)
-class Syllable:
+class Nucleus:
     vowels: list[str | None]  # the tone written on each letter of the nucleus
     moras: int = 1
     downstep: bool = False
     after: str = ""  # the skeleton between this nucleus and the next
+    letter: int = 0  # how many letters of the form stand before it
 
 
-# The second letter of a consonant that is spelled with two, so that it makes no coda.
-_DIGRAPH = re.compile(
-    r"(?<=[ptkbdgɡcszfvxhʃʒƙɓɗ'’ʼ])[wyj](?![\u0300-\u036fb-df-hj-np-tv-z]|$)"
-    r"|(?<=[ptkbdgcsz])h|(?<=t)[sʃɕʂ]|(?<=ʈ)ʂ|(?<=[dɖ])[zʒʑʐ]"
-    r"|(?<=k)p|(?<=[gɡ])b|(?<=[ptksʃ])['’ʼ]"
-)
 _CONSONANT = re.compile(r"[CNLZQWY](?:T[CNLZQWY])*")
 _ONSET = re.compile("[CNLZW]+V")
+_LAST_OF_ONSET = re.compile("[NLZW](?=V)")
 _WHOLE_SYLLABLE = re.compile(r"[CNLZW][^ ]*V|V[^ ]*[CNLZW]")
 _DOUBLE_DOWNSTEP = re.compile("![^VYWNL0-9]*!")
 _CAPITAL = re.compile(r"(?P<before>[^\W_])[\u0300-\u036f:]*(?P<capital>[HLM]+)(?=(?P<after>.?))")
@@ -37,7 +35,7 @@ _PREVIOUS = "previous"  # as the unmarked tone: a mark holds until the next
 
 
 def by_skeleton(
-    parse: Callable[[str], list[Syllable]], spelling: Spelling, convention: Convention, hint: str
+    parse: Callable[[str], list[Nucleus]], spelling: Spelling, convention: Convention, hint: str
 ) -> Callable[[str], Word]:
     """A reader of forms, from a parser of skeletons. The hint is for forms that lack a tone."""
     default = _default(convention)
@@ -57,7 +55,7 @@ def by_skeleton(
         if text != form and (letter := _tone_capital(form)):
             raise Refusal(f"a capital that may be tone: {letter}")
         if convention.weight:
-            text = _DIGRAPH.sub("", text)
+            text = DIGRAPH.sub("", text)
         skeleton = spelling.skeleton(text)
         word = read_skeleton(skeleton if clusters_count else _ONSET.sub("CV", skeleton))
         if isinstance(word, str):
@@ -65,6 +63,45 @@ def by_skeleton(
         return word
 
     return read
+
+
+def spelt_by_skeleton(
+    parse: Callable[[str], list[Nucleus]],
+    spelling: Spelling,
+    convention: Convention,
+    edge: str = "",
+) -> Callable[[str], tuple[Syllable, ...]]:
+    """What cuts into its TBUs a form that `by_skeleton` has read. `edge` is as for a Cutter."""
+    cutter = Cutter(convention.tbu == "mora", edge)
+    # Letters become x, and every other character of the list becomes _.
+    outline = {ord(char): "x" if spelling.is_letter(char) else "_" for char in spelling.present}
+
+    @cache
+    def nuclei(skeleton: str, letters: str) -> list[tuple[int, int, int]]:
+        offsets = [at for at, char in enumerate(letters) if char == "x"] + [len(letters)]
+        found = parse(skeleton)
+        starts = [offsets[nucleus.letter] for nucleus in found]
+        tbus = [_tbu_count(nucleus, convention.tbu) for nucleus in found]
+        return list(zip(starts, [*starts[1:], len(letters)], tbus, strict=True))
+
+    def syllables(form: str) -> tuple[Syllable, ...]:
+        text = letters = form.lower()
+        if convention.weight:
+            text, letters = DIGRAPH.sub("", text), DIGRAPH.sub("_", text)
+        skeleton = spelling.skeleton(text)
+        if " " in form and not is_segmented(skeleton):
+            form = form.replace(" ", ".")
+        if convention.nasals != "syllabic":  # so that more forms share a skeleton
+            skeleton = _LAST_OF_ONSET.sub("C", skeleton)
+        return cutter.cut(form, nuclei(skeleton, letters.translate(outline)))
+
+    return syllables
+
+
+def _tbu_count(nucleus: Nucleus, tbu: str | None) -> int:
+    if tbu == "vowel":
+        return len(nucleus.vowels)
+    return nucleus.moras if tbu == "mora" else 1
 
 
 def _tone_capital(form: str) -> str | None:
@@ -102,9 +139,7 @@ def describe(convention: Convention, default_tbu: str) -> str:
     return "; ".join(parts)
 
 
-def _word(
-    syllables: list[Syllable], default: str | None, convention: Convention, hint: str
-) -> Word:
+def _word(syllables: list[Nucleus], default: str | None, convention: Convention, hint: str) -> Word:
     if not syllables:
         raise Refusal("no syllable")
     if default == _PREVIOUS:
@@ -121,7 +156,7 @@ def _word(
     return tuple(word)
 
 
-def _hold_tones(syllables: list[Syllable], each_vowel: bool) -> None:
+def _hold_tones(syllables: list[Nucleus], each_vowel: bool) -> None:
     """Give each unmarked TBU the tone on which the one before it ended."""
     held = None
     for syllable in syllables:
@@ -135,7 +170,7 @@ def _hold_tones(syllables: list[Syllable], each_vowel: bool) -> None:
                 syllable.vowels[at] = held
 
 
-def _tbus(syllable: Syllable, default: str | None, tbu: str | None) -> Iterator[str | None]:
+def _tbus(syllable: Nucleus, default: str | None, tbu: str | None) -> Iterator[str | None]:
     if tbu == "vowel":
         yield from (tone or default for tone in syllable.vowels)
         return
@@ -151,7 +186,7 @@ def _tbus(syllable: Syllable, default: str | None, tbu: str | None) -> Iterator[
         raise Refusal(f"contour does not divide among moras: {name} on {syllable.moras}")
 
 
-def _is_heavy(syllable: Syllable, last: bool, convention: Convention) -> bool:
+def _is_heavy(syllable: Nucleus, last: bool, convention: Convention) -> bool:
     if syllable.moras > 1 or convention.heavy == "vowel":
         return syllable.moras > 1
     # Of the consonants between two vowels, the last begins the next syllable.

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from mlverify.model.alphabet import Alphabet, Symbol, Word
 from mlverify.model.errors import InputError
+from mlverify.model.lexicon import Syllable
 
 TONELESS, DOWNSTEP, HEAVY = "0", "!", "ː"
 VIETNAMESE = ("ngang", "huyen", "sac", "hoi", "nga", "nang")
@@ -28,6 +29,7 @@ class Notation(NamedTuple):
     read: Callable[[str], Word]  # takes one variant in NFD; raises Refusal
     doubts: tuple[str, ...] = ()  # what another language would mean otherwise
     spelt: bool = True  # False if the forms are tones and nothing else
+    syllables: Callable[[str], tuple[Syllable, ...]] | None = None  # of a form that it has read
 
 
 def attempt(notation: Notation, form: str) -> Word | None:
