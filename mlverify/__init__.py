@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from mlverify.api.questions import check, classify, closure, contains, equiv, judge, subset
     from mlverify.api.rankings import rank, typology
     from mlverify.api.results import Result, Results
+    from mlverify.api.tables import compare, melodies
     from mlverify.api.word_lists import tones
     from mlverify.model.errors import InputError, InternalError, NoAnswer
 else:
@@ -58,6 +59,10 @@ def _public(name: str) -> object:
             from mlverify.api import rankings
 
             return getattr(rankings, name)
+        case "compare" | "melodies":
+            from mlverify.api import tables
+
+            return getattr(tables, name)
         case "tones":
             from mlverify.api.word_lists import tones
 
@@ -81,6 +86,7 @@ __all__ = [
     "check",
     "classify",
     "closure",
+    "compare",
     "contains",
     "derive",
     "equiv",
@@ -89,6 +95,7 @@ __all__ = [
     "judge",
     "learn",
     "mapping",
+    "melodies",
     "pattern",
     "rank",
     "sample",

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 SOURCE = Path(__file__).parent.parent / "mlverify"
-ORDER = "model smt automata classes verify learners formats spec report api cli".split()  # noqa: SIM905
+ORDER = "model smt automata classes verify learners tallies formats spec report api cli".split()  # noqa: SIM905
 ONLY_MODEL = {"smt", "automata", "formats", "report"}
 LIBRARIES = {"z3": {"smt"}, "rich": {"report", "cli"}, "argparse": {"cli"}}
 

@@ -1,6 +1,6 @@
 """The options that every function takes, and the reading of word lists under them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields
 from os import PathLike
 from pathlib import Path
@@ -44,7 +44,11 @@ class Call:
         )
 
     def lexicon(
-        self, forms: Forms, convention: Convention, tree: Named | Map | None = None
+        self,
+        forms: Forms,
+        convention: Convention,
+        tree: Named | Map | None = None,
+        columns: Sequence[str] = (),
     ) -> Lexicon:
         """A word list; if it is meant for a pattern, it may use that one's symbols."""
         from mlverify.formats.wordlist import read_forms, read_lexicon
@@ -54,7 +58,9 @@ class Call:
             raise InputError(f"a word list is a path or a list of forms, not {forms!r}")
         with limits.time_limit(self.options.timeout):
             if isinstance(forms, str | PathLike):
-                return read_lexicon(Path(forms), convention, alphabet)
+                return read_lexicon(Path(forms), convention, alphabet, columns=columns)
+            if columns:
+                raise InputError(f"only a file has columns such as {columns[0]}")
             return read_forms(map(written, forms), convention, alphabet)
 
     def alphabet_for(self, tree: Named | Map) -> Alphabet:
@@ -76,11 +82,6 @@ def written(word: str | Word) -> str:
 def is_typed(word: Word | Forms) -> TypeGuard[str | Word]:
     """One word, and not a word list."""
     return isinstance(word, str | tuple)
-
-
-def require_a_list_for(convention: Convention, words: Iterable[Word | Forms]) -> None:
-    if convention != Convention() and all(map(is_typed, words)):
-        raise InputError("the word-list options apply only to a word list")
 
 
 def take(settings: type[Any], options: dict[str, Any]) -> dict[str, Any]:

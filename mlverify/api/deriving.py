@@ -1,17 +1,18 @@
 """Applying a map to words."""
 
-from itertools import groupby
-from typing import Any, cast
+from typing import Any
 
-from mlverify.api.call import Forms, is_typed, require_a_list_for, take_convention
-from mlverify.api.patterns import Context, MapLike, read_words
+from mlverify.api.call import Forms, is_typed, take_convention
+from mlverify.api.patterns import Context, MapLike
 from mlverify.api.results import Derivations, call
+from mlverify.api.typed import Typed
 from mlverify.model import findings, limits
 from mlverify.model.alphabet import Word
 from mlverify.model.errors import InputError
 from mlverify.model.findings import DerivedWord
 from mlverify.model.lexicon import Entry
 from mlverify.model.reading import Reading
+from mlverify.model.spelling import SPELT, Spelling
 from mlverify.model.unread import notes_on_lists
 from mlverify.verify.deriving import Deriver
 
@@ -23,17 +24,19 @@ def derive(source: MapLike, *words: Word | Forms, **options: Any) -> Derivations
     convention = take_convention(options)
     context = Context(options)
     map = context.map(source)
-    alphabet, notes = context.alphabet_for(map), notes_on_lists(map)
-    require_a_list_for(convention, words)
+    typed = Typed(words, map, convention, context)
+    alphabet, notes = typed.alphabet, notes_on_lists(map) + typed.notes
     inputs: list[tuple[Word | None, Entry | None]] = []
-    for typed, some in groupby(words, is_typed):
-        if typed:
-            texts = cast(list[str | Word], list(some))
-            inputs += [(word, None) for word in read_words(texts, alphabet)]
-            continue
-        for forms in some:
-            lexicon = context.lexicon(forms, convention, map)
-            inputs += [(entry.tones, entry) for entry in lexicon.entries]
+    spellings: dict[Entry | None, Spelling | None] = {}
+    for word in words:
+        if is_typed(word):
+            for tones, spelling in typed.readings(word):
+                inputs.append((tones, spelling.entry if spelling else None))
+                spellings[inputs[-1][1]] = spelling
+        else:
+            lexicon = context.lexicon(word, convention, map)
+            inputs += [(entry.tones, entry) for entry in lexicon.entries if not entry.phrase]
+            spellings |= {entry: Spelling.of(entry, lexicon) for entry in lexicon.read[:SPELT]}
             alphabet |= lexicon.alphabet
             notes += Reading.of(lexicon).notes
     if not inputs:
@@ -52,7 +55,9 @@ def derive(source: MapLike, *words: Word | Forms, **options: Any) -> Derivations
         if word is None:
             return DerivedWord(entry.text if entry else "", None, (), entry)
         spelt = [alphabet.spell(output) for output in outputs[word]]
-        return DerivedWord(alphabet.spell(word), spelt, deriver.derivations.get(word, ()), entry)
+        steps = deriver.derivations.get(word, ())
+        spelling = spellings.get(entry) if steps else None
+        return DerivedWord(alphabet.spell(word), spelt, steps, entry, spelling)
 
     found = findings.Derivations(map.name, tuple(derived(*each) for each in inputs), tuple(notes))
     return Derivations.of(found, "derive", repeat)

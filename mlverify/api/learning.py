@@ -3,7 +3,6 @@
 import os
 import re
 from dataclasses import replace
-from functools import partial
 from os import PathLike, fspath
 from time import monotonic
 from typing import Any, cast
@@ -16,9 +15,12 @@ from mlverify.api.settings import learning_settings, take_learning
 from mlverify.formats.convention import Convention
 from mlverify.formats.plain_strings import plain_strings
 from mlverify.learners import learn as learners
-from mlverify.learners.teachers import PlainList
-from mlverify.model import limits
+from mlverify.learners.held_out import Folds
+from mlverify.learners.settings import AUTO, Learning
+from mlverify.learners.teachers import PlainList, forms, word_list
+from mlverify.model import findings, limits
 from mlverify.model.errors import InputError
+from mlverify.model.findings import HeldOut, Trial
 from mlverify.model.pattern import Listed, Named, named
 from mlverify.spec import sources
 from mlverify.spec.saving import learned_grammar
@@ -36,15 +38,22 @@ def _is_word_list(source: Forms | PatternLike) -> bool:
 
 @limits.room_for_nesting()
 def learn(
-    source: Forms | PatternLike, learner: str, *, evidence: bool = True, **options: Any
+    source: Forms | PatternLike,
+    learner: str,
+    *,
+    folds: int | None = None,
+    evidence: bool = True,
+    **options: Any,
 ) -> Grammar:
     """Learn a grammar from a word list or a pattern. Takes the learner's and word-list options.
 
+    With `folds`, the learner is also tried on held-out words, by which "auto" chooses one.
     The evidence, checks and spec are worked out when first asked for. Without `evidence`, the
     grammar has just its constraints and their spec.
     """
 
-    repeat = call("learn", source, learner, evidence=None if evidence else False, **options)
+    without = None if evidence else False
+    repeat = call("learn", source, learner, folds=folds, evidence=without, **options)
     convention, given, context = (
         take_convention(options),
         take_learning(learner, options),
@@ -58,12 +67,35 @@ def learn(
         tree = context.tree(cast(PatternLike, source))
     started = monotonic()
     with limits.time_limit(context.options.timeout):
-        learned = learners.learn(
-            tree, learning_settings(given, tree.alphabet), context.options.bound
-        )
+        settings, held_out, trials = _validated(tree, given, folds)
+        learned = learners.learn(tree, settings, context.options.bound)
     rest = _after(monotonic() - started, context.options)
-    finish = partial(learned_grammar, tree, learned, rest, evidence)
+
+    def finish() -> findings.Grammar:
+        found = learned_grammar(tree, learned, rest, evidence)
+        return replace(found, held_out=held_out, trials=trials)
+
     return deferred_grammar(learned.constraints, finish, repeat)
+
+
+def _validated(
+    tree: Named, given: dict[str, Any], folds: int | None
+) -> tuple[Learning, HeldOut | None, tuple[Trial, ...]]:
+    """The settings to learn with and, if that was asked, how they do on held-out words."""
+    is_auto = str(given["learner"]).casefold() == AUTO
+    if folds is None and not is_auto:
+        return learning_settings(given, tree.alphabet), None, ()
+    if (listed := word_list(tree)) is None:
+        raise InputError("words can be held out only from a list of words")
+    dealt = Folds(tree.alphabet, forms(listed), folds)
+    if not is_auto:
+        settings = learning_settings(given, tree.alphabet)
+        return settings, dealt.trial(settings).held_out, ()
+    if fixed := [name for name in given if name not in ("learner", "tolerate", "minimise")]:
+        raise InputError(f"{AUTO} chooses the learner and its sizes, so it takes no {fixed[0]}")
+    settings, trials = dealt.best(given.get("tolerate", 0))
+    held_out = next(trial.held_out for trial in trials if trial.chosen)
+    return replace(settings, minimise=given.get("minimise", False)), held_out, tuple(trials)
 
 
 def _after(seconds: float, options: Options) -> Options:
@@ -73,9 +105,9 @@ def _after(seconds: float, options: Options) -> Options:
     return replace(options, timeout=max(round(options.timeout - seconds, 2), 0.01))
 
 
-def _word_list(forms: Forms, convention: Convention, context: Context) -> Named:
-    if isinstance(forms, list | tuple) and convention == Convention():
-        strings = tuple(forms)  # the caller may change the list before it is read
+def _word_list(source: Forms, convention: Convention, context: Context) -> Named:
+    if isinstance(source, list | tuple) and convention == Convention():
+        strings = tuple(source)  # the caller may change the list before it is read
         if plain := plain_strings(strings, context.declared):
             alphabet, distinct = plain
 
@@ -83,5 +115,5 @@ def _word_list(forms: Forms, convention: Convention, context: Context) -> Named:
                 return sources.listed(context.lexicon(strings, convention), context.declared)
 
             return named("the forms given", PlainList(alphabet, strings, distinct, read))
-    lexicon = context.lexicon(forms, convention)
+    lexicon = context.lexicon(source, convention)
     return named(lexicon.source, sources.listed(lexicon, context.declared))

@@ -8,10 +8,11 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Unpack
 
-from mlverify.api.call import Common, Forms, is_typed, require_a_list_for, take_convention, written
+from mlverify.api.call import Common, Forms, is_typed, take_convention, written
 from mlverify.api.jobs import check_jobs, in_processes
-from mlverify.api.patterns import Context, MapLike, PatternLike, read_word
+from mlverify.api.patterns import Context, MapLike, PatternLike
 from mlverify.api.results import Progress, Result, Results, call
+from mlverify.api.typed import Typed
 from mlverify.classes.maps.registry import MapClass, is_map_class, map_class_name, usual_map_classes
 from mlverify.classes.registry import HIERARCHY, Class, class_name
 from mlverify.model import limits
@@ -29,7 +30,7 @@ from mlverify.spec.files import Spec, argument, spec_files
 from mlverify.verify import claims
 from mlverify.verify.claims import Claim, Closed, Compare, CompareMaps, Contains, Statement, Unasked
 from mlverify.verify.engines import Options
-from mlverify.verify.membership import judged, member
+from mlverify.verify.membership import judged, member, with_spelling
 from mlverify.verify.reasons import Reasons
 from mlverify.verify.redundancy import with_needs
 
@@ -251,14 +252,17 @@ def judge(source: PatternLike, *words: Word | Forms, **options: Any) -> Results:
     convention = take_convention(options)
     context = Context(options)
     tree = context.tree(source)
-    alphabet = context.alphabet_for(tree)
-    reasons = Reasons(tree)
-    verdicts, notes = list[Answer](), list[str]()
-    require_a_list_for(convention, words)
+    typed, reasons = Typed(words, tree, convention, context), Reasons(tree)
+    verdicts, notes = list[Answer](), list(typed.notes)
     for word in words:
         if is_typed(word):
-            found = member(read_word(word, alphabet), alphabet, tree, context.options, reasons)
-            verdicts.append(found.answering(Membership(), written(word)))
+            for tones, spelling in typed.readings(word):
+                found = member(tones, typed.alphabet, tree, context.options, reasons)
+                entry = spelling.entry if spelling else None
+                subject = entry.text if entry else written(word)
+                verdicts.append(
+                    with_spelling(found, spelling).answering(Membership(entry), subject)
+                )
         else:
             lexicon = context.lexicon(word, convention, tree)
             verdicts += judged(lexicon, tree, context.options)

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, fields
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, overload
 
 from mlverify.formats import json
 from mlverify.formats.files import write_text
-from mlverify.model import findings
+from mlverify.model import findings, tallies
 from mlverify.model.constraints import Constraint
 from mlverify.model.evidence import Evidence
 from mlverify.model.findings import Finding, Run
@@ -91,6 +92,7 @@ def _public_fields(finding: Finding, command: str, repeat: str) -> dict[str, Any
         "origin": finding.origin,
         "entry": finding.entry,
         "needs": finding.needs,
+        "exceptions": tuple(each.entry for each in finding.exceptions),
     }
 
 
@@ -124,6 +126,7 @@ class Result(Shown):
     origin: str | None = field(compare=False)
     entry: Entry | None
     needs: tuple[Constraint, ...] | None
+    exceptions: tuple[Entry, ...]
 
     def __bool__(self) -> bool:
         return bool(self.answer)
@@ -222,6 +225,28 @@ class Typology(Shown, findings.Typology, Sequence[findings.Language]):
 
 class Sample(Checked, findings.Sample):
     checks: tuple[Result, ...]  # type: ignore[assignment]
+
+
+class Melodies(Shown, tallies.Melodies, Sequence[tallies.MelodyCount | tallies.Cell]):
+    """Each melody or, if they were cross-tabulated, each cell."""
+
+    @cached_property
+    def _items(self) -> Sequence[tallies.MelodyCount | tallies.Cell]:
+        return list(self.crosstab.cells.values()) if self.crosstab else self.melodies
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._items[index]
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+
+class Varieties(Shown, tallies.Varieties, Sequence[tallies.Variety]):
+    def __getitem__(self, index: Any) -> Any:
+        return self.varieties[index]
+
+    def __len__(self) -> int:
+        return len(self.varieties)
 
 
 class WordList(Shown, Lexicon):

@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 
 from mlverify import __version__
 from mlverify.formats.convention import Convention
-from mlverify.learners.settings import CATEGORICAL, LEARNERS, SIZES, Learning
+from mlverify.learners.settings import AUTO, CATEGORICAL, LEARNERS, SIZES, Learning
 from mlverify.model.errors import InputError, did_you_mean
 
 COMMANDS = {
@@ -23,6 +23,8 @@ COMMANDS = {
     "typology": "each language that some ranking of a spec's constraints gives",
     "contains": "whether an AR contains a factor, with the embedding drawn",
     "tones": "each entry of a word list beside the tones read from it",
+    "melodies": "each melody of a word list with its count; by length, onset or a column",
+    "compare": "the melodies, constraints and correspondences of two or more varieties",
     "learn": "learn a grammar from a word list or a pattern",
     "grammar": "the smallest grammar of a class for a pattern",
     "sample": "words that teach a pattern, or that decide between two",
@@ -99,7 +101,7 @@ def _own_arguments(parser: ArgumentParser, command: str) -> None:
             which.add_argument("--ssc", action="store_true", help="needs -k")
             which.add_argument("--mssc", action="store_true", help="needs -k and -j")
         case "judge" | "derive":
-            add("words", nargs="+", metavar="WORD", help="a word, or a file with a word list")
+            add("words", nargs="+", metavar="WORD", help="tones, a spelt form, or a word list")
         case "contains":
             add("host", metavar="AR", help="a word, or an AR such as '<H L | s s | 1-1 2-2>'")
             add("factor", metavar="FACTOR")
@@ -119,8 +121,24 @@ def _own_arguments(parser: ArgumentParser, command: str) -> None:
             )
         case "tones":
             add("file", metavar="FILE", help="a word list")
+        case "melodies":
+            add("file", metavar="FILE", help="a word list")
+            add("--by", metavar="length|onset|COLUMN", help="what to cross-tabulate them with")
+            add(
+                "--onsets",
+                action="append",
+                metavar="CLASS=CONSONANTS",
+                help="a class of onsets, as in voiced=b,d,g; may be repeated",
+            )
+        case "compare":
+            add("paths", nargs="+", metavar="FILE", help="two word lists, or one with --by")
+            add("--by", metavar="COLUMN", help="the column that names the varieties")
+            add("--pair", metavar="COLUMN", help="the column of concepts, for correspondences")
         case "learn":
             add("file", metavar="FILE", help="a word list, or a PATTERN")
+            add(
+                "--folds", type=int, metavar="N", help="also try it on each Nth of the list, unseen"
+            )
         case "sample":
             add("other", nargs="?", metavar="RIVAL", help="a second pattern, to tell the two apart")
             add("--words", metavar="FILE", help="a word list; say which words it still lacks")
@@ -133,16 +151,24 @@ def _own_arguments(parser: ArgumentParser, command: str) -> None:
         add("-j", type=int, help="the size of melody factors")
     if command in ("learn", "grammar", "export"):
         add("-o", "--output", type=Path, metavar="FILE", help="where to save it")
-    if command in ("learn", "grammar", "sample"):
-        learning = command == "learn"
-        kinds = ", ".join(LEARNERS if learning else CATEGORICAL)
-        if not learning:
-            kinds += " (default: melody-local)"
-        add("--class", dest="kind", required=learning, metavar="C", help=kinds)
-        wanted = [f for f in fields(Learning)[1:] if learning or f.name in SIZES]
-        _settings(parser.add_argument_group("learner options"), wanted, learning)
-    if command in ("tones", "learn", "judge", "derive", "sample"):
+    if command in ("learn", "compare", "grammar", "sample"):
+        _learner_options(parser, command)
+    if command in ("tones", "melodies", "compare", "learn", "judge", "derive", "sample"):
         _settings(parser.add_argument_group("word-list options"), fields(Convention), False)
+
+
+def _learner_options(parser: ArgumentParser, command: str) -> None:
+    kinds = f"{', '.join(CATEGORICAL)} (default: melody-local)"
+    if command == "learn":
+        kinds = f"{', '.join(LEARNERS)}; or {AUTO}, for the best on held-out words"
+    parser.add_argument(
+        "--class", dest="kind", required=command == "learn", metavar="C", help=kinds
+    )
+    from_words = command in ("learn", "compare")
+    wanted = [f for f in fields(Learning)[1:] if from_words or f.name in SIZES]
+    if command == "compare":
+        wanted = [f for f in wanted if f.name != "threshold"]
+    _settings(parser.add_argument_group("learner options"), wanted, from_words)
 
 
 def _settings(group: Any, settings: Sequence[Any], say_usual: bool) -> None:

@@ -50,6 +50,10 @@ def call(args: Namespace, progress: Progress) -> "Shown | Export":
             return mlverify.contains(args.host, args.factor, **given)
         case "tones":
             return mlverify.tones(args.file, **given)
+        case "melodies":
+            return mlverify.melodies(args.file, **given)
+        case "compare":
+            return mlverify.compare(*args.paths, learner=args.kind or "melody-local", **given)
         case "learn":
             return mlverify.learn(args.file, args.kind, **given).finished()
         case "grammar":
@@ -67,8 +71,13 @@ def call(args: Namespace, progress: Progress) -> "Shown | Export":
 
 def _word_or_file(text: str) -> str | Path:
     """A file that happens to be called HL does not take that word's place."""
-    looks_like_file = "/" in text or os.sep in text or re.search(r"\.[a-z]{3,4}$", text)
-    return Path(text) if looks_like_file or (os.path.isfile(text) and not text.isupper()) else text
+    if os.path.exists(text) and not text.isupper():
+        return Path(text)
+    # A file that is missing should be called so, and a dot may also part the syllables of bá.lam.
+    has_extension = re.search(r"\.(?:csv|tsv|txt|xlsx?|ods|sfm|lift|json|textgrid)$", text, re.I)
+    is_plain_name = text.isascii() and re.search(r"\.[a-z]{3,4}$", text)
+    in_folder = text.isascii() and ("/" in text or os.sep in text)
+    return Path(text) if has_extension or is_plain_name or in_folder else text
 
 
 def saved_text(result: Shown | str) -> str:

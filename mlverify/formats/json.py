@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any, assert_never
 
-from mlverify.formats import json_maps, json_rankings
+from mlverify.formats import json_lists, json_maps, json_rankings
 from mlverify.model.alphabet import Alphabet
 from mlverify.model.derivation import Contrast, Disagreement, WrongRows
 from mlverify.model.errors import InputError
@@ -31,12 +31,14 @@ from mlverify.model.findings import (
     MapDescription,
     Sample,
     Support,
+    Trial,
     Typology,
     Unborne,
 )
-from mlverify.model.lexicon import Entry, Lexicon
+from mlverify.model.lexicon import Lexicon
 from mlverify.model.questions import EQUIVALENCE, Rankable, question_name
 from mlverify.model.tableau import Misfit, Ranked, Unrankable
+from mlverify.model.tallies import Melodies, Varieties
 from mlverify.model.verdict import Answer
 from mlverify.model.views import TierView
 
@@ -61,8 +63,12 @@ def results(findings: Iterable[Finding], notes: Iterable[str] = ()) -> Data:
     data: Data = {"results": []}
     for finding in findings:
         if isinstance(finding, Lexicon):
-            data["results"] += map(_entry, finding.entries)
-            data |= _reading(finding)
+            data["results"] += map(json_lists.entry, finding.entries)
+            data |= json_lists.reading(finding)
+        elif isinstance(finding, Melodies):
+            data |= json_lists.melodies(finding)
+        elif isinstance(finding, Varieties):
+            data |= json_lists.varieties(finding)
         elif isinstance(finding, Typology):
             data["results"] += json_rankings.languages(finding)
             data |= {"constraints": list(finding.constraints), "exact": finding.bound is None}
@@ -130,7 +136,7 @@ def _derived(word: DerivedWord) -> Data:
     if word.derivations:
         data["more_outputs"] = word.more_outputs
         data["derivations"] = list(map(json_maps.derivation, word.derivations))
-    return data | _entry(word.entry) if word.entry else data
+    return data | json_lists.entry(word.entry) if word.entry else data
 
 
 def _taught(found: Grammar | Sample) -> Data:
@@ -138,7 +144,7 @@ def _taught(found: Grammar | Sample) -> Data:
     data: Data = {"class": found.kind, "parameters": found.parameters}
     data["checks"] = list(map(_verdict, found.checks))
     if found.lexicon:
-        data["data"] = _reading(found.lexicon)
+        data["data"] = json_lists.reading(found.lexicon)
     return data
 
 
@@ -149,7 +155,18 @@ def _sample(found: Sample) -> Data:
 
 
 def _grammar(found: Grammar) -> Data:
-    return {"question": found.question, "smallest": found.smallest, "spec": found.spec}
+    data: Data = {"question": found.question, "smallest": found.smallest, "spec": found.spec}
+    held_out = found.held_out and asdict(found.held_out)
+    return data | _present(held_out=held_out, trials=list(map(_trial, found.trials)))
+
+
+def _trial(trial: Trial) -> Data:
+    return {
+        "class": trial.kind,
+        "parameters": trial.parameters,
+        "held_out": trial.held_out and asdict(trial.held_out),
+        "chosen": trial.chosen,
+    } | _present(reason=trial.reason)
 
 
 def _constraints(supports: tuple[Support, ...]) -> Data:
@@ -178,7 +195,7 @@ def _verdict(verdict: Answer) -> Data:
     if isinstance(verdict.question, Rankable):
         data["ranking"] = witness and witness.get("ranking")
     if verdict.entry:
-        data |= _entry(verdict.entry)
+        data |= json_lists.entry(verdict.entry)
     if verdict.needs is not None:
         data["needs"] = list(map(str, verdict.needs))
     return (
@@ -190,6 +207,7 @@ def _verdict(verdict: Answer) -> Data:
             confirmed_up_to=verdict.confirmed_up_to,
             label=verdict.label,
             origin=verdict.origin,
+            exceptions=list(map(_verdict, verdict.exceptions)),
             notes=list(verdict.notes),
         )
     )
@@ -306,9 +324,10 @@ def _support(support: Support) -> Data:
         "factor": constraint.text,
         "alone_excludes": [judgement.text for judgement in support.alone_excludes],
         "implied_by": None if implied is None else list(map(str, implied)),
-        "nearest": list(map(_entry, support.nearest)),
+        "spare": support.spare,
+        "nearest": list(map(json_lists.entry, support.nearest)),
         "expected": support.expected,
-        "exceptions": list(map(_entry, support.exceptions)),
+        "exceptions": list(map(json_lists.entry, support.exceptions)),
         "found": support.found,
         "p": support.p,
         "verdict": support.verdict,
@@ -319,23 +338,3 @@ def _support(support: Support) -> Data:
 
 def _unborne(unborne: Unborne) -> Data:
     return {"tones": list(unborne.tones), "tbu": unborne.tbu, "instead": dict(unborne.instead)}
-
-
-def _entry(entry: Entry) -> Data:
-    data: Data = {"line": entry.line, "form": entry.form}
-    data |= {"error": entry.error} if entry.tones is None else {"tones": list(entry.tones)}
-    for key in ("gloss", "variant", "warning"):
-        if value := getattr(entry, key):
-            data[key] = value
-    return data
-
-
-def _reading(lexicon: Lexicon) -> Data:
-    return {
-        "notation": lexicon.notation,
-        "read": len(lexicon.read),
-        "refused": len(lexicon.refused),
-        "refusals": lexicon.refusals,
-        "shapes": len(lexicon.words),
-        "notes": list(lexicon.notes),
-    }

@@ -50,6 +50,10 @@ def _columns(words: Sequence[Word], forms: Mapping[Word, int]) -> list[Counter[s
     return columns
 
 
+def positional_frequencies(words: Sequence[Word], forms: Mapping[Word, int]) -> list[Frequencies]:
+    return list(map(_frequencies, _columns(words, forms)))
+
+
 def _avoided(placement: Placement, at: int, length: int) -> bool:
     there = PLACES[placement.place](at, length)
     return not there if placement.only else there

@@ -8,6 +8,8 @@ from mlverify.learners.ar_index import ARIndex
 from mlverify.learners.layout import Layout
 from mlverify.learners.shapes import Shape
 from mlverify.model.alphabet import Alphabet, Word
+from mlverify.model.ar import AR
+from mlverify.model.constraints import Constraint
 from mlverify.model.views import MELODY, View
 
 
@@ -39,6 +41,17 @@ class Corpus:
         """In the order in which the words were given, and as often."""
         layout, holders = self._holders(view, factor)
         return (tuple(self._words[number]) for number in layout.strings(holders))
+
+    def violators(self, constraint: Constraint, exempt: int | None) -> list[Word]:
+        """The distinct words that violate it. Those of `exempt` TBUs are free of melodic ones."""
+        factor = constraint.factor
+        held = self.words_with(
+            constraint.view, Shape.of(factor) if isinstance(factor, AR) else factor
+        )
+        words = list(dict.fromkeys(held))
+        if exempt and constraint.view == MELODY:
+            return [word for word in words if len(self.alphabet.tbus(word)) > exempt]
+        return words
 
     def longer_than(self, length: int) -> "Corpus":
         """The words with more TBUs than this."""

@@ -4,6 +4,7 @@ A set of positions is an integer, whose bit i stands for position i. Shifting it
 position on by one, and AND keeps what two sets share. After each string comes a guard position.
 """
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from itertools import accumulate, chain, repeat
@@ -12,6 +13,7 @@ from operator import itemgetter
 from mlverify.model.alphabet import END, START, Word
 
 GUARD = "\0"
+_SOME_BIT = re.compile(rb"[^\0]")
 KEPT = 3  # factors up to this size are few and much used; keeping longer ones would fill the memory
 
 
@@ -104,10 +106,11 @@ class Layout:
 
     def strings(self, holders: int) -> Iterator[int]:
         """The numbers of the strings with these guards, in order."""
-        for at, byte in enumerate(holders.to_bytes(len(self._text) // 8 + 1, "little")):
-            if byte:
-                guards = (8 * at + bit for bit in range(8) if (byte >> bit) & 1)
-                yield from map(self._string_before.__getitem__, guards)
+        for found in _SOME_BIT.finditer(holders.to_bytes(len(self._text) // 8 + 1, "little")):
+            at, byte = found.start(), ord(found[0])
+            for bit in range(8):
+                if (byte >> bit) & 1:
+                    yield self._string_before[8 * at + bit]
 
     @cached_property
     def guard_positions(self) -> list[int]:

@@ -1,14 +1,17 @@
 """One entrance to all the learners."""
 
+from collections import Counter
+from collections.abc import Mapping
 from dataclasses import replace
 
 from mlverify.automata.compile import to_dfa
 from mlverify.learners import strings
+from mlverify.learners.corpus import Corpus
 from mlverify.learners.learned import Learned, assembled, unattested, windows_of
 from mlverify.learners.minimise import minimised
 from mlverify.learners.settings import Learning
-from mlverify.learners.teachers import EveryMember, Teacher, teacher, word_list
-from mlverify.model.alphabet import Word
+from mlverify.learners.teachers import EveryMember, Teacher, forms, repeated, teacher, word_list
+from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.constraints import Constraint, grammar_of
 from mlverify.model.errors import InputError, NoAnswer
 from mlverify.model.pattern import (
@@ -45,23 +48,36 @@ def tightest(source: Pattern, settings: Learning, bound: int | None = None) -> L
         raise NoAnswer(f"the pattern has no member up to length {bound}; try a larger bound")
     taught = inherited_bound(source) if finite_state(source) else bound
     if settings.learner == "maxent":
-        from mlverify.learners.maxent import fit
-
         if (listed := word_list(source)) is None or not listed.words:
             raise InputError("the maxent learner needs a list of words")
-        grammar = fit(listed, windows_of(settings), settings.threshold)
-        weighted = tuple(
-            Constraint(alphabet, p.factor, p.view, p.weight) for p in grammar.penalties
-        )
-        return Learned(replace(settings, threshold=grammar.limit), weighted, grammar, data)
+        return _weighted(data, Counter(forms(listed)), settings)
     return replace(_taught_by(data, settings), taught_up_to=taught)
 
 
-def _taught_by(data: Teacher, settings: Learning) -> Learned:
+def from_forms(alphabet: Alphabet, counts: Mapping[Word, int], settings: Learning) -> Learned:
+    """The grammar of so many forms with each word, as its most general constraints."""
+    tolerate = settings.tolerate or 0
+    data = Corpus(alphabet, repeated(counts, tolerate), tolerate)
+    if settings.learner == "maxent":
+        return _weighted(data, counts, settings)
+    return _taught_by(data, settings, general=True)
+
+
+def _weighted(data: Teacher, counts: Mapping[Word, int], settings: Learning) -> Learned:
+    from mlverify.learners.maxent import fit
+
+    grammar = fit(data.alphabet, counts, windows_of(settings), settings.threshold)
+    weighted = tuple(
+        Constraint(data.alphabet, p.factor, p.view, p.weight) for p in grammar.penalties
+    )
+    return Learned(replace(settings, threshold=grammar.limit), weighted, grammar, data)
+
+
+def _taught_by(data: Teacher, settings: Learning, general: bool = False) -> Learned:
     induced = settings.learner == "tier-strictly-local" and settings.tier is None
     if settings.learner == "tier-strictly-local":
         settings = replace(settings, tier=_tier(data, settings))
-    constraints = unattested(data, settings)
+    constraints = unattested(data, settings, general)
     pattern = assembled(data.alphabet, constraints, settings.exempt)
     learned = Learned(settings, tuple(constraints), pattern, data, tier_induced=induced)
     if settings.minimise:

@@ -53,12 +53,12 @@ def assembled(alphabet: Alphabet, constraints: list[Constraint], exempt: int) ->
     return both(local, either(short_words(alphabet, exempt), grammar_of(alphabet, melodic)))
 
 
-def unattested(data: Teacher, settings: Learning) -> list[Constraint]:
-    """A grammar that is to be minimised lists only its most general factors."""
+def unattested(data: Teacher, settings: Learning, general: bool = False) -> list[Constraint]:
+    """With `general`, and in a grammar that is to be minimised, only the most general factors."""
     alphabet = data.alphabet
     if settings.learner == "ar":
         return [Constraint(alphabet, s.ar) for s in bufia(space_of(settings, alphabet), data)]
-    unseen = strings.shortest_unseen if settings.minimise else strings.unseen
+    unseen = strings.shortest_unseen if general or settings.minimise else strings.unseen
     constraints = []
     for view, size in windows_of(settings):
         shown = data.longer_than(settings.exempt) if view == MELODY and settings.exempt else data

@@ -15,11 +15,10 @@ from numpy.typing import NDArray
 from mlverify.automata.grammars import occurrences
 from mlverify.learners.shapes import with_edges
 from mlverify.learners.strings import possible
-from mlverify.learners.teachers import forms
 from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.errors import InputError
-from mlverify.model.pattern import Listed, Penalty, Weighted
+from mlverify.model.pattern import Penalty, Weighted
 from mlverify.model.views import View, Windows
 
 try:
@@ -109,9 +108,11 @@ def all_features(alphabet: Alphabet, windows: Windows) -> list[Feature]:
     return features
 
 
-def fit(data: Listed, windows: Windows, threshold: Fraction | None) -> Weighted:
-    features, counts = all_features(data.alphabet, windows), Counter(forms(data))
-    model = Model(data.alphabet, features)
+def fit(
+    alphabet: Alphabet, counts: Mapping[Word, int], windows: Windows, threshold: Fraction | None
+) -> Weighted:
+    features = all_features(alphabet, windows)
+    model = Model(alphabet, features)
     violations = model.violations(list(counts))
     observed = np.array(list(counts.values())) @ violations
     lengths: Counter[int] = Counter()
@@ -131,4 +132,4 @@ def fit(data: Listed, windows: Windows, threshold: Fraction | None) -> Weighted:
     penalties = tuple(Penalty(*f, int(n) * STEP) for f, n in zip(features, steps, strict=True) if n)
     if threshold is None:
         threshold = (int((violations @ steps).max()) + 1) * STEP
-    return Weighted(data.alphabet, threshold, penalties)
+    return Weighted(alphabet, threshold, penalties)

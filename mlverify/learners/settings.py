@@ -16,12 +16,15 @@ from mlverify.model.sizes import LearnerSettings
 STRICT = ("strictly-local", "melody-local", "strictly-piecewise", "tier-strictly-local")
 CATEGORICAL = (*STRICT, "ar")
 LEARNERS = (*CATEGORICAL, "maxent")
+AUTO = "auto"  # in place of a learner: whichever does best on held-out words
 SIZES = ("k", "j", "tier", "tones", "syllables", "anchor", "edges")  # of a class of grammars
 
 
 def learner_name(text: str) -> str:
     if text.casefold() in ("ar", "bufia", "maxent"):
         return text.casefold().replace("bufia", "ar")
+    if text.casefold() == AUTO:
+        raise InputError(f"only the learn command and mlverify.learn take {AUTO}")
     try:
         name = class_name(text)
     except InputError:

@@ -1,13 +1,14 @@
 """The evidence for each learned constraint: what it excludes, what comes near, and chance."""
 
 from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 
 from mlverify.automata.compile import to_dfa
 from mlverify.automata.kernel.blame import sole_violators
-from mlverify.automata.kernel.dfa import DFA
+from mlverify.automata.kernel.dfa import DFA, fold
 from mlverify.learners.chance import Chance
 from mlverify.learners.corpus import Corpus
 from mlverify.learners.learned import Learned, assembled, space_of
@@ -18,12 +19,11 @@ from mlverify.model import limits
 from mlverify.model.alphabet import END, START, Word
 from mlverify.model.ar import AR, Tier, embed, surface
 from mlverify.model.constraints import Constraint, grammar_of
-from mlverify.model.errors import NoAnswer, require
+from mlverify.model.errors import NoAnswer, PastLimit, require
 from mlverify.model.explanation import judge
 from mlverify.model.findings import Support, Unborne
 from mlverify.model.lexicon import Entry
 from mlverify.model.pattern import Listed
-from mlverify.model.views import MELODY
 
 MOST_STATES = 30_000
 
@@ -57,9 +57,9 @@ def _in_full(learned: Learned, data: "_Data | None") -> tuple[list[Support], lis
     constraints, alphabet = learned.constraints, learned.pattern.alphabet
     machines = [to_dfa(assembled(alphabet, [c], learned.settings.exempt)) for c in constraints]
     words: list[list[Word]] = [[] for _ in constraints]
-    complete = True
+    complete, everything = True, to_dfa(grammar_of(alphabet, ()))
     if learned.settings.learner != "maxent":
-        words, complete = sole_violators(machines, to_dfa(grammar_of(alphabet, ())), 3, MOST_STATES)
+        words, complete = sole_violators(machines, everything, 3, MOST_STATES)
     found = []
     for constraint, machine, excluded in zip(constraints, machines, words, strict=True):
         judgements = tuple(judge(learned.pattern, word) for word in excluded)
@@ -70,8 +70,30 @@ def _in_full(learned: Learned, data: "_Data | None") -> tuple[list[Support], lis
         support = Support(constraint, judgements, () if redundant else None)
         found.append(data.with_evidence(support, machine) if data else support)
     if complete:
+        with suppress(PastLimit), limits.modest():  # otherwise they are only marked as redundant
+            found = _with_spares(found, machines, everything)
         return found, []
     return found, ["The search for words that one constraint alone excludes stopped at its limit."]
+
+
+def _with_spares(found: list[Support], machines: list[DFA], everything: DFA) -> list[Support]:
+    """Two constraints may each be redundant beside the other, and then one has to stay."""
+    redundant = [at for at, support in enumerate(found) if support.implied_by is not None]
+    if not redundant:
+        return found
+    needed = [machine for at, machine in enumerate(machines) if at not in redundant]
+    before = {}  # each that adds something, with what was allowed until then
+    allowed = fold([everything, *needed], DFA.__and__)
+    for at in redundant:
+        if allowed.simplest_not_in(machines[at]) is not None:
+            before[at] = allowed
+            allowed &= machines[at]
+    spare, later = set(redundant), everything
+    for at in reversed(before):  # a later one may have made it redundant again
+        if (before[at] & later).simplest_not_in(machines[at]) is not None:
+            spare.remove(at)
+            later &= machines[at]
+    return [replace(support, spare=at in spare) for at, support in enumerate(found)]
 
 
 class _Data:
@@ -112,16 +134,7 @@ class _Data:
         """The distinct words of the list that violate it, simplest first."""
         if not self._learned.settings.tolerate and constraint.weight is None:
             return []
-        factor = constraint.factor
-        words = self._corpus.words_with(
-            constraint.view, Shape.of(factor) if isinstance(factor, AR) else factor
-        )
-        exempt = constraint.view == MELODY and self._learned.settings.exempt
-        return [
-            word
-            for word in dict.fromkeys(words)
-            if not exempt or len(self._alphabet.tbus(word)) > exempt
-        ]
+        return self._corpus.violators(constraint, self._learned.settings.exempt)
 
     def exceptions(self, constraint: Constraint) -> tuple[Entry, ...]:
         if not self._learned.settings.tolerate:

@@ -130,10 +130,16 @@ def corpus(alphabet: Alphabet, listed: Listed, tolerate: int, in_order: bool = T
         words = listed.lexicon.words if listed.lexicon else forms(listed)
         in_order = True
     if tolerate:
-        # One form more than are tolerated attests a factor, so further ones need no indexing.
         counts = _counts(listed)
-        words = [word for word in words for _ in range(min(counts[tuple(word)], tolerate + 1))]
+        words = repeated({word: counts[word] for word in map(tuple, words)}, tolerate)
     return Corpus(alphabet, words, tolerate, in_order)
+
+
+def repeated(counts: Mapping[Word, int], tolerate: int) -> list[Word]:
+    """One form more than are tolerated attests a factor, so further ones need no indexing."""
+    if not tolerate:
+        return list(counts)
+    return [word for word, count in counts.items() for _ in range(min(count, tolerate + 1))]
 
 
 def teacher(source: Pattern, bound: int, tolerate: int = 0, in_order: bool = True) -> Teacher:

@@ -7,6 +7,7 @@ from mlverify.model.ar import AR, Line
 from mlverify.model.derivation import Contrast, Derivation, Disagreement, WrongRows
 from mlverify.model.family import Family
 from mlverify.model.frozen import frozen
+from mlverify.model.spelling import Spelling
 from mlverify.model.tableau import Misfit, Ranked, Tableau, Unrankable
 from mlverify.model.views import View
 
@@ -53,6 +54,7 @@ class Judgement:
     score: Fraction | None = None
     derivation: Derivation | None = None  # by a map that gives the word, or that is given it
     tableau: Tableau | None = None  # of a ranking of melodies, for this word's melody and length
+    spelling: Spelling | None = None  # of a form that has these tones
 
     @property
     def text(self) -> str:

@@ -11,7 +11,9 @@ from mlverify.model.evidence import Judgement
 from mlverify.model.frozen import frozen
 from mlverify.model.lexicon import Entry, Lexicon
 from mlverify.model.sizes import LearnerSettings
+from mlverify.model.spelling import Spelling
 from mlverify.model.tableau import Tableau
+from mlverify.model.tallies import Melodies, Varieties
 from mlverify.model.verdict import Answer, Verdict
 
 LEVEL = 0.05  # a gap looks like a rule if chance would leave any such gap less often than this
@@ -54,6 +56,33 @@ class Support:
     verdict: Literal["rule", "positional", "gap"] | None = None
     placement: Placement | None = None  # if positional, and this one fact explains it
     unborne: Unborne | None = None  # if it bans what no symbol of the list stands for
+    spare: bool = False  # the grammar has the same words without any of its spare constraints
+
+
+@frozen
+class HeldOut:
+    """The shares of words that a learner's grammars accept, of words that did not teach them."""
+
+    folds: int
+    forms: int
+    accepted: float
+    shuffled: float
+
+    @property
+    def margin(self) -> float:
+        return self.accepted - self.shuffled
+
+
+@frozen
+class Trial:
+    """A learner that was tried on held-out words or, with a `reason`, that could not be."""
+
+    kind: str
+    parameters: LearnerSettings
+    held_out: HeldOut | None
+    space: int = 0  # how many constraints it could have reported
+    chosen: bool = False
+    reason: str | None = None
 
 
 @frozen
@@ -71,6 +100,8 @@ class Grammar:
     checks: tuple[Answer, ...] = ()  # what was verified about it; `subject` says what, in words
     smallest: bool | None = None  # False for the best found before time ran out
     notes: tuple[str, ...] = ()
+    held_out: HeldOut | None = None
+    trials: tuple[Trial, ...] = ()  # if the learner was chosen by them
 
 
 @frozen
@@ -130,6 +161,7 @@ class DerivedWord(NamedTuple):
     outputs: list[str] | None  # None for an entry of a list that could not be read
     derivations: tuple[Derivation, ...] = ()  # in a long list, only the first words have them
     entry: Entry | None = None
+    spelling: Spelling | None = None  # only where there are derivations
 
     @property
     def more_outputs(self) -> bool:
@@ -168,9 +200,11 @@ class Typology:
     notes: tuple[str, ...] = ()
 
 
-Finding = (
-    Answer | Grammar | Description | MapDescription | Derivations | Typology | Sample | Lexicon
-)
+Described = (
+    Grammar | Description | MapDescription | Derivations | Typology | Sample
+    | Lexicon | Melodies | Varieties
+)  # fmt: skip
+Finding = Answer | Described
 
 
 @frozen

@@ -78,6 +78,7 @@ class Answer(Verdict):
     place: Place | None = field(default=None, compare=False)  # of a claim
     clauses: tuple["Answer", ...] = ()  # the two of MSSC
     needs: tuple[Constraint, ...] | None = None  # the constraints that an inclusion rests on
+    exceptions: tuple["Answer", ...] = ()  # the entries of a word list that refute an inclusion
 
     @property
     def asked(self) -> Sizes | None:

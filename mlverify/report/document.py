@@ -98,6 +98,23 @@ class Hierarchy:
 
 
 @dataclass(slots=True)
+class Bar:
+    share: float
+    expected: float | None = None  # where a tick stands
+    marked: bool = False
+
+
+@dataclass(slots=True)
+class Plot:
+    """Bars in rows and columns, all to one scale."""
+
+    description: str
+    rows: Sequence[Text]
+    columns: Sequence[Text]
+    bars: Sequence[Sequence[Bar]]  # by row, and then by column
+
+
+@dataclass(slots=True)
 class Heading:
     text: Text
 
@@ -118,6 +135,7 @@ class Table:
     rows: Sequence[Sequence[Text]]
     numeric: tuple[int, ...] = ()  # the columns to set flush right
     shaded: frozenset[tuple[int, int]] = frozenset()  # cells, by row and column
+    drawings: Sequence[Drawing] = ()  # one for each row, to stand after its first cell
 
     @property
     def typed_rows(self) -> Sequence[Sequence[Text]]:
@@ -155,13 +173,14 @@ class Item:
 
 @dataclass(slots=True)
 class Fold:
-    """Detail for files. A terminal leaves it out, and HTML closes it."""
+    """Detail for files. A terminal leaves it out, and HTML closes it unless it is `open`."""
 
     title: str
     body: Sequence["Block"]
+    open: bool = False
 
 
-Block = Heading | Paragraph | Facts | Table | Figure | Hierarchy | Listing | Item | Fold
+Block = Heading | Paragraph | Facts | Table | Figure | Hierarchy | Plot | Listing | Item | Fold
 
 
 @dataclass(slots=True)

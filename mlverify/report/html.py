@@ -18,10 +18,12 @@ from mlverify.report.document import (
     Item,
     Listing,
     Paragraph,
+    Plot,
     Span,
     Table,
     Text,
 )
+from mlverify.report.draw import plots
 from mlverify.report.draw.hierarchy import hasse
 from mlverify.report.draw.shapes import Picture, picture
 from mlverify.report.inline import runs, visible
@@ -31,6 +33,7 @@ from mlverify.report.text import as_text
 SHORT = 44  # characters of code that stay on one line
 PHONE = 42  # columns
 SHRINK = 0.55  # a picture scrolls rather than get smaller than this
+SMALL = 0.8  # of a picture in a table
 _PAGE = """\
 :root { color-scheme: light dark; }
 body { margin: 0; padding: 2em 1em; background: #fff; color: #1c1c1c; }
@@ -121,13 +124,16 @@ def _block(block: Block) -> str:
         case Hierarchy():
             tree = f'<pre class="narrow">{escape(as_text([block], PHONE), False)}</pre>'
             return f'<div class="wide">{_figure([hasse(block)])}</div>{tree}'
+        case Plot():
+            return _figure(plots.pictures(block))
         case Listing():
             return "<pre>" + "\n".join(map(_text, block.source.splitlines())) + "</pre>"
         case Item():
             return _item(block)
         case Fold():
             summary = f"<summary>{_text(block.title)}</summary>"
-            return f'<details class="fold">{summary}\n{_blocks(block.body)}\n</details>'
+            state = " open" if block.open else ""
+            return f'<details class="fold"{state}>{summary}\n{_blocks(block.body)}\n</details>'
         case _:
             assert_never(block)
 
@@ -160,8 +166,11 @@ def _table(table: Table) -> str:
             own = [
                 ' class="shaded"' if (number, x) in table.shaded else k for x, k in enumerate(own)
             ]
-        pairs = zip(own, cells, strict=True)
-        return f"<tr>{''.join([f'<{tag}{kind}>{_text(c)}</{tag}>' for kind, c in pairs])}</tr>"
+        parts = [f"<{tag}{kind}>{_text(c)}</{tag}>" for kind, c in zip(own, cells, strict=True)]
+        if table.drawings:
+            drawn = element(picture(table.drawings[number]), scale=SMALL) if tag == "td" else ""
+            parts.insert(1, f'<{tag} class="drawn">{drawn}</{tag}>')
+        return f"<tr>{''.join(parts)}</tr>"
 
     body = "\n".join([row("td", cells, number) for number, cells in enumerate(table.rows)])
     head = f"<thead>{row('th', table.header)}</thead>"

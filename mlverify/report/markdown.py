@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterable
 from html import escape
 from itertools import groupby
-from textwrap import indent
+from textwrap import dedent, indent
 from typing import assert_never
 
 from mlverify.report.document import (
     SIGNS,
     Block,
     Document,
+    Drawing,
     Facts,
     Figure,
     Fold,
@@ -19,6 +20,7 @@ from mlverify.report.document import (
     Item,
     Listing,
     Paragraph,
+    Plot,
     Table,
     Text,
     is_line,
@@ -90,13 +92,15 @@ def _block(block: Block, level: int) -> str:
             )
         case Table():
             return _table(block)
-        case Figure() | Hierarchy():
+        case Figure() | Hierarchy() | Plot():
             return _fenced(as_text([block], COLUMNS))
         case Listing():
             return _fenced("\n".join(map(visible, block.source.splitlines())))
         case Item():
             return _item(block, level)
         case Fold():
+            if block.open:
+                return _blocks([Heading(block.title), *block.body], level)
             return _details(block.title, _blocks(block.body, level))
         case _:
             assert_never(block)
@@ -118,8 +122,18 @@ def _item(item: Item, level: int) -> str:
 
 
 def _table(table: Table) -> str:
-    def row(cells: Iterable[Text]) -> str:
-        return f"| {' | '.join([_text(cell, True) for cell in cells])} |"
+    rows = [[_text(cell, True) for cell in cells] for cells in (table.header, *table.typed_rows)]
+    rule = ["--:" if at in table.numeric else "---" for at in range(len(table.header))]
+    if table.drawings:
+        rule.insert(1, "---")
+        for cells, drawn in zip(rows, ["", *map(_drawn_cell, table.drawings)], strict=True):
+            cells.insert(1, drawn)
+    header, *body = (f"| {' | '.join(cells)} |" for cells in rows)
+    return "\n".join([header, f"|{'|'.join(rule)}|", *body])
 
-    rule = "|".join("--:" if at in table.numeric else "---" for at in range(len(table.header)))
-    return "\n".join([row(table.header), f"|{rule}|", *map(row, table.typed_rows)])
+
+def _drawn_cell(drawing: Drawing) -> str:
+    """A cell is one line of Markdown, so it can hold no fence."""
+    lines = dedent(as_text([Figure([drawing])])).splitlines()
+    as_entities = (_SPECIAL.sub(lambda sign: f"&#{ord(sign[0])};", line) for line in lines)
+    return f"<pre>{'<br>'.join(as_entities)}</pre>"

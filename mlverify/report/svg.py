@@ -13,9 +13,11 @@ from mlverify.report.document import (
     Hierarchy,
     Item,
     Paragraph,
+    Plot,
     Span,
     unfolded,
 )
+from mlverify.report.draw import plots
 from mlverify.report.draw.hierarchy import hasse
 from mlverify.report.draw.shapes import COLUMN, Box, Picture, Point, Shape, Stroke, picture
 from mlverify.report.inline import spans, visible
@@ -45,6 +47,7 @@ _STROKES = {
 _BOXES = {
     "plain": ' fill="none"',
     "marked": ' fill="#f5b800" fill-opacity=".28" stroke-width="1.5"',
+    "bar": ' fill-opacity=".25" stroke-width="0"',
     "inside": ' fill="#3aa76d" fill-opacity=".14"',
     "outside": ' fill="none" stroke-opacity=".4" stroke-dasharray="3 2"',
 }
@@ -141,6 +144,8 @@ class _Page:
                     self.pictures(map(picture, block.drawings), indent)
                 case Hierarchy():
                     self.pictures([hasse(block)], indent)
+                case Plot():
+                    self.pictures(plots.pictures(block), indent)
                 case Paragraph():
                     self.prose(wrapped(block.text, room, 40), indent)
                 case Heading():

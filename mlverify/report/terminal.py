@@ -26,7 +26,7 @@ _STYLES = {
 _ASCII = str.maketrans(
     dict(zip("✓✗★·└┘├│─┬‘’“”×", "+x*-`'||-+''\"\"x", strict=True))
     | {"≥": ">=", "≤": "<=", "…": "...", "—": "--", "→": "->", "≫": ">>"}
-    | dict(zip("☞░•∼⋮⋰⋱‡", ">:*~:..=", strict=True))
+    | dict(zip("☞░•∼⋮⋰⋱‡█▒▲▼", ">:*~:..=#=^v", strict=True))
 )
 _TBU = re.compile(r"\bσμ*\b")  # a σ inside a word is somebody's Greek
 

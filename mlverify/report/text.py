@@ -18,16 +18,19 @@ from mlverify.report.document import (
     Item,
     Listing,
     Paragraph,
+    Plot,
     Span,
     Table,
     Text,
     is_line,
     unfolded,
 )
+from mlverify.report.draw import plots
 from mlverify.report.inline import cells, plain, spans, typed, visible
 
 COLUMNS = 80
 PROSE = 100  # longer lines of it are hard to read
+SHORT = 12  # characters of a cell
 INDENT = "    "
 _WORDS = re.compile(r" +|\(?[a-z]+ [=≤≥] \d[^ ]*|[^ ]+")
 
@@ -81,6 +84,8 @@ def _block(block: Block, room: int) -> Iterable[Row]:
                 for branch, rails, text in hierarchy_rows(block)
                 for row in _hanging(Span(branch, "faint"), text, room, rails)
             )
+        case Plot():
+            return plots.typed_rows(block, room)
         case Listing():
             # Not wrapped, so that it can be copied.
             return ([Span("  " + visible(line))] for line in block.source.splitlines())
@@ -179,6 +184,10 @@ def _table(table: Table, room: int) -> Iterator[Row]:
             yield from _wrapped_cells(row, sizes, right)
         if number == 0:
             yield [Span("  ".join("─" * size for size in sizes), "faint")]
+        elif table.drawings:
+            margin = " " * (sizes[0] + 2)
+            drawn = figure_rows([table.drawings[number - 1]], room - len(margin))
+            yield from [[], *_indented(drawn, margin), []]
 
 
 def _wrapped_cells(row: Sequence[Text], sizes: list[int], right: list[bool]) -> Iterator[Row]:
@@ -198,6 +207,8 @@ def column_widths(columns: Sequence[Sequence[int]], room: int) -> list[int]:
     """From the widths of their cells, header first. A few long cells do not squeeze the others."""
     room -= 2 * (len(columns) - 1)
     usual = [max(column[0], sorted(column)[len(column) * 9 // 10]) for column in columns]
+    # A short cell is mostly one word or number, which a break would spoil.
+    usual = [max(c) if max(c) <= SHORT else size for c, size in zip(columns, usual, strict=True)]
     sizes = _shared_out(usual, room)
     more = [max(column) - size for column, size in zip(columns, sizes, strict=True)]
     extra = _shared_out(more, max(room - sum(sizes), 0), 0)

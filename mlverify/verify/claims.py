@@ -16,6 +16,7 @@ from mlverify.model.verdict import Answer, Verdict
 from mlverify.verify.closure import mssc, ssc
 from mlverify.verify.compare import compare, compare_ars
 from mlverify.verify.engines import Options
+from mlverify.verify.entries import with_exceptions, with_forms
 from mlverify.verify.membership import contains, member
 
 
@@ -99,7 +100,8 @@ def ask(statement: Statement, options: Options) -> Answer:
     match statement:
         case Compare(left, right, both_ways, over_ars):
             comparing = compare_ars if over_ars else compare
-            return comparing(left, right, both_ways, options).answering(Comparison(both_ways))
+            compared = comparing(left, right, both_ways, options).answering(Comparison(both_ways))
+            return with_forms(with_exceptions(compared, left, right, options), left, right)
         case CompareMaps(left_map, right_map, both_ways):
             from mlverify.verify.maps import compare_maps
 
@@ -114,7 +116,8 @@ def ask(statement: Statement, options: Options) -> Answer:
 
             return derivable(constraints, target, is_sample, options).answering(Rankable())
         case Member(word, alphabet, pattern):
-            return member(word, alphabet, pattern, options).answering(Membership())
+            judged = member(word, alphabet, pattern, options).answering(Membership())
+            return with_forms(judged, pattern)
         case Belongs(pattern, wanted):
             from mlverify.verify.classify import Classifier
 

@@ -4,18 +4,20 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 
 from mlverify.automata.compile import to_dfa
 from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.ar import AR
 from mlverify.model.errors import NoAnswer, require
-from mlverify.model.evidence import Containment
+from mlverify.model.evidence import Containment, Judgement
 from mlverify.model.explanation import embedded
 from mlverify.model.lexicon import Entry, Lexicon
 from mlverify.model.membership import accepts, embedding
 from mlverify.model.pattern import Pattern, Weighted, finite_state, walk
 from mlverify.model.questions import Membership
+from mlverify.model.spelling import SPELT, Spelling
 from mlverify.model.unread import Readings, doubt
 from mlverify.model.verdict import Answer, Verdict
 from mlverify.verify.engines import Options, answer
@@ -77,12 +79,23 @@ def judged(lexicon: Lexicon, pattern: Pattern, options: Options) -> list[Answer]
         else:
             verdicts[word] = answer(partial(with_reasons, word), options)
 
+    to_spell = set(islice((word for word, v in verdicts.items() if v.holds is False), SPELT))
+
     def verdict_on(entry: Entry) -> Verdict:
         if entry.tones is None:
             return Verdict.unanswered("direct", f"not read: {entry.error}")
+        if entry.tones in to_spell:
+            to_spell.remove(entry.tones)
+            return with_spelling(verdicts[entry.tones], Spelling.of(entry, lexicon))
         return verdicts[entry.tones]
 
-    return [verdict_on(e).answering(Membership(e), e.text) for e in lexicon.entries]
+    return [verdict_on(e).answering(Membership(e), e.text) for e in lexicon.entries if not e.phrase]
+
+
+def with_spelling(verdict: Verdict, spelling: Spelling | None) -> Verdict:
+    if spelling is None or not isinstance(verdict.witness, Judgement):
+        return verdict
+    return replace(verdict, witness=replace(verdict.witness, spelling=spelling))
 
 
 def contains(host: AR, factor: AR, options: Options) -> Verdict:

@@ -8,11 +8,12 @@ from collections import Counter
 from collections.abc import Sequence
 
 from mlverify.model.findings import Finding, MapDescription, Run
+from mlverify.model.lexicon import Lexicon
 from mlverify.model.questions import InClass
 from mlverify.model.verdict import Answer
 from mlverify.report.compose.classes import classification
 from mlverify.report.compose.findings import described
-from mlverify.report.compose.lists import judged_tally, judgements
+from mlverify.report.compose.lists import judged_tally, judgements, reading_summary
 from mlverify.report.compose.maps import map_classification
 from mlverify.report.compose.phrases import (
     TITLES,
@@ -77,7 +78,7 @@ def blocks(finding: Finding, command: str, verbose: bool = False) -> list[Block]
     if isinstance(finding, Answer):
         found: list[Block] = [claim(finding) if command == "check" else answer(finding)]
     else:
-        found = described(finding, command)
+        found = described(finding)
     return unfolded(found) if verbose else found
 
 
@@ -89,6 +90,9 @@ def summary(run: Run) -> list[Block]:
         tally = _claims(verdicts)
     elif run.command == "judge" and len(verdicts) > 1:
         tally = [judged_tally(verdicts)]
+    for finding in run.findings:
+        if isinstance(finding, Lexicon):
+            tally += reading_summary(finding)
     return tally + notes(run.notes)
 
 

@@ -4,7 +4,16 @@ from collections.abc import Sequence
 
 from mlverify.model.ar import HEAVY, LIGHT
 from mlverify.model.findings import LEVEL, Place, Placement, Support, Unborne
-from mlverify.report.compose.phrases import code, counted, faint, listed, say, strong
+from mlverify.report.compose.phrases import (
+    code,
+    counted,
+    expected_text,
+    faint,
+    listed,
+    p_text,
+    say,
+    strong,
+)
 from mlverify.report.document import Block, Text
 
 _PLACES: dict[Place, str] = {
@@ -78,6 +87,5 @@ def cells(support: Support) -> tuple[str, str, str, str]:
     """The violations expected and found, p and the verdict."""
     if support.expected is None or support.p is None:
         return "", str(len(support.exceptions) or ""), "", ""
-    expected = "< 0.1" if support.expected < 0.1 else f"{support.expected:,.1f}"
-    p = "< 0.001" if support.p < 0.001 else f"{support.p:.3g}"
+    expected, p = expected_text(support.expected), p_text(support.p)
     return expected, f"{support.found:,}", p, support.verdict or ""

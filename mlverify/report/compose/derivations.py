@@ -12,6 +12,7 @@ from mlverify.model.derivation import (
     WrongRow,
     WrongRows,
 )
+from mlverify.model.spelling import Spelling
 from mlverify.report.compose.phrases import counted, faint, listed, name, say, strong
 from mlverify.report.compose.tableaux import tableau
 from mlverify.report.document import Block, Figure, Fold, Table, Text
@@ -89,16 +90,17 @@ def beside(derivations: Sequence[Derivation], titles: Sequence[Text]) -> Table:
     return Table(header, [[cell for pair in row for cell in pair] for row in rows])
 
 
-def step_by_step(derivation: Derivation) -> list[Block]:
-    """The ARs before and after each rule that applies."""
+def step_by_step(derivation: Derivation, spelling: Spelling | None = None) -> list[Block]:
+    """The ARs before and after each rule that applies. The spelling is that of the input."""
     blocks: list[Block] = []
     for row in derivation.rows:
         if row.changes:
             before = form_text(derivation.alphabet, row.before)
             blocks += [
                 say(name(row.name), ": ", before, " → ", _cell(derivation, row)),
-                Figure(draw_change(derivation.alphabet, row)),
+                Figure(draw_change(derivation.alphabet, row, spelling)),
             ]
+            spelling = None
     return blocks
 
 

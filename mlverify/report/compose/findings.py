@@ -6,6 +6,7 @@ from typing import assert_never
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.findings import (
     Derivations,
+    Described,
     Description,
     Grammar,
     MapDescription,
@@ -13,9 +14,11 @@ from mlverify.model.findings import (
     Typology,
 )
 from mlverify.model.lexicon import Lexicon
+from mlverify.model.tallies import Melodies, Varieties
 from mlverify.report.compose.grammars import constraints, grammar
 from mlverify.report.compose.lists import reading, readings
 from mlverify.report.compose.maps import derived_words, map_description
+from mlverify.report.compose.melodies import melodies
 from mlverify.report.compose.phrases import (
     code,
     constraint_text,
@@ -30,16 +33,14 @@ from mlverify.report.compose.phrases import (
     strong,
 )
 from mlverify.report.compose.typologies import typology
+from mlverify.report.compose.varieties import varieties
 from mlverify.report.compose.verdicts import check
 from mlverify.report.compose.words import judged_text, reasons
 from mlverify.report.document import Block, Facts, Heading, Table, Text
 from mlverify.report.draw.words import word_text
 
 
-def described(
-    finding: Grammar | Description | MapDescription | Derivations | Typology | Sample | Lexicon,
-    command: str,
-) -> list[Block]:
+def described(finding: Described) -> list[Block]:
     match finding:
         case Grammar():
             return grammar(finding)
@@ -53,10 +54,12 @@ def described(
             return typology(finding)
         case Sample():
             return _sample(finding)
+        case Melodies():
+            return melodies(finding)
+        case Varieties():
+            return varieties(finding)
         case Lexicon():
-            if command == "tones":
-                return readings(finding) + reading(finding)
-            return reading(finding)
+            return readings(finding)
         case _:
             assert_never(finding)
 

@@ -1,13 +1,17 @@
 """A grammar's constraints, each with its drawing and the evidence for it."""
 
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from mlverify.model.ar import AR
 from mlverify.model.findings import Grammar, Support
 from mlverify.model.lexicon import Lexicon
 from mlverify.report.compose import chance
+from mlverify.report.compose.held_out import held_out
 from mlverify.report.compose.lists import forms, reading
 from mlverify.report.compose.phrases import (
+    code,
     constraint_text,
     counted,
     faint,
@@ -27,6 +31,24 @@ from mlverify.report.document import Block, Facts, Figure, Fold, Heading, Item, 
 from mlverify.report.draw.ars import draw_factor
 
 IN_FULL = 20  # more constraints than this make a table, and the rest is folded away
+Numbered = Sequence[tuple[int, Support]]
+_RANKS = {"rule": 0, "positional": 1, "gap": 2, None: 2}
+_KINDS = {
+    "rule": ("looks like a rule", "look like rules"),
+    "positional": ("follows from where its symbols occur", "follow from where their symbols occur"),
+    "gap": ("may be an accidental gap", "may be accidental gaps"),
+    "spare": ("is redundant", "are redundant"),
+}
+_AR_KEY: list[tuple[str, Text]] = [
+    (
+        "notation",
+        (code("<tones | TBUs | lines>"), ", where ", code("2-1"), " links tone 2 to TBU 1"),
+    ),
+    (
+        "drawings",
+        "a word may have more lines than are drawn, so a ringed tone may be linked or not",
+    ),
+]
 
 
 def grammar(found: Grammar) -> list[Block]:
@@ -52,9 +74,11 @@ def grammar(found: Grammar) -> list[Block]:
         True: " No grammar of these sizes with the same words has fewer.",
         False: " It is the best found before time ran out; a smaller one may exist.",
     }
-    blocks: list[Block] = [say(lead, ".", smallest[found.smallest])]
+    blocks: list[Block] = [say(lead, ".", smallest[found.smallest], _tally(found.constraints))]
     if found.lexicon:
         blocks += reading(found.lexicon)
+    if found.held_out:
+        blocks += held_out(found.held_out, found.trials)
     if found.constraints:
         blocks += [Heading("Constraints"), *constraints(found.constraints, found.lexicon)]
     if found.checks:
@@ -65,15 +89,48 @@ def grammar(found: Grammar) -> list[Block]:
     return blocks
 
 
+def _tally(supports: Sequence[Support]) -> Text:
+    counts = Counter("spare" if support.spare else support.verdict for support in supports)
+    parts = [counted(counts[kind], *words) for kind, words in _KINDS.items() if counts[kind]]
+    return (" Of these, ", listed(parts), ".") if parts else ""
+
+
 def constraints(supports: Sequence[Support], lexicon: Lexicon | None) -> list[Block]:
+    """The rules first, and what is redundant last. Each keeps the number that the spec gives it."""
+    numbered = sorted(enumerate(supports, 1), key=lambda each: _RANKS[each[1].verdict])
+    needed = [(at, support) for at, support in numbered if not support.spare]
+    if len(needed) < len(supports):  # those that stay are redundant only beside those that go
+        needed = [(at, replace(support, implied_by=None)) for at, support in needed]
+    blocks = [*_key(supports), *chance.placements(supports), *_listing(needed, lexicon)]
+    if spare := [(at, support) for at, support in enumerate(supports, 1) if support.spare]:
+        some = listed([(f"{at}. ", constraint_text(s.constraint)) for at, s in spare], 12)
+        lead = "The constraints above give the same words without ", some, "."
+        blocks += [Heading("Redundant constraints"), say(lead)]
+        blocks.append(Fold("Each redundant constraint in full", _listing(spare, lexicon)))
+    return blocks + chance.legend(supports)
+
+
+def _listing(numbered: Numbered, lexicon: Lexicon | None) -> list[Block]:
     """In full if there is something to draw or to gloss, and there are not too many."""
-    rich = any(s.nearest or s.exceptions or s.constraint.kind == "ar" for s in supports)
-    items = [_item(at, support, lexicon) for at, support in enumerate(supports, 1) if rich]
-    before, after = chance.placements(supports), chance.legend(supports)
-    if rich and len(supports) <= IN_FULL:
-        return [*before, *items, *after]
-    in_full = [Fold("Each constraint in full", items)] if rich else []
-    return [*before, _table(supports), *after, *in_full]
+    if not any(s.nearest or s.exceptions or s.constraint.kind == "ar" for _, s in numbered):
+        return [_table(numbered)] if numbered else []
+    items: list[Block] = [_item(at, support, lexicon) for at, support in numbered]
+    if len(items) <= IN_FULL:
+        return items
+    return [_table(numbered), Fold("Each constraint in full", items)]
+
+
+def _key(supports: Sequence[Support]) -> list[Block]:
+    facts: list[tuple[str, Text]] = []
+    if any(support.constraint.kind == "ar" for support in supports):
+        facts += _AR_KEY
+    if any("#" in support.constraint.text for support in supports):
+        facts.append(("#", "an edge of the word"))
+    if any(support.alone_excludes for support in supports):
+        facts.append(("alone excludes", "the shortest words that no other constraint rejects"))
+    if any(support.nearest for support in supports):
+        facts.append(("nearest forms", "attested forms that a more general ban would reject"))
+    return [Facts(facts)] if facts else []
 
 
 def _role(support: Support) -> Text:
@@ -110,7 +167,7 @@ def _role_in_brief(support: Support) -> Text:
     return faint("redundant") if support.implied_by == () else _role(support)
 
 
-def _table(supports: Sequence[Support]) -> Table:
+def _table(numbered: Numbered) -> Table:
     """Only the columns that have something in them."""
     header = ("no.", "constraint", "weight", "alone excludes", "by chance", "found", "p", "reading")
     rows: list[tuple[Text, ...]] = [
@@ -121,11 +178,13 @@ def _table(supports: Sequence[Support]) -> Table:
             _role_in_brief(s),
             *chance.cells(s),
         )
-        for at, s in enumerate(supports, 1)
+        for at, s in numbered
     ]
     kept = [column for column in range(len(header)) if any(row[column] for row in rows)]
+    ars = [s.constraint.factor for _, s in numbered if isinstance(s.constraint.factor, AR)]
     return Table(
         [header[column] for column in kept],
         [[row[column] for column in kept] for row in rows],
         tuple(at for at, column in enumerate(kept) if column in (0, 2, 4, 5, 6)),
+        drawings=list(map(draw_factor, ars)) if len(ars) == len(rows) else (),
     )

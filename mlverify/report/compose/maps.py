@@ -16,7 +16,7 @@ from mlverify.report.compose.derivations import (
     output_text,
     step_by_step,
 )
-from mlverify.report.compose.lists import DRAWN, entry_table
+from mlverify.report.compose.entries import DRAWN, entry_table
 from mlverify.report.compose.phrases import (
     code,
     counted,
@@ -50,7 +50,7 @@ def derived_words(found: Derivations) -> list[Block]:
     blocks = derivation_tables(each) if few else []
     if not few or any(word.entry or len(word.derivations) > TIES for word in words):
         blocks = _outputs(words) + blocks
-    drawn = [step_by_step(derivation) for derivation in each]
+    drawn = [step_by_step(d, w.spelling) for w in words[:DRAWN] for d in w.derivations[:TIES]]
     figures = [block for steps in drawn for block in steps]
     if any(drawn):
         figures.append(key_to_lines())

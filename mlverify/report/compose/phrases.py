@@ -20,6 +20,8 @@ TITLES = {
     "judge": "Words judged",
     "contains": "Containment of a factor",
     "tones": "Tones read from a word list",
+    "melodies": "Melodies of a word list",
+    "compare": "Varieties compared",
     "learn": "Learned grammar",
     "grammar": "Smallest grammar",
     "sample": "Telling words",
@@ -78,6 +80,21 @@ def listed(parts: Sequence[Text], most: int | None = None, last: str = "and") ->
 
 def number(value: Any) -> str:
     return f"{float(value):.4g}" if abs(value) < 1000 else f"{float(value):,.0f}"
+
+
+def percent(share: float) -> str:
+    """Only none is 0%, and only all is 100%."""
+    if 0 < share < 0.0005:
+        return "< 0.1%"
+    return "> 99.9%" if 0.9995 <= share < 1 else f"{share:.1%}"
+
+
+def expected_text(expected: float) -> str:
+    return "< 0.1" if expected < 0.1 else f"{expected:,.1f}"
+
+
+def p_text(p: float) -> str:
+    return "< 0.001" if p < 0.001 else f"{p:.3g}"
 
 
 def constraint_text(constraint: Constraint) -> Text:

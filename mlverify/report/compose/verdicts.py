@@ -18,11 +18,13 @@ from mlverify.model.questions import (
 )
 from mlverify.model.sizes import Sizes
 from mlverify.model.verdict import Answer
+from mlverify.report.compose.entries import exceptions
 from mlverify.report.compose.evidence import evidence, gist
 from mlverify.report.compose.phrases import (
     UNNAMED,
     code,
     constraint_text,
+    counted,
     faint,
     listed,
     name,
@@ -52,6 +54,8 @@ def claim(verdict: Answer) -> Item:
     body = details(verdict, _pattern_of(verdict.question))
     if verdict.holds:
         found = gist(verdict.witness) or ("" if verdict.asked else sizes(verdict.sizes))
+        if verdict.exceptions:
+            found = counted(len(verdict.exceptions), "exception"), ", ", found
         item.aside = (item.aside, "; ", found) if found else item.aside
         item.folded = True
         if verdict.witness is None and not (verdict.notes or verdict.clauses or verdict.needs):
@@ -110,6 +114,8 @@ def details(verdict: Answer, pattern: str) -> list[Block]:
         if verdict.witness is not None and len(verdict.engines) > 1:
             engines = listed([_ENGINES[engine] for engine in verdict.engines])
             blocks.append(say("This was settled by ", engines, "."))
+    if verdict.exceptions:
+        blocks += exceptions(verdict.exceptions)
     if verdict.sizes and sizes(verdict.sizes):
         if isinstance(verdict.question, InClass) and verdict.question.of_maps:
             blocks.append(say(f"The least window that will do is {sizes(verdict.sizes)}."))

@@ -2,7 +2,7 @@
 
 from mlverify.model.evidence import Judgement, Projected, Quoted, Violation
 from mlverify.report.compose.derivations import how_derived
-from mlverify.report.compose.phrases import code, counted, joined, name, number, say
+from mlverify.report.compose.phrases import code, counted, entry_text, joined, name, number, say
 from mlverify.report.compose.tableaux import tableau
 from mlverify.report.document import Block, Drawing, Figure, Table, Text
 from mlverify.report.draw.ars import draw_factor
@@ -20,6 +20,8 @@ def with_melody(judged: Judgement) -> Text:
         return "The AR ", judged_text(judged)
     tones = judged.ar.tones.labels
     melody = ("melody ", word_text(judged.alphabet.tones, tones)) if tones else "no melody"
+    if judged.spelling and judged.spelling.syllables:
+        return entry_text(judged.spelling.entry), " (", judged_text(judged), ", ", melody, ")"
     return judged_text(judged), " (", melody, ")"
 
 

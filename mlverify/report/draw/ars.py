@@ -9,12 +9,13 @@ from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.ar import AR, Line, Tier, surface
 from mlverify.model.evidence import Violation
 from mlverify.model.frozen import frozen
+from mlverify.model.spelling import Spelling
 from mlverify.report.document import Brace, Drawing, Fate, Label, Link, Span, Text
 from mlverify.report.inline import width
 
-TONES, TBUS, SYMBOLS = 0, 2, 3  # rows
+TONES, TBUS, SYMBOLS, FORM = 0, 2, 3, 4  # rows
 GAP, BLANK = "...", ""
-DESCRIPTION = 200  # characters
+DESCRIPTION, GLOSS = 200, 36  # characters
 SLANTS = {"/": 1, "|": 0, "\\": -1}  # how far right of a stroke its upper end lies
 _UNMARKED = Violation("", "", ())
 _OF_SYMBOLS = ("substring", "tier", "subsequence")  # these are marked in the word, not in its AR
@@ -129,6 +130,7 @@ def draw_ar(
     stretches: Sequence[Stretch] = (),
     caption: str = "word",
     fates: Mapping[Line, Fate] | None = None,
+    spelling: Spelling | None = None,
 ) -> Drawing:
     """A whole AR with `symbols` under its TBUs, and "..." for the `hidden` TBUs and their tones.
 
@@ -149,14 +151,24 @@ def draw_ar(
         Tier(tier.labels, (start, *tier.tight[1:-1], end) if tier.labels else (start,))
         for tier, (start, end) in zip((ar.tones, ar.tbus), edges, strict=True)
     )
-    drawing = _drawn(AR(tones, tbus, ar.lines), marks, symbols, hidden, stretches, fates or {})
+    syllables = spelling.syllables if spelling else ()
+    edged = AR(tones, tbus, ar.lines)
+    drawing = _drawn(edged, marks, symbols, hidden, stretches, fates or {}, syllables)
     for label in drawing.labels:
         label.marked |= label.text == "#"
         if label.text == "#" and symbols and marks.kind in _OF_SYMBOLS:
             label.row = SYMBOLS
-    rows = (TONES, "melody"), (TBUS, "TBUs"), (SYMBOLS, caption)
-    margin = [Label(-3, row, Span(name, "faint"), "right") for row, name in rows if symbols]
-    return replace(drawing, labels=[*drawing.labels, *margin])
+    rows = [(TONES, "melody"), (TBUS, "TBUs"), (SYMBOLS, caption)]
+    labels = list(drawing.labels)
+    if syllables:
+        rows.append((FORM, "form"))
+    if spelling and (gloss := spelling.entry.gloss):
+        rows.append((rows[-1][0] + 1, "gloss"))
+        brief = gloss if len(gloss) <= GLOSS else gloss[: GLOSS - 1] + "…"
+        labels.append(Label(0, rows[-1][0], f"‘{brief}’", "left"))
+    labels += [Label(-3, row, Span(name, "faint"), "right") for row, name in rows if symbols]
+    braces = [replace(brace, row=brace.row + rows[-1][0] - SYMBOLS) for brace in drawing.braces]
+    return replace(drawing, labels=labels, braces=braces)
 
 
 def _drawn(
@@ -166,11 +178,12 @@ def _drawn(
     hidden: Collection[int],
     stretches: Sequence[Stretch],
     fates: Mapping[Line, Fate],
+    syllables: Sequence[str] = (),
 ) -> Drawing:
     lines = [line for line in ar.lines if line[1] not in hidden]
     linked = {tone for tone, tbu in ar.lines if ar.tbus.labels[tbu] != BLANK}
     unseen = {tone for tone, _ in ar.lines} - {tone for tone, _ in lines}
-    room = max(map(width, set(symbols)), default=0)
+    room = max(map(width, {*symbols, *syllables}), default=0)
     tones = _Row(ar.tones, TONES, unseen, set(marks.tones), 0)
     tbus = _Row(ar.tbus, TBUS, hidden, set(marks.tbus), room)
     for node, label in tones.nodes.items():
@@ -197,6 +210,8 @@ def _drawn(
         labels.append(Label(tbu.x, SYMBOLS, Span(symbols[at], "code")))
         if marks.kind in _OF_SYMBOLS or tbu.text == BLANK:
             labels[-1].marked, tbu.marked = tbu.marked, False
+    if syllables:
+        labels += [Label(tbu.x, FORM, syllables[at]) for at, tbu in tbus.nodes.items()]
     braces = [
         Brace(int(tbus.nodes[s.first].x), int(tbus.nodes[s.last].x), 4 + 2 * s.depth, s.text)
         for s in stretches

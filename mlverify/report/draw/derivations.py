@@ -6,6 +6,7 @@ from dataclasses import replace
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.derivation import Row
 from mlverify.model.rewriting import differences
+from mlverify.model.spelling import Spelling
 from mlverify.report.document import Drawing, Fate, Span, Text
 from mlverify.report.draw.ars import draw_ar, in_columns
 from mlverify.report.draw.words import MOST, WHOLE, word_text
@@ -52,7 +53,7 @@ def _replaced(row: Row) -> Iterator[tuple[range, range]]:
             growth += len(part.result) - len(old)
 
 
-def draw_change(alphabet: Alphabet, row: Row) -> list[Drawing]:
+def draw_change(alphabet: Alphabet, row: Row, spelling: Spelling | None = None) -> list[Drawing]:
     """The AR before a rule, with the lines that it loses, and after, with those that it adds."""
     before, after = row.before, row.after or ()
     gone: dict[int, Word] = {}  # for each changed place, the tones that its TBU keeps
@@ -65,14 +66,20 @@ def draw_change(alphabet: Alphabet, row: Row) -> list[Drawing]:
         for was, now in zip(old_tbus, new_tbus, strict=False):
             gone[was], come[now] = alphabet[after[now]].tones, alphabet[before[was]].tones
     first = min((*gone, *come), default=0)
-    drawings = [_drawn(alphabet, before, gone, "lost", first, "before")]
+    drawings = [_drawn(alphabet, before, gone, "lost", first, "before", spelling)]
     if after:
         drawings.append(_drawn(alphabet, after, come, "added", first, "after"))
     return drawings
 
 
 def _drawn(
-    alphabet: Alphabet, word: Word, kept: dict[int, Word], fate: Fate, first: int, caption: str
+    alphabet: Alphabet,
+    word: Word,
+    kept: dict[int, Word],
+    fate: Fate,
+    first: int,
+    caption: str,
+    spelling: Spelling | None = None,
 ) -> Drawing:
     ar, _ = in_columns(alphabet, word, None)
     fates = {
@@ -82,5 +89,5 @@ def _drawn(
     }
     start = max(min(first - WHOLE // 4, len(word) - WHOLE), 0)
     hidden = set(range(len(word))) - set(range(start, start + WHOLE)) if len(word) > MOST else ()
-    drawing = draw_ar(ar, None, word, hidden, caption=caption, fates=fates)
+    drawing = draw_ar(ar, None, word, hidden, caption=caption, fates=fates, spelling=spelling)
     return replace(drawing, description=f"{drawing.description}, {caption} the rule")

@@ -35,7 +35,7 @@ class Box:
     corner: Point
     size: Point
     radius: float
-    kind: Literal["plain", "marked", "inside", "outside"] = "plain"
+    kind: Literal["plain", "marked", "inside", "outside", "bar"] = "plain"
 
 
 Shape = Words | Stroke | Box

@@ -59,7 +59,7 @@ def draw_judged(judged: Judgement, marks: Violation | None) -> Drawing:
         ar, marks = in_columns(judged.alphabet, word, marks)
     alphabet, size = judged.alphabet, len(ar.tbus)
     if size <= WHOLE:
-        return draw_ar(ar, marks, word)
+        return draw_ar(ar, marks, word, spelling=judged.spelling)
     tones = set(marks.tones) if marks else set()
     kept = set(marks.tbus) if marks else set()
     kept |= set({tone: tbu for tone, tbu in ar.lines if tone in tones}.values())
@@ -79,7 +79,7 @@ def draw_judged(judged: Judgement, marks: Violation | None) -> Drawing:
         centre = shown.index(min(kept, default=shown[0]))
         start = max(centre - WHOLE // 4, 0)
         hidden |= set(shown) - set(shown[start : start + WHOLE]) - set(sorted(kept)[:WHOLE])
-    return draw_ar(ar, marks, word, hidden, stretches)
+    return draw_ar(ar, marks, word, hidden, stretches, spelling=judged.spelling)
 
 
 def draw_family(

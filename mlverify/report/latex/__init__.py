@@ -18,10 +18,12 @@ from mlverify.report.document import (
     Item,
     Listing,
     Paragraph,
+    Plot,
     Span,
     Table,
     Text,
 )
+from mlverify.report.draw import plots
 from mlverify.report.draw.hierarchy import hasse
 from mlverify.report.draw.shapes import picture
 from mlverify.report.inline import runs, visible, width
@@ -30,6 +32,7 @@ from mlverify.report.latex.figures import tikz
 from mlverify.report.text import column_widths
 
 LETTERS = 76  # that fit a line of a table
+DRAWN = 15  # of them, for a column of drawings
 SHORT = 36  # characters of code that stay on one line
 ROWS = 30  # more than these may run over a page
 _LONG = re.compile(r"\S{20}(?=\w\S{4})")  # a word may break after so many characters
@@ -103,6 +106,8 @@ def _block(block: Block) -> str:
             return _displayed("\\hspace{3em}\n".join(drawn))
         case Hierarchy():
             return _displayed(tikz(hasse(block), _text, 450))
+        case Plot():
+            return "\n".join(_displayed(tikz(each, _text, 415)) for each in plots.pictures(block))
         case Listing():
             lines = (_text(line) + r"\strut\par" for line in block.source.splitlines())
             return "\n".join([r"{\ttfamily\small\raggedright\parskip=0pt", *lines, "}"])
@@ -128,24 +133,28 @@ def _item(item: Item) -> str:
     return f"\\medskip{head}\n\\begin{{evidence}}\n{_blocks(item.body)}\n\\end{{evidence}}"
 
 
-def _columns(rows: Sequence[Sequence[Text]], numeric: tuple[int, ...]) -> str:
+def _columns(rows: Sequence[Sequence[Text]], numeric: tuple[int, ...], drawn: bool = False) -> str:
     """A column wraps only if the table would be wider than the page."""
     columns = [list(map(width, column)) for column in zip(*rows, strict=True)]
-    sizes, wanted = column_widths(columns, LETTERS), map(max, columns)
+    sizes, wanted = column_widths(columns, LETTERS - DRAWN if drawn else LETTERS), map(max, columns)
     kinds = [
         ("r" if at in numeric else "l")
         if size == want
         else rf">{{\raggedright\arraybackslash}}p{{{size / LETTERS:.2f}\linewidth}}"
         for at, (size, want) in enumerate(zip(sizes, wanted, strict=True))
     ]
+    if drawn:
+        kinds.insert(1, "l")
     return f"@{{}}{''.join(kinds)}@{{}}"
 
 
-def _row(cells: Iterable[Text], shaded: Collection[int] = ()) -> str:
+def _row(cells: Iterable[Text], shaded: Collection[int] = (), drawn: str | None = None) -> str:
     texts = list(map(_text, cells))
     for at in shaded:
         texts[at] = r"\cellcolor{black!15}" + texts[at]
-    return " & ".join(texts) + r" \\"
+    if drawn is not None:
+        texts.insert(1, drawn)
+    return " & ".join(texts) + (r" \\\addlinespace" if drawn else r" \\")
 
 
 def _tabular(columns: str, lines: list[str]) -> str:
@@ -153,13 +162,14 @@ def _tabular(columns: str, lines: list[str]) -> str:
 
 
 def _table(table: Table) -> str:
-    columns = _columns([table.header, *table.rows], table.numeric)
-    head = [r"\toprule", _row(table.header), r"\midrule"]
+    columns = _columns([table.header, *table.rows], table.numeric, bool(table.drawings))
+    head = [r"\toprule", _row(table.header, (), "" if table.drawings else None), r"\midrule"]
+    drawn = {at: tikz(picture(each), _text, 5 * DRAWN) for at, each in enumerate(table.drawings)}
     rows = [
-        _row(cells, [x for y, x in table.shaded if y == number])
+        _row(cells, [x for y, x in table.shaded if y == number], drawn.get(number))
         for number, cells in enumerate(table.rows)
     ]
-    if len(rows) <= ROWS:
+    if len(rows) <= ROWS and not drawn:
         return _tabular(columns, [*head, *rows, r"\bottomrule"])
     begin = rf"\begin{{longtable}}{{{columns}}}"
     return "\n".join([begin, *head, r"\endhead", *rows, r"\bottomrule", r"\end{longtable}"])

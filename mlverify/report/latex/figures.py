@@ -16,6 +16,7 @@ _STROKES = {
 _BOXES = {
     "plain": "",
     "marked": ", thick, fill=orange!40!yellow!30",
+    "bar": ", draw=none, fill=black!25",
     "inside": ", fill=green!10",
     "outside": ", densely dashed, black!40",
 }

@@ -1,0 +1,1 @@
+"""The tables of a paper, counted from word lists."""
