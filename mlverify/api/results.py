@@ -97,10 +97,9 @@ def _public_fields(finding: Finding, command: str, repeat: str) -> dict[str, Any
 
 
 def write_report(run: Run, path: Path) -> None:
-    from mlverify.report.compose import document
-    from mlverify.report.outputs import render
+    from mlverify.report.outputs import report
 
-    write_text(path, render(document(run), path.suffix))
+    write_text(path, report(run, path))
 
 
 @dataclass(frozen=True, repr=False)

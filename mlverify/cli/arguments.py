@@ -205,6 +205,6 @@ def _common_options(group: Any, command: str) -> None:
         action="append",
         default=[],
         metavar="FILE",
-        help="also write .txt, .html, .md, .tex or .svg; may be repeated",
+        help="also write .txt, .html, .md, .tex, .svg or .csv; may be repeated",
     )
     add("-v", "--verbose", action="store_true", help="show all the evidence")

@@ -117,10 +117,9 @@ def _check_outputs(output: Path | None, reports: list[Path]) -> None:
     for path in paths:
         files.check_writable(path)
     for path in reports:
-        from mlverify.report.outputs import FORMATS
+        from mlverify.report.outputs import check_name
 
-        if path.suffix.lower() not in FORMATS:
-            raise InputError(f"a report's name ends in {', '.join(FORMATS)}, and {path} does not")
+        check_name(path)
 
 
 def _print_export(args: Namespace, text: str, notes: tuple[str, ...]) -> None:

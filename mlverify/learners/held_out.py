@@ -70,7 +70,7 @@ class Folds:
         return Trial(settings.learner, settings.parameters, held_out, space)
 
     def best(self, tolerate: int) -> tuple[Learning, list[Trial]]:
-        """The learner with the fewest possible constraints, of those that do as well as any."""
+        """Of the learners that do as well as any, the one with the fewest constraints to choose."""
         trials = dict(self._affordable_trials(tolerate))
         scored = {settings: trial.held_out for settings, trial in trials.items() if trial.held_out}
         if not scored:

@@ -27,7 +27,7 @@ from mlverify.model.questions import Membership
 from mlverify.report.compose import document
 from mlverify.report.document import Document, Item, Paragraph, Span, Table
 from mlverify.report.inline import visible
-from mlverify.report.outputs import FORMATS, html_fragment, render
+from mlverify.report.outputs import FORMATS, html_fragment, render, report
 from mlverify.report.terminal import renderable
 from mlverify.verify.membership import member
 
@@ -151,7 +151,7 @@ def test_every_file_says_how_to_repeat_it():
     for extension in FORMATS:
         assert "mlverify check specs" in render(document(RUNS[0]), extension.upper())
     with pytest.raises(InputError, match=r"\.txt, \.html"):
-        render(document(RUNS[0]), ".pdf")
+        report(RUNS[0], Path("a.pdf"))
 
 
 def test_html_stands_alone_with_failures_open():

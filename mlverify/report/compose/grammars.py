@@ -128,7 +128,7 @@ def _key(supports: Sequence[Support]) -> list[Block]:
         facts.append(("#", "an edge of the word"))
     if any(support.alone_excludes for support in supports):
         facts.append(("alone excludes", "the shortest words that no other constraint rejects"))
-    if any(support.nearest for support in supports):
+    if any(support.nearest for support in supports) and len(supports) <= IN_FULL:
         facts.append(("nearest forms", "attested forms that a more general ban would reject"))
     return [Facts(facts)] if facts else []
 

@@ -11,8 +11,9 @@ _SHUFFLED = (
     "A grammar that says nothing accepts all of both kinds."
 )
 _CHOICE = (
-    f"{LEAST} marks the learner with the fewest possible constraints, of those whose margin is "
-    "within one standard error of the widest. The same words chose it, so its figures may flatter."
+    f"{LEAST} marks the simplest learner, by the constraints that it can choose from, of those "
+    "whose margin is within one standard error of the widest. These very words chose it, so its "
+    "figures may flatter it."
 )
 
 
