@@ -1,14 +1,16 @@
 """Rebuild the papers' reports: `python reports/build.py`."""
 
 import os
-import re
 import sys
 from dataclasses import replace
 from html import escape
 from pathlib import Path
 
 import mlverify
-from mlverify.api.results import write_report
+from mlverify.formats.files import write_text
+from mlverify.report.compose import document
+from mlverify.report.outputs import render
+from mlverify.spec.files import Spec
 
 ROOT = Path(__file__).resolve().parent.parent
 PATTERNS = "kagoshima utp chuave arigibi prinmi bemba karanga first_last no2h hausa".split()  # noqa: SIM905
@@ -31,12 +33,9 @@ NAMES = [*SPECS, *OTHERS]
 
 
 def about(name):
-    """A spec's first sentence."""
     if name in OTHERS:
         return OTHERS[name][0]
-    text = (ROOT / "specs" / f"{name}.mlv").read_text(encoding="utf-8")
-    opening = " ".join(re.match(r"(?://.*\n)+", text)[0].replace("//", " ").split())
-    return re.split(r"\.(?: |$)|: ", opening)[0]
+    return Spec.load(ROOT / "specs" / f"{name}.mlv").claims()[0].surroundings.title
 
 
 def build(name, folder):
@@ -45,10 +44,9 @@ def build(name, folder):
         command, result = OTHERS[name][1], OTHERS[name][2]()
     else:
         command, result = f"check specs/{name}.mlv", mlverify.check(f"specs/{name}.mlv")
-    for extension in ("md", "html"):
-        write_report(
-            replace(result.run, repeat=f"mlverify {command}"), folder / f"{name}.{extension}"
-        )
+    page = document(replace(result.run, repeat=f"mlverify {command}"))
+    for extension, index in (".md", "README.md"), (".html", "index.html"):
+        write_text(folder / f"{name}{extension}", render(replace(page, index=index), extension))
     return result
 
 

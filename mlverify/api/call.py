@@ -17,6 +17,9 @@ from mlverify.verify.engines import Choice, Options
 Forms = str | PathLike[str] | Iterable[str | Word]  # a word list's path, or the forms themselves
 
 
+Given = Mapping[str, Any]  # the keywords of a call
+
+
 class Common(TypedDict, total=False):
     alphabet: str | None  # of inline expressions and words, as in a spec: "H L F(HL)"
     bound: int | None
@@ -28,7 +31,7 @@ class Common(TypedDict, total=False):
 class Call:
     """The common options of one call, checked."""
 
-    def __init__(self, given: Mapping[str, Any]) -> None:
+    def __init__(self, given: Given) -> None:
         if unknown := given.keys() - Common.__annotations__.keys():
             raise InputError(f"unknown option {min(unknown)}")
         self.declared: Alphabet | None = None

@@ -60,4 +60,4 @@ def derive(source: MapLike, *words: Word | Forms, **options: Any) -> Derivations
         return DerivedWord(alphabet.spell(word), spelt, steps, entry, spelling)
 
     found = findings.Derivations(map.name, tuple(derived(*each) for each in inputs), tuple(notes))
-    return Derivations.of(found, "derive", repeat)
+    return Derivations.of(found, "derive", repeat, context.definitions)

@@ -24,7 +24,7 @@ def grammar(source: PatternLike, kind: str = "melody-local", **options: Any) -> 
     found = smallest_grammar(
         tree, learning_settings(given, tree.alphabet), set(given), context.options
     )
-    return Grammar.of(written_grammar(tree, found), "grammar", repeat)
+    return Grammar.of(written_grammar(tree, found), "grammar", repeat, context.definitions)
 
 
 @limits.room_for_nesting()
@@ -47,13 +47,12 @@ def sample(
         raise InputError("words that decide between two patterns need no learner and no list")
     with limits.time_limit(context.options.timeout):
         if rival is not None:
-            return Sample.of(
-                deciding_sample(tree, context.tree(rival), context.options), "sample", repeat
-            )
+            found = deciding_sample(tree, context.tree(rival), context.options)
+            return Sample.of(found, "sample", repeat, context.definitions)
         known = None
         if words is not None:
             known = sources.listed(context.lexicon(words, convention, tree), None)
         found = teaching_sample(
             tree, learning_settings(given, tree.alphabet), set(given), known, context.options
         )
-        return Sample.of(found, "sample", repeat)
+        return Sample.of(found, "sample", repeat, context.definitions)

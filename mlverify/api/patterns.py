@@ -8,7 +8,7 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import Unpack
 
-from mlverify.api.call import Call, Common, written
+from mlverify.api.call import Call, Common, Given, written
 from mlverify.api.results import Description, Grammar, MapDescription, Shown, call
 from mlverify.model import limits
 from mlverify.model import pattern as trees
@@ -26,6 +26,15 @@ from mlverify.spec.files import Spec, argument, find
 class Context(Call):
     """A call that takes patterns."""
 
+    def __init__(self, given: Given) -> None:
+        super().__init__(given)
+        self._definitions: dict[str, None] = {}
+
+    @property
+    def definitions(self) -> tuple[str, ...]:
+        """Of the named patterns and maps that it has been given, for its report."""
+        return tuple(self._definitions)
+
     def tree(self, source: "PatternLike") -> Named:
         if isinstance(found := self.subject(source), Map):
             raise InputError(not_a_pattern(found))
@@ -35,6 +44,11 @@ class Context(Call):
         return as_map(self.subject(source, prefer_map=True))
 
     def subject(self, source: "PatternLike | MapLike", prefer_map: bool = False) -> Named | Map:
+        found = self._found(source, prefer_map)
+        self._definitions |= dict.fromkeys(trees.definitions_of(found))
+        return found
+
+    def _found(self, source: "PatternLike | MapLike", prefer_map: bool) -> Named | Map:
         if isinstance(source, Pattern | Mapping):
             return source.tree
         if isinstance(source, Grammar):

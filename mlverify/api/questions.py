@@ -147,9 +147,8 @@ def _compare(command: str, left: Subject, right: Subject, over_ars: bool, common
         and isinstance(asked := statement(), Compare)
     ):
         verdict = with_needs(verdict, asked.left, asked.right, context.options)
-    return Result.of(
-        verdict, command, call(command, left, right, over_ars=over_ars or None, **common)
-    )
+    repeat = call(command, left, right, over_ars=over_ars or None, **common)
+    return Result.of(verdict, command, repeat, context.definitions)
 
 
 @limits.room_for_nesting()
@@ -157,7 +156,8 @@ def closure(source: PatternLike, k: int, j: int | None = None, **common: Unpack[
     """Suffix substitution closure at k or, with j, both clauses of MSSC."""
     context = Context(common)
     verdict = _ask(lambda: Closed(context.tree(source), k, j), context, _name(source))
-    return Result.of(verdict, "closure", call("closure", source, k=k, j=j, **common))
+    repeat = call("closure", source, k=k, j=j, **common)
+    return Result.of(verdict, "closure", repeat, context.definitions)
 
 
 @limits.room_for_nesting()
@@ -188,7 +188,7 @@ def classify(
         verdicts = (verdict for some in done for verdict in some)
     repeat = call("classify", sources, classes=classes or None, k=k, j=j, **common)
     found = _gather("classify", verdicts, len(each) * count, progress)
-    return Results(Run("classify", found, repeat, hierarchy=HIERARCHY))
+    return Results(Run("classify", found, repeat, (), HIERARCHY, context.definitions))
 
 
 @frozen
@@ -269,7 +269,7 @@ def judge(source: PatternLike, *words: Word | Forms, **options: Any) -> Results:
             notes += Reading.of(lexicon).notes
     if not verdicts:
         raise InputError("there are no words to judge")
-    return Results(Run("judge", tuple(verdicts), repeat, tuple(notes)))
+    return Results(Run("judge", tuple(verdicts), repeat, tuple(notes), (), context.definitions))
 
 
 @limits.room_for_nesting()

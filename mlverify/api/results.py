@@ -30,9 +30,12 @@ class Shown:
     run: Run
 
     @classmethod
-    def of(cls, finding: Finding, command: str, repeat: str = "") -> Self:
+    def of(
+        cls, finding: Finding, command: str, repeat: str = "", definitions: Sequence[str] = ()
+    ) -> Self:
         shown = cls(**_public_fields(finding, command, repeat))
-        object.__setattr__(shown, "run", Run(command, (finding,), repeat))
+        run = Run(command, (finding,), repeat, definitions=tuple(definitions))
+        object.__setattr__(shown, "run", run)
         return shown
 
     def _document(self) -> "Document":

@@ -66,7 +66,9 @@ def _execute(args: Namespace, arguments: Sequence[str]) -> int:
     output: Path | None = getattr(args, "output", None)
     check_jobs(args.jobs)
     _check_outputs(output, args.report)
-    screen = Screen(args.command, args.verbose, args.json)
+    paths = getattr(args, "paths", [])
+    one_spec = len(paths) == 1 and os.path.isfile(paths[0])
+    screen = Screen(args.command, args.verbose, args.json, one_spec)
     try:
         with screen:
             result = commands.call(args, screen.progress)

@@ -21,7 +21,8 @@ CONTEXT = 60  # characters of a long line on each side of the caret
 class Screen:
     """With `quiet`, as for --json, it only collects."""
 
-    def __init__(self, command: str, verbose: bool, quiet: bool) -> None:
+    def __init__(self, command: str, verbose: bool, quiet: bool, one_spec: bool) -> None:
+        self._bare = not (verbose or one_spec)  # the prose of many specs would bury their verdicts
         self._command, self._verbose, self._quiet = command, verbose, quiet
         self.verdicts: list[Answer] = []
         self._shown = 0
@@ -68,7 +69,7 @@ class Screen:
         for verdict in self.verdicts[self._shown :]:
             title = heading(verdict, self.verdicts[self._shown - 1] if self._shown else None)
             self._shown += 1
-            for part in filter(None, (title, blocks(verdict, "check", self._verbose))):
+            for part in filter(None, (title, blocks(verdict, "check", self._verbose, self._bare))):
                 self._console.print(renderable(part, spaced=True), crop=False)
 
     def finish(self, run: Run) -> None:

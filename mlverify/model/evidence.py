@@ -11,6 +11,8 @@ from mlverify.model.spelling import Spelling
 from mlverify.model.tableau import Misfit, Ranked, Tableau, Unrankable
 from mlverify.model.views import View
 
+COMPLEMENT = "the complement of "  # starts the name of a pattern that a co- class is asked about
+
 
 class Quoted(str):
     """In a clause, a constraint or a pattern as the user wrote it."""
@@ -156,6 +158,7 @@ class Confusion:
     outside: Family | None  # and likewise against "finite"
     least: int
     why: str  # a sentence or two
+    rejection: Judgement | None = None  # of the word of `outside` for the least n
 
 
 @frozen

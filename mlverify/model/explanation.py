@@ -35,6 +35,9 @@ from mlverify.model.regex import Matcher
 from mlverify.model.tableau import Tableau
 from mlverify.model.views import MelodyView, SubsequenceView, TierView, View
 
+VAGUE = {"regex", "list", "automaton", "image"}  # the kinds of violation that name no constraint
+_UNMATCHED = "it does not match "
+
 
 def judge(pattern: Pattern, item: Word | AR, alphabet: Alphabet | None = None) -> Judgement:
     """Judge a word, written in `alphabet` if that is larger than the pattern's own."""
@@ -101,12 +104,16 @@ def _violations(
         names = ", ".join(sorted(unknown))
         places = tuple(at for at, symbol in enumerate(word) if symbol in unknown)
         clause = (f"{names} is not in the pattern's alphabet",)
-        yield _placed(Violation("alphabet", names, clause), alphabet, word, places)
+        yield placed(Violation("alphabet", names, clause), alphabet, word, places)
         return
     match pattern:
-        case Named() | And() | Or():
+        case Named() | And():
             for part in children(pattern):
                 yield from _violations(part, candidate, alphabet, seen)
+        case Or():
+            faults = [v for p in pattern.parts for v in _violations(p, candidate, alphabet, seen)]
+            vague = len(faults) > 1 and all(fault.kind in VAGUE for fault in faults)
+            yield from [_nearest_miss(faults, word)] if vague else faults
         case Not():
             name = name_of(pattern.body).replace("the pattern", "the set that is taken away")
             yield Violation("complement", name, ("it is in ", Quoted(name)))
@@ -142,10 +149,10 @@ def _violations(
                 if stuck
                 else "it ends too soon"
             )
-            unmatched = "it does not match ", Quoted(pattern.source), f": {where}"
-            yield _placed(Violation("regex", pattern.source, unmatched), alphabet, word, stuck)
+            unmatched = _UNMATCHED, Quoted(pattern.source), f": {where}"
+            yield placed(Violation("regex", pattern.source, unmatched), alphabet, word, stuck)
         case Counted():
-            yield Violation("regex", pattern.source, ("it does not match ", Quoted(pattern.source)))
+            yield Violation("regex", pattern.source, (_UNMATCHED, Quoted(pattern.source)))
         case Listed():
             yield Violation("list", "the list", ("it is not one of the listed words",))
         case Image():
@@ -159,6 +166,16 @@ def _violations(
             yield Violation("automaton", pattern.source, (f"{pattern.source} does not accept it",))
         case _:
             assert_never(pattern)
+
+
+def _nearest_miss(faults: list[Violation], word: Word) -> Violation:
+    """To fit none of several alternatives is one fault. The one that matches furthest shows it."""
+    matches = [fault for fault in faults if fault.clause[0] == _UNMATCHED and fault.clause[2:]]
+    if not matches:
+        return replace(faults[0], clause=("it fits none of the alternatives",))
+    nearest = max(matches, key=lambda fault: fault.symbols or (len(word),))
+    lead = "it fits none of the alternatives, and comes nearest to "
+    return replace(nearest, clause=(lead, *nearest.clause[1:]))
 
 
 def embedded(factor: AR, tones: tuple[int, ...], tbus: tuple[int, ...]) -> Violation:
@@ -199,7 +216,7 @@ def occurrences(alphabet: Alphabet, view: View, factor: Word, word: Word) -> Ite
             case _:
                 where = f" at {_place(alphabet, word, nodes[0])}" if nodes else ""
                 why = "it contains ", Quoted(text), where
-        yield _placed(Violation(view.kind, text, why), alphabet, word, nodes)
+        yield placed(Violation(view.kind, text, why), alphabet, word, nodes)
 
 
 def _place(alphabet: Alphabet, word: Word, at: int) -> str:
@@ -208,7 +225,7 @@ def _place(alphabet: Alphabet, word: Word, at: int) -> str:
     return f"symbol {at + 1}"
 
 
-def _placed(violation: Violation, alphabet: Alphabet, word: Word, at: tuple[int, ...]) -> Violation:
+def placed(violation: Violation, alphabet: Alphabet, word: Word, at: tuple[int, ...]) -> Violation:
     """At these places in the word, and on the TBUs among them."""
     number = {place: tbu for tbu, place in enumerate(alphabet.tbus(word))}
     return replace(violation, symbols=at, tbus=tuple(number[p] for p in at if p in number))

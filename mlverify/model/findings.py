@@ -217,6 +217,7 @@ class Run:
     notes: tuple[str, ...] = ()
     # For `classify`: each class, from the bottom up, with those immediately above it.
     hierarchy: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    definitions: tuple[str, ...] = ()  # of the named patterns and maps that it is about
 
     def verdicts(self) -> Iterator[Verdict]:
         """The answers, and what was checked about each grammar or sample."""

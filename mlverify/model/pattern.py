@@ -156,6 +156,7 @@ class Named:
     name: str
     body: "Pattern"
     lesson: Lesson | None = None
+    written: str = ""  # the statement that defines it, if a spec has one
 
 
 @frozen_by_identity
@@ -213,6 +214,7 @@ class Map:
     alphabet: Alphabet
     name: str
     steps: tuple[Step, ...]
+    written: str = ""  # as for a Named
 
 
 class Search(Protocol):
@@ -295,6 +297,14 @@ def filters(map: Map) -> list[Pattern]:
 
 def patterns_in(*subjects: Pattern | Map) -> list[Pattern]:
     return [p for each in subjects for p in (filters(each) if isinstance(each, Map) else [each])]
+
+
+def definitions_of(*subjects: Pattern | Map) -> list[str]:
+    """The statements that define these and the patterns in them, each after those that it uses."""
+    named = [node for node in walk(*reversed(patterns_in(*subjects))) if isinstance(node, Named)]
+    maps = [each for each in subjects if isinstance(each, Map)]
+    written = [node.written for node in reversed(named)] + [each.written for each in maps]
+    return list(dict.fromkeys(filter(None, written)))
 
 
 def joint_alphabet(*patterns: Pattern | Map) -> Alphabet:

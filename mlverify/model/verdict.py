@@ -8,6 +8,7 @@ from mlverify.model.errors import NoAnswer, Place
 from mlverify.model.evidence import Evidence
 from mlverify.model.frozen import frozen
 from mlverify.model.lexicon import Entry
+from mlverify.model.passages import Surroundings
 from mlverify.model.questions import InClass, Membership, Question
 from mlverify.model.sizes import Bound, Sizes
 
@@ -76,6 +77,7 @@ class Answer(Verdict):
     subject: str = ""  # the pattern, word or claim as given; it is shown, and never read
     label: str | None = None  # a claim's own
     place: Place | None = field(default=None, compare=False)  # of a claim
+    surroundings: Surroundings | None = field(default=None, compare=False)  # likewise
     clauses: tuple["Answer", ...] = ()  # the two of MSSC
     needs: tuple[Constraint, ...] | None = None  # the constraints that an inclusion rests on
     exceptions: tuple["Answer", ...] = ()  # the entries of a word list that refute an inclusion

@@ -156,6 +156,7 @@ class Figure:
 @dataclass(slots=True)
 class Listing:
     source: str
+    wraps: bool = False  # otherwise its lines stay whole, so that it can be copied
 
 
 @dataclass(slots=True)
@@ -190,6 +191,7 @@ class Document:
     body: Sequence[Block]
     closing: Sequence[Block]  # how to repeat it
     verbose: bool = False
+    index: str = ""  # the address of a page that lists it, for the formats that have links
 
     @property
     def blocks(self) -> list[Block]:

@@ -1,7 +1,9 @@
 """HTML: one file that needs no network and no script, or a fragment for a notebook."""
 
+import re
 from collections.abc import Iterable
 from html import escape
+from itertools import starmap
 from pathlib import Path
 from typing import assert_never
 from urllib.parse import quote
@@ -26,12 +28,14 @@ from mlverify.report.document import (
 from mlverify.report.draw import plots
 from mlverify.report.draw.hierarchy import hasse
 from mlverify.report.draw.shapes import Picture, picture
-from mlverify.report.inline import runs, visible
+from mlverify.report.inline import anchor, plain, runs, visible
 from mlverify.report.svg import element
 from mlverify.report.text import as_text
 
 SHORT = 44  # characters of code that stay on one line
 PHONE = 42  # columns
+BRIEF = 12  # characters of a count or a sign
+SAMPLED = 200  # rows that decide a table's layout
 SHRINK = 0.55  # a picture scrolls rather than get smaller than this
 SMALL = 0.8  # of a picture in a table
 _PAGE = """\
@@ -44,16 +48,20 @@ main.mlverify { --holds: #1a7f4b; --bounded: #8a6005; --fails: #c0362c; --open: 
   main.mlverify { --holds: #5fd08f; --bounded: #e8bb54; --fails: #ff8578; --open: #e8bb54; }
 }
 """
+_BREAKABLE = re.compile(r"[\s(]")
+_UNBROKEN = re.compile(r"\S{15}")
 _TAGS = {"mark": "mark", "power": "sup", "strong": "strong"}
 
 
 def write(document: Document) -> str:
-    title = _text(document.title)
+    title, index = _text(document.title), ""
+    if document.index:
+        index = f'<nav><a href="{quote(document.index)}">All reports</a></nav>\n'
     return (
         '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
         f"<title>{title}</title>\n<style>\n{_styles()}{_PAGE}</style>\n</head>\n<body>\n"
-        f'<main class="mlverify">\n<h1>{title}</h1>\n{_content(document)}\n</main>\n'
+        f'<main class="mlverify">\n{index}<h1>{title}</h1>\n{_content(document)}\n</main>\n'
         "</body>\n</html>\n"
     )
 
@@ -80,16 +88,12 @@ def _content(document: Document) -> str:
 def _span(span: Span) -> str:
     text = escape(span.text, False)
     if span.target:
-        return f'<a href="#{_anchor(span.target)}">{text}</a>'
+        return f'<a href="#{anchor(span.target)}">{_span(Span(span.text, span.style))}</a>'
     if span.style == "mark":
         text = text.replace(")^n", ")<sup>n</sup>")
     if tag := _TAGS.get(span.style):
         return f"<{tag}>{text}</{tag}>"
     return text if span.style in ("", "code") else f'<span class="{span.style}">{text}</span>'
-
-
-def _anchor(name: str) -> str:
-    return quote(visible(name), safe="/:").replace("%", "_")
 
 
 def _text(text: Text) -> str:
@@ -98,7 +102,7 @@ def _text(text: Text) -> str:
     parts = []
     for is_code, run in runs(text):
         inner = "".join(map(_span, run))
-        is_short = " " in inner and sum(len(s.text) for s in run) <= SHORT
+        is_short = sum(len(s.text) for s in run) <= SHORT and _BREAKABLE.search(inner)
         short = ' class="short"' if is_short else ""
         parts.append(f"<code{short}>{inner}</code>" if is_code else inner)
     return "".join(parts)
@@ -131,9 +135,8 @@ def _block(block: Block) -> str:
         case Item():
             return _item(block)
         case Fold():
-            summary = f"<summary>{_text(block.title)}</summary>"
-            state = " open" if block.open else ""
-            return f'<details class="fold"{state}>{summary}\n{_blocks(block.body)}\n</details>'
+            switch = _switch("<summary>" + _text(block.title) + "</summary>", block.open)
+            return f'<section class="fold">{switch}\n<div>\n{_blocks(block.body)}\n</div></section>'
         case _:
             assert_never(block)
 
@@ -149,29 +152,69 @@ def _item(item: Item) -> str:
     head = f'<span class="badge">{sign}{item.badge.strip()}</span> '
     head += f"<span>{_text(item.title)}{aside}</span>"
     attributes = f'class="{" ".join(filter(None, ("item", item.status)))}"'
-    attributes += f' id="{_anchor(item.anchor)}"' if item.anchor else ""
+    attributes += f' id="{anchor(item.anchor)}"' if item.anchor else ""
     if not item.body:
         return f'<div {attributes}><div class="head">{head}</div></div>'
-    outer, inner = ("details", "summary") if item.folded else ("section", "div")
     body = f'<div class="body">\n{_blocks(item.body)}\n</div>'
-    return f'<{outer} {attributes}><{inner} class="head">{head}</{inner}>\n{body}</{outer}>'
+    if item.folded:
+        head = _switch(f'<summary class="head">{head}</summary>')
+    else:
+        head = f'<div class="head">{head}</div>'
+    return f"<section {attributes}>{head}\n{body}</section>"
+
+
+def _switch(summary: str, is_open: bool = False) -> str:
+    """It shows or hides what follows it. Inside a closed <details>, that might not print."""
+    return f"<details{' open' if is_open else ''}>{summary}</details>"
 
 
 def _table(table: Table) -> str:
-    kinds = [' class="n"' if at in table.numeric else "" for at in range(len(table.header))]
+    layout = _narrow_layout(table)
+    labels = [f' data-label="{escape(plain(title))}"' for title in table.header]
 
-    def row(tag: str, cells: Iterable[Text], number: int = -1) -> str:
-        own = kinds
-        if table.shaded:
-            own = [
-                ' class="shaded"' if (number, x) in table.shaded else k for x, k in enumerate(own)
-            ]
-        parts = [f"<{tag}{kind}>{_text(c)}</{tag}>" for kind, c in zip(own, cells, strict=True)]
+    def cell(text: Text, y: int, x: int) -> str:
+        attributes = labels[x] if layout == "stacked" else ""
+        if (y, x) in table.shaded:
+            attributes += ' class="shaded"'
+        elif x in table.numeric:
+            attributes += ' class="n"'
+        elif _UNBROKEN.search(plain(text)):
+            attributes += ' class="long"'
+        return f"<td{attributes}>{_text(text)}</td>"
+
+    def row(y: int, cells: Iterable[Text]) -> str:
+        parts = [cell(text, y, x) for x, text in enumerate(cells)]
         if table.drawings:
-            drawn = element(picture(table.drawings[number]), scale=SMALL) if tag == "td" else ""
-            parts.insert(1, f'<{tag} class="drawn">{drawn}</{tag}>')
+            drawn = element(picture(table.drawings[y]), scale=SMALL)
+            parts.insert(1, f'<td class="drawn">{drawn}</td>')
         return f"<tr>{''.join(parts)}</tr>"
 
-    body = "\n".join([row("td", cells, number) for number, cells in enumerate(table.rows)])
-    head = f"<thead>{row('th', table.header)}</thead>"
-    return f'<div class="scroll"><table>\n{head}\n<tbody>\n{body}\n</tbody></table></div>'
+    kinds = (' class="n"' if x in table.numeric else "" for x in range(len(table.header)))
+    titles = [f"<th{kind}>{_text(t)}</th>" for kind, t in zip(kinds, table.header, strict=True)]
+    if table.drawings:
+        titles.insert(1, "<th></th>")
+    head = f"<thead><tr>{''.join(titles)}</tr></thead>"
+    body = "\n".join(starmap(row, enumerate(table.rows)))
+    return f'<div class="scroll {layout}"><table>\n{head}\n<tbody>\n{body}\n</tbody></table></div>'
+
+
+def _narrow_layout(table: Table) -> str:
+    """How a table fits a phone: with its titles upright, as it is, or with each row as a record."""
+    columns = zip(*table.rows[:SAMPLED], strict=True)
+    cells = [max(map(_least_width, column)) for column in columns]
+    titles = list(map(_least_width, table.header))
+    room = PHONE - 1.5 * len(titles)
+    if table.drawings:
+        return "stacked"
+    if sum(map(max, cells, titles)) <= room:
+        return "fitting"
+    is_grid = all(size <= BRIEF for size in cells[1:])
+    return "upright" if is_grid and sum(max(size, 2) for size in cells) <= room else "stacked"
+
+
+def _least_width(text: Text) -> int:
+    """In characters, where it wraps at spaces and hyphens. Prose needs room for a word or two."""
+    whole = plain(text)
+    longest = max(map(len, re.split(r"[ -]", whole)))
+    code = [sum(len(span.text) for span in run) for is_code, run in runs(text) if is_code]
+    return max(longest, min(len(whole), 12), *code)

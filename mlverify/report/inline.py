@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from functools import cache
 from itertools import groupby
+from urllib.parse import quote
 
 from mlverify.report.document import CODE, Span, Text
 
@@ -18,6 +19,11 @@ def visible(text: str) -> str:
     if text.isprintable():
         return text
     return _UNSEEN.sub(lambda found: ascii(found[0])[1:-1], _BREAKS.sub(" ", text))
+
+
+def anchor(name: str) -> str:
+    """A place in a page, as an id that any address can hold."""
+    return quote(visible(name), safe="/:").replace("%", "_")
 
 
 def spans(text: Text) -> list[Span]:

@@ -6,6 +6,7 @@ from html import escape
 from itertools import groupby
 from textwrap import dedent, indent
 from typing import assert_never
+from urllib.parse import quote
 
 from mlverify.report.document import (
     SIGNS,
@@ -21,11 +22,12 @@ from mlverify.report.document import (
     Listing,
     Paragraph,
     Plot,
+    Span,
     Table,
     Text,
     is_line,
 )
-from mlverify.report.inline import runs, typed, visible
+from mlverify.report.inline import anchor, runs, typed, visible
 from mlverify.report.text import as_text
 
 COLUMNS = 104  # what GitHub shows without scrolling
@@ -34,7 +36,8 @@ _OPENER = re.compile(r"^(\d*)((?<=\d)[.)]|(?<!\d)[-+=])")  # of a list or a rule
 
 
 def write(document: Document) -> str:
-    return f"# {_text(document.title)}\n\n{_blocks(document.pages, 3)}\n"
+    index = f"[All reports]({quote(document.index)})\n\n" if document.index else ""
+    return f"# {_text(document.title)}\n\n{index}{_blocks(document.pages, 3)}\n"
 
 
 def _ticks(text: str, least: int) -> str:
@@ -56,10 +59,13 @@ def _text(text: Text, in_table: bool = False) -> str:
             pad = " " if source[0] in "` " or source[-1] in "` " else ""
             parts += ticks, pad, source.replace("|", "\\|") if in_table else source, pad, ticks
         else:
-            parts += (
-                f"**{_escaped(s.text)}**" if s.style == "strong" else _escaped(s.text) for s in run
-            )
+            parts += map(_span, run)
     return "".join(parts)
+
+
+def _span(span: Span) -> str:
+    text = f"**{_escaped(span.text)}**" if span.style == "strong" else _escaped(span.text)
+    return f"[{text}](#{anchor(span.target)})" if span.target else text
 
 
 def _line(text: Text) -> str:
@@ -113,6 +119,8 @@ def _details(title: str, body: str) -> str:
 def _item(item: Item, level: int) -> str:
     sign = _escaped(f"{SIGNS[item.status]} ") if item.status else ""
     title, aside = _text(item.title), f" \\[{_text(item.aside)}\\]" if item.aside else ""
+    if item.anchor:
+        aside += f' <a id="{anchor(item.anchor)}"></a>'
     body = _blocks(item.body, level + 1)
     if body and not item.folded:
         badge = f"{item.badge.strip()}:" if item.status else item.badge.strip()

@@ -87,14 +87,22 @@ def _block(block: Block, room: int) -> Iterable[Row]:
         case Plot():
             return plots.typed_rows(block, room)
         case Listing():
-            # Not wrapped, so that it can be copied.
-            return ([Span("  " + visible(line))] for line in block.source.splitlines())
+            return _listing(block, room)
         case Item():
             return _item(block, room)
         case Fold():
             return ()
         case _:
             assert_never(block)
+
+
+def _listing(listing: Listing, room: int) -> Iterator[Row]:
+    for line in map(visible, listing.source.splitlines()):
+        indent = "  " + line[: len(line) - len(line.lstrip())]
+        if listing.wraps and len(indent) < room // 2 and cells(line) + 2 > room:
+            yield from _hanging(Span(indent), line.lstrip(), room, indent + INDENT)
+        else:
+            yield [Span("  " + line)]
 
 
 def _item(item: Item, room: int) -> Iterator[Row]:

@@ -38,6 +38,11 @@ def unquoted(text: str) -> str:
     return text[1:-1] if text.startswith("“") else text
 
 
+def comments_in(statement: str) -> list[str]:
+    pieces = _PIECES.findall(statement) if "//" in statement else []
+    return [piece for piece in pieces if piece.startswith("//")]
+
+
 class Cursor:
     def __init__(self, text: str, file: str, start: int = 0, end: int | None = None) -> None:
         self.text = text

@@ -20,6 +20,7 @@ from mlverify.model.pattern import (
     Pattern,
     Sources,
     children,
+    definitions_of,
     filters,
     named,
     patterns_in,
@@ -36,6 +37,7 @@ from mlverify.spec.expressions import (
     a_constraint,
     not_a_pattern,
 )
+from mlverify.spec.passages import statement_of, surroundings
 
 if TYPE_CHECKING:
     from mlverify.verify.claims import Claim
@@ -80,7 +82,9 @@ class Spec:
         self._depths: dict[Pattern, int] = {}
         declared = None
         starts = [found.start(1) for found in _STATEMENT.finditer(self._text)]
-        for start, end in zip([0, *starts], [*starts, len(self._text)], strict=True):
+        self._spans = list(zip([0, *starts], [*starts, len(self._text)], strict=True))
+        self._borrowed: dict[str, Pattern] = {}  # the built-in patterns that it uses
+        for start, end in self._spans:
             cursor = self._cursor(start, end)
             if cursor.done:
                 continue
@@ -133,7 +137,8 @@ class Spec:
     def _lookup(self, name: str) -> Pattern | Map | Violable:
         if name in self._definitions:
             return self._meaning(name)
-        return built_in(name, self.defined, self.scope.alphabet)
+        self._borrowed[name] = built_in(name, self.defined, self.scope.alphabet)
+        return self._borrowed[name]
 
     def pattern(self, name: str) -> Named:
         found = self.definition(name)
@@ -180,7 +185,8 @@ class Spec:
         if max(map(self._depth, patterns_in(found)), default=0) > 3 * limits.NESTING:
             message = f"the nesting of names is past the limit of {limits.NESTING}"
             raise cursor.error(message, start)
-        return found
+        keyword = "map" if name in self.scope.maps else "pattern"
+        return replace(found, written=statement_of(f"{keyword} {name} ={self._text[start:end]}"))
 
     def _depth(self, pattern: Pattern) -> int:
         if pattern not in self._depths:
@@ -201,7 +207,10 @@ class Spec:
         for span in self._claims:
             with limits.time_limit(self._timeout):
                 found.append(claim(self._cursor(*span), self.scope))
-        return found
+        statements = [self._text[start:end] for start, end in self._spans]
+        borrowed = {name: "\n".join(definitions_of(p)) for name, p in self._borrowed.items()}
+        around = surroundings(statements, borrowed)
+        return [replace(c, surroundings=s) for c, s in zip(found, around, strict=True)]
 
 
 @cache

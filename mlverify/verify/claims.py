@@ -9,6 +9,7 @@ from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.ar import AR
 from mlverify.model.errors import InputError, Place
 from mlverify.model.frozen import frozen
+from mlverify.model.passages import Surroundings
 from mlverify.model.pattern import Map, Pattern
 from mlverify.model.questions import Comparison, HasFactor, Membership, NotBuilt, Rankable
 from mlverify.model.ranking import Ranking
@@ -94,6 +95,7 @@ class Claim:
     bound: int | None = None
     label: str | None = None
     place: Place | None = None
+    surroundings: Surroundings | None = None
 
 
 def ask(statement: Statement, options: Options) -> Answer:
@@ -137,4 +139,5 @@ def check(claim: Claim, options: Options) -> Answer:
     except InputError as error:
         raise InputError(error.message, error.place or claim.place) from None
     verdict = replace(verdict, subject=claim.text, label=claim.label, place=claim.place)
+    verdict = replace(verdict, surroundings=claim.surroundings)
     return verdict.negated() if claim.negated else verdict

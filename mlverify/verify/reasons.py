@@ -1,6 +1,7 @@
 """Better reasons for a rejection by a pattern that has no constraints to point to."""
 
 from dataclasses import replace
+from itertools import accumulate
 from weakref import WeakKeyDictionary
 
 from mlverify.automata.compile import to_dfa
@@ -8,13 +9,13 @@ from mlverify.automata.projection import Projection
 from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.ar import AR
-from mlverify.model.errors import NoAnswer, PastLimit
-from mlverify.model.evidence import Judgement
-from mlverify.model.explanation import judge, occurrences
+from mlverify.model.errors import NoAnswer, PastLimit, require
+from mlverify.model.evidence import Judgement, Projected, Violation
+from mlverify.model.explanation import VAGUE, judge, occurrences, placed
+from mlverify.model.membership import accepts
 from mlverify.model.pattern import Pattern, finite_state
 from mlverify.model.views import MELODY, SUBSTRING, View
 
-VAGUE = {"regex", "list", "automaton", "image"}
 LONGEST = 6  # a longer factor explains little
 
 # Whether no member has a factor, by kind of view, for as long as the pattern lives. Each entry is
@@ -47,11 +48,28 @@ class Reasons:
         except NoAnswer:  # time is up, and the plain reason is true too
             return judgement
         if found is None:
-            return judgement
+            return self._where_it_strays(judgement, item) if kinds == {"automaton"} else judgement
         view, factor = found
         violation = next(occurrences(pattern.alphabet, view, factor, item))
         whose = "no member's melody" if view == MELODY else "no member"
         clause = (*violation.clause, f", and {whose} does")
+        return replace(judgement, violations=(replace(violation, clause=clause),))
+
+    def _where_it_strays(self, judgement: Judgement, word: Word) -> Judgement:
+        """The shortest start of the word that no member has, or else how a member goes on."""
+        if self._seen_by(SUBSTRING) is None:
+            return judgement
+        dfa, alphabet = to_dfa(self._pattern), self._pattern.alphabet
+        states = list(accumulate(word, dfa.step, initial=0))
+        violation = Violation(judgement.violations[0].kind, judgement.violations[0].constraint, ())
+        if dfa.sink in states:
+            start = word[: states.index(dfa.sink)]
+            clause: tuple[str, ...] = "no member begins with ", Projected(alphabet.spell(start))
+            violation = placed(violation, alphabet, word, (len(start) - 1,))
+        else:
+            longer = word + (dfa.completion(states[-1]) or ())
+            require(accepts(self._pattern, longer), "the word can go on to a member")
+            clause = "it ends too soon; ", Projected(alphabet.spell(longer)), " would be a member"
         return replace(judgement, violations=(replace(violation, clause=clause),))
 
     def _unattested(self, word: Word) -> tuple[View, Word] | None:

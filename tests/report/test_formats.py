@@ -158,8 +158,10 @@ def test_html_stands_alone_with_failures_open():
     page = render(document(RUNS[0]), ".html")
     assert not re.search(r"https?:|src=|url\(|<script|<link", page)
     assert page.index("14 claims") < page.index('class="item')
-    assert '<details class="item holds"' in page
-    assert '<details class="item fails"' not in page
+    assert re.search('class="item holds"[^>]*><details>', page)
+    assert not re.search('class="item fails"[^>]*><details>', page)
+    # Evidence follows its switch and is not inside it, or some browsers would not print it.
+    assert page.count("<details") == page.count("</summary></details>")
     assert set(re.findall('href="#([^"]*)"', page)) < set(re.findall(' id="([^"]*)"', page))
 
 

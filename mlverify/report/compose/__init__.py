@@ -15,10 +15,12 @@ from mlverify.report.compose.classes import classification
 from mlverify.report.compose.findings import described
 from mlverify.report.compose.lists import judged_tally, judgements, reading_summary
 from mlverify.report.compose.maps import map_classification
+from mlverify.report.compose.passages import listing, passages, with_code
 from mlverify.report.compose.phrases import (
     TITLES,
     code,
     counted,
+    faint,
     joined,
     listed,
     notes,
@@ -27,7 +29,8 @@ from mlverify.report.compose.phrases import (
     strong,
 )
 from mlverify.report.compose.verdicts import answer, claim
-from mlverify.report.document import Block, Document, Heading, Span, Status, Text, unfolded
+from mlverify.report.document import Block, Document, Fold, Heading, Span, Status, Text, unfolded
+from mlverify.report.inline import plain
 
 
 def streams(command: str) -> bool:
@@ -46,10 +49,26 @@ def document(run: Run, verbose: bool = False) -> Document:
     elif run.command == "judge":
         body = judgements(verdicts)
     alone = [f for f in run.findings if streams(run.command) or not isinstance(f, Answer)]
+    title = _title(run)
+    headed = title == TITLES["check"]  # otherwise the one spec has given its title
     for previous, finding in zip([None, *alone], alone, strict=False):
-        body += heading(finding, previous) + blocks(finding, run.command)
+        if headed:
+            body += heading(finding, previous)
+        body += blocks(finding, run.command)
     closing = [say(Span("To repeat: ", "faint"), code(run.repeat))] if run.repeat else []
-    return Document(_title(run), summary(run), body, closing, verbose)
+    return Document(title, summary(run), [*_definitions(run), *body], closing, verbose)
+
+
+def _definitions(run: Run) -> list[Block]:
+    """A file should stand alone. On a terminal, only the reasons of `classify` need them."""
+    if not run.definitions:
+        return []
+    source = listing("\n".join(run.definitions))
+    return source if run.command == "classify" else [Fold("Definitions", source, open=True)]
+
+
+def _spec_files(run: Run) -> set[str]:
+    return {verdict.place.file for verdict in _verdicts(run) if verdict.place}
 
 
 def _places_a_map(finding: Finding) -> bool:
@@ -62,21 +81,32 @@ def _title(run: Run) -> str:
         return "Classes of maps"
     if any(isinstance(finding, MapDescription) for finding in run.findings):
         return "A map described"
+    if len(_spec_files(run)) == 1 and (around := _verdicts(run)[0].surroundings) and around.title:
+        return plain(with_code(around.title))
     return TITLES.get(run.command, run.command)
 
 
 def heading(finding: Finding, previous: Finding | None) -> list[Block]:
-    """The name of a claim's file, if the finding before it came from another."""
+    """The title of a claim's spec, if the finding before it came from another."""
     file, before = (
         f.place.file if isinstance(f, Answer) and f.place else "" for f in (finding, previous)
     )
-    return [Heading(file)] if file and file != before else []
+    if not isinstance(finding, Answer) or not file or file == before:
+        return []
+    if finding.surroundings and (title := finding.surroundings.title):
+        return [Heading((with_code(title), faint(f" ({file})")))]
+    return [Heading(file)]
 
 
-def blocks(finding: Finding, command: str, verbose: bool = False) -> list[Block]:
-    """One finding alone. With `verbose`, nothing in it is folded away."""
+def blocks(
+    finding: Finding, command: str, verbose: bool = False, bare: bool = False
+) -> list[Block]:
+    """One finding. With `verbose` nothing is folded away, and a `bare` claim has no comments."""
+    found: list[Block]
     if isinstance(finding, Answer):
-        found: list[Block] = [claim(finding) if command == "check" else answer(finding)]
+        found = [claim(finding) if command == "check" else answer(finding)]
+        if (around := finding.surroundings) and not bare:
+            found = [*passages(around.before), *found, *passages(around.after)]
     else:
         found = described(finding)
     return unfolded(found) if verbose else found

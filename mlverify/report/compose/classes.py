@@ -1,26 +1,27 @@
 """Patterns placed in the hierarchy: a drawing for one, a table for several."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from mlverify.model.evidence import Confusion, Impostor, ImpostorFamily
 from mlverify.model.hierarchy import Above, higher, least_classes
 from mlverify.model.questions import InClass
 from mlverify.model.verdict import Answer
 from mlverify.report.compose.evidence import gist
+from mlverify.report.compose.impostors import impostor_in_brief
 from mlverify.report.compose.phrases import (
     faint,
     joined,
     listed,
     name,
     notes,
+    panels,
     say,
     sizes,
     status,
-    strong,
     worth,
 )
 from mlverify.report.compose.verdicts import answer, details
-from mlverify.report.compose.words import judged_text
 from mlverify.report.document import (
     LEAST,
     SIGNS,
@@ -35,8 +36,8 @@ from mlverify.report.document import (
     Table,
     Text,
 )
-from mlverify.report.draw.words import family_text
 
+COLUMNS = 80
 FEW = 4  # so many classes are answered one by one, in full
 
 
@@ -69,6 +70,15 @@ def _shared_notes(by_pattern: dict[str, dict[str, Answer]]) -> list[str]:
     return list(shared)
 
 
+def _anchor(pattern: str, class_name: str) -> str:
+    return f"{pattern}:{class_name}"
+
+
+def _linked(pattern: str, class_name: str) -> Span:
+    """It leads to the full evidence."""
+    return Span(class_name, "strong", _anchor(pattern, class_name))
+
+
 def _size(verdict: Answer) -> str:
     return ", ".join(filter(None, (sizes(verdict.sizes), "" if verdict.exact else "bounded")))
 
@@ -81,7 +91,7 @@ def _asked(verdicts: Sequence[Answer], form: str = " ({})") -> str:
 
 def _headline(pattern: str, found: dict[str, Answer], above: Above) -> Paragraph:
     least = [
-        (strong(c), _size(found[c]) and f" ({_size(found[c])})")
+        (_linked(pattern, c), _size(found[c]) and f" ({_size(found[c])})")
         for c in least_classes(found, above)
     ]
     partly = len(found) < len(above) or any(v.holds is None for v in found.values())
@@ -145,14 +155,14 @@ def _reasons(pattern: str, found: dict[str, Answer], above: Above) -> list[Block
         body = _brief(found[c], pattern)
         if lower:
             body.append(say("Nor, then, is it ", listed(lower[::-1], last="or"), "."))
-        blocks.append(Item("fails", "not", strong(c), worth(found[c]), body))
+        blocks.append(Item("fails", "not", _linked(pattern, c), worth(found[c]), body))
     doubts: dict[tuple[bool | None, str], list[str]] = {}
     for c, verdict in found.items():
         if not verdict.holds and c not in settled:
             doubts.setdefault((verdict.holds, _reason(c, verdict)), []).append(c)
     for classes in doubts.values():
         group = [found[c] for c in classes]
-        first, names = group[0], listed(classes)
+        first, names = group[0], listed([_linked(pattern, c) for c in classes])
         badge = "open" if first.holds is None else "not"
         asked, body = _asked(group), _brief(first, pattern)
         blocks.append(Item(status(first), badge, (names, asked), worth(first), body))
@@ -169,16 +179,8 @@ def _brief(verdict: Answer, pattern: str) -> list[Block]:
     witness = verdict.witness
     if isinstance(witness, Confusion):
         return details(verdict, pattern)[:1]
-    if isinstance(witness, Impostor):
-        judged = witness.rejection
-        size = "that size" if verdict.asked or verdict.bound else "the class"
-        rest = f", yet members have every factor of it that a grammar of {size} could forbid."
-        return [say(judged_text(judged), " is not in ", name(judged.pattern), rest)]
-    if isinstance(witness, ImpostorFamily):
-        family = family_text(witness.example.alphabet, witness.family)
-        outside = family, " is not in ", name(witness.example.pattern)
-        rest = ", yet members have every factor of it that a grammar of size below n could forbid."
-        return [say(f"For every n ≥ {witness.least}, ", outside, rest)]
+    if isinstance(witness, Impostor | ImpostorFamily):
+        return [impostor_in_brief(witness, verdict)]
     return details(verdict, pattern)
 
 
@@ -188,7 +190,7 @@ def _full(found: dict[str, Answer], title: str = "The evidence for each class") 
     first_with: dict[object, str] = {}
     for c, verdict in found.items():
         item = answer(verdict)
-        item.folded = True
+        item.folded, item.anchor = True, _anchor(verdict.subject, c)
         key = verdict.witness, verdict.notes
         if verdict.witness is not None and (first := first_with.setdefault(key, c)) != c:
             item.body = [say(f"As for {first}: ", gist(verdict.witness), ".")]
@@ -205,26 +207,39 @@ def _several(by_pattern: dict[str, dict[str, Answer]], above: Above) -> list[Blo
     if len(classes) == 1:
         rows = [(name(v.subject), _cell(v), _remark(v)) for v in everything]
         table = Table(("pattern", classes[0] + _asked(everything), "size or witness"), rows)
-        return [table, Fold("The evidence", [answer(verdict) for verdict in everything])]
-    least = {pattern: least_classes(found, above) for pattern, found in by_pattern.items()}
-    # Numbers head the columns where names would not fit a page.
-    numbered = sum(len(pattern) + 2 for pattern in by_pattern) + max(map(len, classes)) > 80
-    header = [str(i) if numbered else name(p) for i, p in enumerate(by_pattern, 1)]
-    grid = [
-        (c, *(_sign(found.get(c), c in least[p]) for p, found in by_pattern.items()))
-        for c in classes
-    ]
-    blocks: list[Block] = [
-        Table(("class" + _asked(everything), *header), grid),
-        _legend(everything, table=True),
-    ]
-    for i, (pattern, found) in enumerate(by_pattern.items(), 1):
-        line = _headline(pattern, found, above)
-        blocks.append(Item(None, f"{i}.", line.text) if numbered else line)
+        items = [replace(answer(v), anchor=_anchor(v.subject, classes[0])) for v in everything]
+        return [table, Fold("The evidence", items)]
+    blocks: list[Block] = [_headline(p, found, above) for p, found in by_pattern.items()]
+    blocks += [*_grid(by_pattern, classes, above), _legend(everything, table=True)]
     doubts = dict.fromkeys(worth(v) for v in everything if v.holds is None or not v.exact)
     if doubts:
         blocks.append(say(faint("Not all is settled: "), joined(doubts, "; "), "."))
     return blocks + [_full(found, f"The evidence for {p}") for p, found in by_pattern.items()]
+
+
+def _grid(
+    by_pattern: dict[str, dict[str, Answer]], classes: list[str], above: Above
+) -> list[Block]:
+    """Every column has its name above it, so many patterns make several tables."""
+    least = {pattern: least_classes(found, above) for pattern, found in by_pattern.items()}
+    asked = _asked([verdict for found in by_pattern.values() for verdict in found.values()])
+
+    def cell(pattern: str, class_name: str) -> Text:
+        return _sign(by_pattern[pattern].get(class_name), class_name in least[pattern])
+
+    if len(classes) <= FEW:
+        rows = [(name(pattern), *(cell(pattern, c) for c in classes)) for pattern in by_pattern]
+        return [Table((f"pattern{asked}", *classes), rows)]
+    tables: list[Block] = [
+        Table(
+            (f"class{asked}", *map(name, some)),
+            [(c, *(cell(pattern, c) for pattern in some)) for c in classes],
+        )
+        for some in panels(by_pattern, COLUMNS - max(map(len, classes)))
+    ]
+    if len(tables) <= FEW:
+        return tables
+    return [Fold("Each pattern against each class", tables)]
 
 
 def _sign(verdict: Answer | None, least: bool) -> Text:
@@ -234,7 +249,8 @@ def _sign(verdict: Answer | None, least: bool) -> Text:
     sign = LEAST if least and verdict.exact else SIGNS[state]
     if _doubt(verdict):
         sign += SIGNS["bounded"]
-    return Span(sign, state)
+    assert isinstance(verdict.question, InClass)
+    return Span(sign, state, _anchor(verdict.subject, verdict.question.name))
 
 
 def _cell(verdict: Answer) -> Text:

@@ -18,13 +18,21 @@ from mlverify.model.evidence import (
     Judgement,
     Splice,
 )
+from mlverify.model.family import word_at
 from mlverify.model.questions import EQUIVALENCE
 from mlverify.model.tableau import Misfit, Ranked, Unrankable
 from mlverify.model.verdict import Answer
 from mlverify.report.compose import derivations, tableaux
 from mlverify.report.compose.impostors import impostor, impostor_family
 from mlverify.report.compose.phrases import UNNAMED, code, counted, faint, listed, name, say
-from mlverify.report.compose.words import drawn, judged_text, judgement, rejection, with_melody
+from mlverify.report.compose.words import (
+    drawn,
+    judged_text,
+    judgement,
+    reasons,
+    rejection,
+    with_melody,
+)
 from mlverify.report.document import Block, Facts, Figure, Text
 from mlverify.report.draw.ars import draw_ar, draw_factor
 from mlverify.report.draw.words import draw_family, draw_splice, family_text, is_pumped, word_text
@@ -130,20 +138,28 @@ def _splice(splice: Splice, pattern: str, verdict: Answer) -> list[Block]:
         for word in (splice.first, splice.second, splice.word, splice.x)
     )
     sources = [word_text(splice.alphabet, word) for word in splice.sources]
-    meet = (" and share ", shared) if splice.x else ", and at this size they need share nothing"
-    joining = ". Joining the start of the first to the end of the second gives "
     if splice.of_melodies:
         far = "" if verdict.exact else " within the bound"
+        one: Text = " is the melody of ", sources[0], ", a member of ", who
         both: Text = " are melodies of ", who, " (those of ", listed(sources), ")"
         result: Text = joint, f", which is the melody of no member{far}."
         inside, outside = "a member's melody", f"no member's melody{far}"
     else:
-        both = " are in ", who
+        one, both = (" is in ", who), (" are in ", who)
         why = rejection(splice.rejection) if splice.rejection else ("not in ", who, ".")
         result = joint, ", which is ", why
         inside, outside = "a member", "not a member"
+    if splice.first == splice.second:
+        twice = (
+            (". It has ", shared, " in two places") if splice.x else ". It can be cut in two places"
+        )
+        parts: Text = first, one, twice, ". Joining its start at one to its end at the other gives "
+    else:
+        meet = (" and share ", shared) if splice.x else ", and at this size they need share nothing"
+        joining = ". Joining the start of the first to the end of the second gives "
+        parts = first, " and ", second, both, meet, joining
     blocks: list[Block] = [
-        say(first, " and ", second, both, meet, joining, result),
+        say(parts, result),
         Figure([draw_splice(splice, (faint(inside), faint(inside), faint(f"spliced: {outside}")))]),
     ]
     if splice.rejection:
@@ -165,7 +181,7 @@ def _confusion(confusion: Confusion, pattern: str) -> list[Block]:
     pumped = any(is_pumped(family) for _, family in sides)
     every = f"For every n ≥ {confusion.least}, " if pumped else ""
     claims = [(family_text(alphabet, f), f" is {side} ", name(pattern)) for side, f in sides]
-    blocks: list[Block] = [say(every, listed(claims), ". ", confusion.why)]
+    blocks: list[Block] = [say(every, listed(claims), ". ", _instance(confusion), confusion.why)]
     drawings = [
         draw_family(alphabet, f, "member" if side == "in" else "non-member")
         for side, f in sides
@@ -174,6 +190,20 @@ def _confusion(confusion: Confusion, pattern: str) -> list[Block]:
     if drawings and all(drawings):
         blocks.append(Figure([drawing for drawing in drawings if drawing]))
     return blocks
+
+
+def _instance(confusion: Confusion) -> Text:
+    """One pair of words from the families, and what is wrong with the one that is out."""
+    sides = [family for family in (confusion.inside, confusion.outside) if family is not None]
+    judged, n = confusion.rejection, confusion.least
+    why = (": ", reasons(judged, 1)) if judged and judged.violations else ""
+    if not any(map(is_pumped, sides)):
+        return ("As for ", judged_text(judged), why, ". ") if judged and why else ""
+    words = [word_text(confusion.alphabet, word_at(family, n)) for family in sides]
+    if confusion.outside is None:
+        return f"With n = {n}, that is ", words[0], ". "
+    inside = (words[0], " is in and ") if confusion.inside else ""
+    return f"With n = {n}, ", inside, words[-1], " is out", why, ". "
 
 
 def _containment(containment: Containment) -> list[Block]:

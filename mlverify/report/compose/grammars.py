@@ -163,7 +163,7 @@ def _item(at: int, support: Support, lexicon: Lexicon | None) -> Item:
 
 def _role_in_brief(support: Support) -> Text:
     if support.unborne and not support.alone_excludes:
-        return chance.unborne(support.unborne)
+        return "none, as ", chance.unborne(support.unborne)
     return faint("redundant") if support.implied_by == () else _role(support)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from mlverify.model.alphabet import END, START, Alphabet
-from mlverify.model.evidence import Attestation, Impostor, ImpostorFamily
+from mlverify.model.evidence import COMPLEMENT, Attestation, Impostor, ImpostorFamily
 from mlverify.model.family import Family, projected, word_at
 from mlverify.model.questions import InClass
 from mlverify.model.sizes import Bound, Sizes
@@ -111,6 +111,35 @@ def impostor_family(found: ImpostorFamily, verdict: Answer) -> list[Block]:
     marks = next(iter(example.violations), None)
     figure = [Figure([drawing, *forbidden(marks)])] if drawing else drawn(example)
     return [argument, *figure, *_attested(alphabet, found.attestations, "stretch")]
+
+
+def impostor_in_brief(found: Impostor | ImpostorFamily, verdict: Answer) -> Block:
+    """One word, what is wrong with it, and why a grammar of the class cannot see that."""
+    judged = found.rejection if isinstance(found, Impostor) else found.example
+    outside: Text = judged_text(judged), " is ", rejection(judged), " "
+    alike, innocent = "Nor is ", "a well-formed word"
+    if judged.pattern.startswith(COMPLEMENT):
+        who = name(judged.violations[0].constraint)
+        task = "A grammar of this class describes the words outside ", who, ", so it must forbid "
+        outside = task, "the member ", judged_text(judged), ". "
+        alike, innocent = "So too ", "a word outside the pattern"
+    if not found.attestations:
+        return say(outside, "But a grammar of this size forbids nothing.")
+    views = dict.fromkeys(each.view for each in found.attestations)
+    piece = "subsequence" if SUBSEQUENCE in views else "piece"
+    wholes = (
+        f"of its {_part(v)}" if isinstance(v, TierView | MelodyView) else "of it" for v in views
+    )
+    pieces = f"{piece} {' or '.join(wholes)}"
+    unseen = f" occurs in {innocent} too, so the grammar has nothing to forbid."
+    if isinstance(found, ImpostorFamily) and is_pumped(found.family):
+        family = alike, family_text(judged.alphabet, found.family), f", for any n ≥ {found.least}. "
+        window = (
+            f"A grammar sees only so many symbols at once. With a greater n, each such {pieces}"
+        )
+        return say(outside, family, window, unseen)
+    size = "that size" if verdict.asked or verdict.bound else "this class"
+    return say(outside, f"But each {pieces} that a grammar of {size} can see", unseen)
 
 
 def _attested(alphabet: Alphabet, attestations: Sequence[Attestation], noun: str) -> list[Block]:

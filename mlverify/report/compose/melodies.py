@@ -1,6 +1,6 @@
 """The melodies of a list, by themselves and against groups."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from itertools import groupby, islice
 from typing import TypeVar
 
@@ -18,6 +18,7 @@ from mlverify.report.compose.phrases import (
     name,
     notes,
     p_text,
+    panels,
     percent,
     say,
     strong,
@@ -130,7 +131,7 @@ def _ratio_text(cell: Cell) -> Text:
     ratio = f"{cell.ratio:.2f}" if cell.ratio < 100 else f"{cell.ratio:,.0f}"
     if cell.verdict != "rule":
         return ratio
-    return strong(f"{'▲' if cell.count > cell.expected else '▼'} {ratio}")
+    return strong(f"{'▲' if cell.count > cell.expected else '▼'}{ratio}")
 
 
 def _is_turned(table: Crosstab) -> bool:
@@ -159,7 +160,7 @@ def _grid(table: Crosstab, row_name: str, counts: bool) -> list[Block]:
         numeric = range(1, len(header) + 1)
         return long_table([*header, "all"], list(down), row, numeric, plural, totals)
 
-    first, *more = islice(_panels(across), PANELS)
+    first, *more = islice(panels(across, WIDTH), PANELS)
     if not more:
         return panel(first)
     rest = [block for columns in more for block in panel(columns)]
@@ -168,19 +169,6 @@ def _grid(table: Crosstab, row_name: str, counts: bool) -> list[Block]:
         say(faint(f"These are the first {len(first)} of {len(across):,} columns.")),
         Fold(f"The next {counted(sum(map(len, more)), 'column')}", rest, open=len(more) == 1),
     ]
-
-
-def _panels(names: Iterable[str]) -> Iterator[list[str]]:
-    panel: list[str] = []
-    used = 0
-    for title in names:
-        size = max(len(group_text(title)), 5) + 2
-        if panel and used + size > WIDTH:
-            yield panel
-            panel, used = [], 0
-        panel.append(title)
-        used += size
-    yield panel
 
 
 _RATIO_KEY = (

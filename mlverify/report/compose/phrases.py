@@ -1,6 +1,6 @@
 """Small pieces of wording that many findings share."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from mlverify.model.constraints import Constraint
@@ -76,6 +76,20 @@ def listed(parts: Sequence[Text], most: int | None = None, last: str = "and") ->
     if most is not None and len(parts) > most + 1:
         parts = [*parts[:most], f"{len(parts) - most:,} more"]
     return (joined(parts[:-1]), f" {last} ", parts[-1]) if len(parts) > 1 else tuple(parts)
+
+
+def panels(titles: Iterable[str], room: int) -> Iterator[list[str]]:
+    """The columns of a wide table of short cells, as many at a time as fit the room."""
+    panel: list[str] = []
+    used = 0
+    for title in titles:
+        size = max(len(title), 5) + 2
+        if panel and used + size > room:
+            yield panel
+            panel, used = [], 0
+        panel.append(title)
+        used += size
+    yield panel
 
 
 def number(value: Any) -> str:

@@ -85,7 +85,7 @@ def _pairing(pairing: Pairing) -> list[Block]:
     def table(found: Sequence[Correspondence], text: Callable[[str], Text]) -> list[Block]:
         def row(each: Correspondence) -> list[Text]:
             regular = each.p < LEVEL and each.count > each.expected
-            count = strong(f"▲ {each.count:,}") if regular else f"{each.count:,}"
+            count = strong(f"▲{each.count:,}") if regular else f"{each.count:,}"
             example = f"{each.forms[0].text} : {each.forms[1].text} ‘{each.concept}’"
             return [text(each.left), text(each.right), count, expected_text(each.expected), example]
 
