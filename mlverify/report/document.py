@@ -135,7 +135,7 @@ class Table:
     rows: Sequence[Sequence[Text]]
     numeric: tuple[int, ...] = ()  # the columns to set flush right
     shaded: frozenset[tuple[int, int]] = frozenset()  # cells, by row and column
-    drawings: Sequence[Drawing] = ()  # one for each row, to stand after its first cell
+    drawings: Sequence[Drawing] = ()  # for each row, of what its second cell has in notation
 
     @property
     def typed_rows(self) -> Sequence[Sequence[Text]]:

@@ -173,6 +173,9 @@ def _table(table: Table) -> str:
     labels = [f' data-label="{escape(plain(title))}"' for title in table.header]
 
     def cell(text: Text, y: int, x: int) -> str:
+        if x == 1 and table.drawings:
+            drawn = element(picture(table.drawings[y]), scale=SMALL)
+            return f'<td class="drawn">{drawn}{_text(text)}</td>'
         attributes = labels[x] if layout == "stacked" else ""
         if (y, x) in table.shaded:
             attributes += ' class="shaded"'
@@ -183,16 +186,10 @@ def _table(table: Table) -> str:
         return f"<td{attributes}>{_text(text)}</td>"
 
     def row(y: int, cells: Iterable[Text]) -> str:
-        parts = [cell(text, y, x) for x, text in enumerate(cells)]
-        if table.drawings:
-            drawn = element(picture(table.drawings[y]), scale=SMALL)
-            parts.insert(1, f'<td class="drawn">{drawn}</td>')
-        return f"<tr>{''.join(parts)}</tr>"
+        return f"<tr>{''.join([cell(text, y, x) for x, text in enumerate(cells)])}</tr>"
 
     kinds = (' class="n"' if x in table.numeric else "" for x in range(len(table.header)))
     titles = [f"<th{kind}>{_text(t)}</th>" for kind, t in zip(kinds, table.header, strict=True)]
-    if table.drawings:
-        titles.insert(1, "<th></th>")
     head = f"<thead><tr>{''.join(titles)}</tr></thead>"
     body = "\n".join(starmap(row, enumerate(table.rows)))
     return f'<div class="scroll {layout}"><table>\n{head}\n<tbody>\n{body}\n</tbody></table></div>'

@@ -26,7 +26,7 @@ from mlverify.report.compose.phrases import (
 from mlverify.report.document import Bar, Block, Fold, Heading, Plot, Span, Table, Text
 
 Item = TypeVar("Item")
-SHOWN = 20  # rows of a table; the rest are folded away
+SHOWN = 20  # rows of a table that has over twice as many; the rest are folded away
 FOLDED = 1_000  # and past these, they are left to --json and .csv
 PLOTTED = 10  # melodies
 WIDTH = 64  # characters for the columns of counts in one table
@@ -51,9 +51,10 @@ def long_table(
     totals: Sequence[Text] = (),
 ) -> list[Block]:
     """The first rows, and the rest folded away."""
-    rows = list(map(row, items[:SHOWN]))
+    shown = len(items) if len(items) <= 2 * SHOWN else SHOWN
+    rows = list(map(row, items[:shown]))
     blocks: list[Block] = [Table(header, [*rows, totals] if totals else rows, tuple(numeric))]
-    if rest := items[SHOWN : SHOWN + FOLDED]:
+    if rest := items[shown : shown + FOLDED]:
         blocks.append(say(faint(f"These are the first {SHOWN} of {len(items):,} {plural}.")))
         table = Table(header, list(map(row, rest)), tuple(numeric))
         blocks.append(Fold(f"The next {len(rest):,}", [table, *_left_out(len(items), plural)]))

@@ -133,27 +133,25 @@ def _item(item: Item) -> str:
     return f"\\medskip{head}\n\\begin{{evidence}}\n{_blocks(item.body)}\n\\end{{evidence}}"
 
 
-def _columns(rows: Sequence[Sequence[Text]], numeric: tuple[int, ...], drawn: bool = False) -> str:
+def _columns(rows: Sequence[Sequence[Text]], numeric: tuple[int, ...]) -> str:
     """A column wraps only if the table would be wider than the page."""
     columns = [list(map(width, column)) for column in zip(*rows, strict=True)]
-    sizes, wanted = column_widths(columns, LETTERS - DRAWN if drawn else LETTERS), map(max, columns)
+    sizes, wanted = column_widths(columns, LETTERS), map(max, columns)
     kinds = [
         ("r" if at in numeric else "l")
         if size == want
         else rf">{{\raggedright\arraybackslash}}p{{{size / LETTERS:.2f}\linewidth}}"
         for at, (size, want) in enumerate(zip(sizes, wanted, strict=True))
     ]
-    if drawn:
-        kinds.insert(1, "l")
     return f"@{{}}{''.join(kinds)}@{{}}"
 
 
-def _row(cells: Iterable[Text], shaded: Collection[int] = (), drawn: str | None = None) -> str:
+def _row(cells: Iterable[Text], shaded: Collection[int] = (), drawn: str = "") -> str:
     texts = list(map(_text, cells))
     for at in shaded:
         texts[at] = r"\cellcolor{black!15}" + texts[at]
-    if drawn is not None:
-        texts.insert(1, drawn)
+    if drawn:
+        texts[1] = drawn
     return " & ".join(texts) + (r" \\\addlinespace" if drawn else r" \\")
 
 
@@ -162,11 +160,14 @@ def _tabular(columns: str, lines: list[str]) -> str:
 
 
 def _table(table: Table) -> str:
-    columns = _columns([table.header, *table.rows], table.numeric, bool(table.drawings))
-    head = [r"\toprule", _row(table.header, (), "" if table.drawings else None), r"\midrule"]
+    measured = table.rows
+    if table.drawings:  # a page has no room for both a drawing and its notation
+        measured = [(first, " " * DRAWN, *rest) for first, _, *rest in table.rows]
+    columns = _columns([table.header, *measured], table.numeric)
+    head = [r"\toprule", _row(table.header), r"\midrule"]
     drawn = {at: tikz(picture(each), _text, 5 * DRAWN) for at, each in enumerate(table.drawings)}
     rows = [
-        _row(cells, [x for y, x in table.shaded if y == number], drawn.get(number))
+        _row(cells, [x for y, x in table.shaded if y == number], drawn.get(number, ""))
         for number, cells in enumerate(table.rows)
     ]
     if len(rows) <= ROWS and not drawn:

@@ -44,6 +44,8 @@ _TIPA = {
 _OTHERS = {
     "∼": r"$\sim$",
     "☞": r"\ding{43}",
+    "▲": r"$\blacktriangle$",
+    "▼": r"$\blacktriangledown$",
     "≫": r"$\gg$",
     "→": r"$\rightarrow$",
     "ʼ": "'",
