@@ -99,6 +99,8 @@ HEAVY = (
     "mlverify.smt",  # z3
     "mlverify.verify.counted",  # z3
     "mlverify.learners.maxent",  # numpy
+    "mlverify.formats.wordlist.cldf",  # csvw
+    "mlverify.formats.wordlist.lift",  # defusedxml
     "mlverify.formats.wordlist.workbooks",  # calamine
 )
 # The entrance to all the code of one command, or of one kind of input or output.
@@ -106,6 +108,7 @@ WHOLE_JOBS = (
     "mlverify.formats.att.reading",
     "mlverify.formats.wordlist",
     "mlverify.formats.wordlist.pairs",
+    "mlverify.formats.wordlist.textgrids",
     "mlverify.learners.learn",
     "mlverify.report.compose",
     "mlverify.report.outputs",
@@ -139,7 +142,7 @@ def test_only_heavy_libraries_and_whole_jobs_are_imported_lazily():
         ("judge('utp', 'HLH')", ["z3", "charset_normalizer", "mlverify.classes.subject"]),
         ("equiv('utp', 'bemba')", ["rich", "mlverify.classes.subject", "mlverify.report"]),
         ("learn(['HL'], 'sl')", ["z3", "numpy", "mlverify.classes.subject"]),
-        ("tones(['HL'])", ["z3", "mlverify.automata", "mlverify.spec"]),
+        ("tones(['HL'])", ["z3", "csvw", "defusedxml", "mlverify.automata", "mlverify.spec"]),
     ],
 )
 def test_a_command_imports_nothing_that_it_does_not_need(call, needless):

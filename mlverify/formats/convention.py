@@ -21,8 +21,8 @@ def _choice(choices: str, help: str) -> Any:
 class Convention:
     """Each field is a string or None, a tuple of strings (it may be repeated), or a flag."""
 
-    column: str | None = _setting("NAME|NUMBER", "the column, or Toolbox marker, with the forms")
-    gloss: str | None = _setting("NAME|NUMBER", "the column, or Toolbox marker, with the glosses")
+    column: str | None = _setting("NAME|NUMBER", "the column, marker or tier with the forms")
+    gloss: str | None = _setting("NAME|NUMBER", "the column, marker or tier with the glosses")
     where: tuple[str, ...] = _setting(
         "COLUMN=VALUE",
         "keep only these rows; several values for one column are alternatives, and * is any",
@@ -70,6 +70,26 @@ class Convention:
     heavy: str | None = _choice(
         "rime|vowel", "what makes a syllable heavy: a long vowel or a coda (default), or the vowel"
     )
+    accent: str | None = _setting(
+        "NAME|NUMBER", "the column with Tokyo accent numbers, for forms in kana or romaji"
+    )
+    phrases: str | None = _choice(
+        "omit|whole|split",
+        "leave out a form of several words (default), or read it as one word, or as several",
+    )
+    spaces: str | None = _choice(
+        "words|syllables", "what a space in a form parts (default: what the forms show)"
+    )
+    domain: str | None = _choice(
+        "word|morpheme", "read each word (default), or each part between -, = and +"
+    )
+    boundaries: str | None = _choice(
+        "keep|drop", "whether -, = and + are a symbol (default: if the alphabet has a boundary)"
+    )
+    floating: str | None = _choice(
+        "keep|drop|refuse",
+        "what to do with a floating tone (default: keep it if the alphabet has one, or refuse)",
+    )
     max_refused: str | None = _setting(
         "PERCENT", "use a list even if this many of its forms are refused (default: 20)"
     )
@@ -94,9 +114,21 @@ class Convention:
             raise InputError(f"weight belongs to syllables, but tbu is {self.tbu}")
         if self.heavy and not self.weight:
             raise InputError("heavy has no effect without weight")
+        if self.domain == "morpheme" and self.boundaries == "keep":
+            raise InputError("a morpheme has no boundaries to keep")
+        if self.accent and (self.notation or self.unmarked or self.divides):
+            raise InputError(
+                "an accent number gives the tones of a whole form, so accent does not go with "
+                "notation, unmarked, phrases=split or domain=morpheme"
+            )
         percent = re.fullmatch(r"(100|[0-9]{1,2}(\.[0-9]+)?)%?", self.max_refused or "0")
         if not percent:
             raise InputError(f"max_refused is a percentage, not {self.max_refused!r}")
+
+    @property
+    def divides(self) -> bool:
+        """Whether a form may be read as several words or morphemes."""
+        return self.phrases == "split" or self.domain == "morpheme"
 
     @property
     def refusable(self) -> float:

@@ -79,9 +79,9 @@ class Lexicon:
         """The entries that are different words: each tone string, but a spelt form only once."""
         if not self.spelt:
             return self.read
-        first: dict[str, Entry] = {}
+        first: dict[tuple[str, Word | None], Entry] = {}
         for entry in self.read:
-            first.setdefault(entry.variant or entry.form, entry)
+            first.setdefault((entry.variant or entry.form, entry.tones), entry)
         return tuple(first.values())
 
     @cached_property

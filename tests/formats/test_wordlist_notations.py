@@ -27,7 +27,7 @@ READINGS = [
     ("bá (2)", "H"), ("bá2", "H"), ("bá₂", "H"), ("bá²", "H"), ("bá (f.), bà (m.)", "H | L"),
     ("bá(tà)", "H | H.L"), ("bá ~ bà", "H | L"), ("bá\nbà", "H | L"),
     ("bàba", "partly marked"), ("baba", "no tone marked"), ("bàm̩", "partly marked"),
-    ("bàtȏ", "unknown diacritic"), ("bá$", "unexpected character"), ("báᴸ", "unexpected character"),
+    ("bàtȏ", "unknown diacritic"), ("bá$", "unexpected character"), ("báᴸ", "a floating tone"),
     ("báꜛbá", "unexpected character"), ("bá̀", "two tone marks on one letter"),
     ("t̀abá", "tone mark on a consonant"), ("bà … bá", "discontinuous form"),
     ("*bàbá", "starred as unattested"),

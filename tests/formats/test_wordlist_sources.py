@@ -63,9 +63,9 @@ def test_a_choice_between_two_tones_is_told_with_the_other(saved):
 @pytest.mark.parametrize(
     ("text", "name", "what"),
     [
-        ('File type = "ooTextFile"\nObject class = "TextGrid"\n\nxmax = 0.5\n', "a.txt", "Praat"),
-        ('"ooTextFile"\n"TextGrid"\n0\n2.5\n"bá"\n', "a.txt", "Praat"),
-        ("0\n2.5\n", "a.TextGrid", "Praat"),
+        ('File type = "ooTextFile"\nObject class = "Pitch 1"\n\nxmax = 0.5\n', "a.txt", "Praat"),
+        ('"ooTextFile"\n"PitchTier"\n0\n2.5\n"bá"\n', "a.txt", "Praat"),
+        ("0\n2.5\n", "a.PitchTier", "Praat"),
         ('<?xml version="1.0"?>\n<lift>\nbá\n</lift>\n', "a.txt", "XML"),
         ("<html>\n<p>\nbá\n", "a.txt", "HTML"),
         ('[\n  "bá",\n  "bà"\n]\n', "a.txt", "JSON"),

@@ -2,11 +2,13 @@
 
 import pickle
 import random
+import sys
 
 import pytest
 
 from mlverify.formats.convention import Convention
 from mlverify.formats.wordlist import read_forms, read_lexicon
+from mlverify.formats.wordlist.notations import numbers
 from mlverify.model.errors import InputError
 
 
@@ -46,7 +48,6 @@ def cut(lexicon, at=0):
     ],
 )
 def test_syllables(form, options, expected):
-    options.pop("phrases", None)
     assert cut(read_forms([form], Convention(**options))) == expected
 
 
@@ -72,12 +73,34 @@ def test_tone_strings_and_refused_forms_have_none():
 def test_there_is_one_for_each_symbol(tones, options):
     chance = random.Random(1)
     pieces = [*"aaaiiukkshnmrywʋʔ'ʰⁿː -.ꜜ\u0329\u032f\u0361\u0303й", *tones * 3]
-    forms = ["".join(chance.choices(pieces, k=chance.randint(2, 7))) for _ in range(3_000)]
+    forms = ["".join(chance.choices(pieces, k=chance.randint(2, 7))) for _ in range(2_000)]
     notation = "numbers" if "⁵⁵" in tones else "diacritics"
     lexicon = read_forms(forms, Convention(notation=notation, unmarked="M", **options))
     assert len(lexicon.read) > 300
     for entry in lexicon.read:
         assert len(lexicon.syllables(entry)) == len(entry.tones), entry
+
+
+@pytest.mark.parametrize("options", [{}, {"tbu": "mora"}, {"unmarked": "previous"}])
+def test_reading_number_by_number_changes_nothing(options, monkeypatch):
+    chance = random.Random(2)
+    pieces = [
+        *"aaaiiukkshnmrywʔ'ʰⁿ.ꜜ!",
+        "aː",
+        "n\u0329",
+        "i\u032f",
+        "k\u0361p",
+        *["⁵⁵", "³¹", "⁷⁷"] * 2,
+    ]
+    forms = ["".join(chance.choices(pieces, k=chance.randint(2, 7))) + "³" for _ in range(2_000)]
+
+    def readings():
+        lexicon = read_forms(forms, Convention(notation="numbers", numbers="after", **options))
+        return [(e, [s.onset for s in lexicon.syllables(e) or ()]) for e in lexicon.entries]
+
+    quick = readings()
+    monkeypatch.setattr(sys.modules[numbers.__module__], "_number_by_number", lambda read: read)
+    assert quick == readings()
 
 
 def test_a_lexicon_is_still_a_value():

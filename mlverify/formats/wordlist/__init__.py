@@ -1,5 +1,6 @@
 """Word lists as people keep them: file → table → column → variants → tones."""
 
+import os
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -11,7 +12,7 @@ from mlverify.formats.convention import Convention
 from mlverify.formats.wordlist import other_files, tables, toolbox
 from mlverify.formats.wordlist.columns import Columns
 from mlverify.formats.wordlist.entries import Cell, lexicon_of
-from mlverify.formats.wordlist.headings import looks_like_form, part_header
+from mlverify.formats.wordlist.headings import looks_like_form, part_header, usual_width
 from mlverify.formats.wordlist.notations import shows_tone, spread
 from mlverify.formats.wordlist.pacing import timed
 from mlverify.formats.wordlist.tables import NotText, Row, Table, cell, plural
@@ -23,6 +24,7 @@ from mlverify.model.lexicon import Lexicon
 
 __all__ = ["read_forms", "read_lexicon", "require_representative", "require_some"]
 
+_TEXTGRID = re.compile(r'\s*(?:File type = )?"ooTextFile[^"]*"\s+(?:Object class = )?"TextGrid"')
 _TOTAL = re.compile(r"(?i)(?:grand )?(?:total|sum):?")
 
 
@@ -33,26 +35,28 @@ def read_lexicon(
     by_row: bool = False,
     columns: Sequence[str] = (),
 ) -> Lexicon:
-    """Read a plain list, a delimited table, a workbook or a Toolbox dictionary.
+    """Read a plain list, a table, a workbook, a dictionary, a CLDF data set or a TextGrid.
 
     With `by_row`, a Toolbox field has the line of its record, by which fields can be matched up.
     Each entry's `values` are its cells in `columns`.
     """
     encoding, doubt = "UTF-8", None
     try:
-        other_files.refuse_by_name(path)
-        if path.suffix.lower() in tables.WORKBOOKS:
-            from mlverify.formats.wordlist.workbooks import workbook_table
-
-            found: Table | Records = workbook_table(path, convention.sheet)
-        else:
-            text, encoding = _text(path, convention)
+        if convention.sheet and path.suffix.lower() not in tables.WORKBOOKS:
+            raise InputError("--sheet is for workbooks, and this file is text")
+        found: Table | Records | Columns | None = _unless_text(path, convention)
+        if found is None:
+            text, encoding = files.decode(path, convention.encoding)
             if not encoding.upper().startswith("UTF"):
                 doubt = f"the file was read as {encoding}, and --encoding names another"
-            found = _text_table(text, path)
+            found = _text_table(text, path, convention, alphabet, by_row)
+            del text
         if by_row and isinstance(found, Records):
             found.lines.clear()
-        lexicon = _lexicon(found, str(path), convention, alphabet, columns)
+        notes = found.notes
+        cells, segments = _chosen_cells(found, convention, alphabet, columns)
+        del found  # its rows take more memory than the lexicon will
+        lexicon = lexicon_of(str(path), cells, notes, convention, alphabet, segments)
     except InputError as error:
         message = _with_doubt(error.message, error.message, doubt)
         raise InputError(message, error.place or Place(str(path))) from None
@@ -62,14 +66,16 @@ def read_lexicon(
         entry._replace(error=_with_doubt(entry.error, entry.form, doubt)) if entry.error else entry
         for entry in timed(lexicon.entries)
     )
-    notes = (*lexicon.notes, f"read the file as {encoding}")
-    return replace(lexicon, entries=tuple(entries), notes=notes)
+    remarks = (*lexicon.notes, f"read the file as {encoding}")
+    return replace(lexicon, entries=tuple(entries), notes=remarks)
 
 
 def read_forms(
     forms: Iterable[str], convention: Convention, alphabet: Alphabet | None = None
 ) -> Lexicon:
     """Read forms given one by one. An entry's line is its position, from 1."""
+    if convention.accent:
+        raise InputError("accent names a column, so the forms must be in a table")
     given = [forms] if isinstance(forms, str) else list(forms)
     for form in timed(given):
         if not isinstance(form, str):
@@ -86,7 +92,7 @@ def require_some(lexicon: Lexicon) -> None:
     """Refuse a list of which nothing could be read."""
     if not lexicon.entries:
         raise InputError("there are no forms", Place(lexicon.source))
-    if not lexicon.read:
+    if not lexicon.read and not lexicon.phrases:
         message = f"no form could be read, of {len(lexicon.entries):,}. {_commonest(lexicon)}"
         raise InputError(message, Place(lexicon.source))
 
@@ -94,8 +100,15 @@ def require_some(lexicon: Lexicon) -> None:
 def require_representative(lexicon: Lexicon) -> None:
     """Refuse to use what is left of a list: its gaps would be ours, not the language's."""
     require_some(lexicon)
-    total, refused = len(lexicon.entries), len(lexicon.refused)
-    if refused / total <= lexicon.max_refused:
+    refused = len(lexicon.refused)
+    total = len(lexicon.read) + refused
+    if not total:
+        message = (
+            "every form is a phrase; say --phrases whole to read each as one word, "
+            "or --phrases split to read it as several"
+        )
+        raise InputError(message, Place(lexicon.source))
+    if lexicon.read and refused / total <= lexicon.max_refused:
         return
     percent = ceil(100 * refused / total)
     message = (
@@ -113,17 +126,39 @@ def _commonest(lexicon: Lexicon) -> str:
     return f"{count:,} failed like {example.text[:40]} on line {example.line} ({example.error})"
 
 
-def _text(path: Path, convention: Convention) -> tuple[str, str]:
-    if convention.sheet:
-        raise InputError("--sheet is for workbooks, and this file is text")
-    text, encoding = files.decode(path, convention.encoding)
-    other_files.refuse_by_content(text)
-    return text, encoding
+def _unless_text(path: Path, convention: Convention) -> Table | Columns | None:
+    """A workbook or a CLDF data set; None for what is to be read as one text."""
+    if os.path.isdir(path) or path.suffix.lower() == ".json":
+        from mlverify.formats.wordlist.cldf import data_set
+
+        if table := data_set(path, convention.encoding):
+            return table
+    other_files.refuse_by_name(path)
+    if path.suffix.lower() in tables.WORKBOOKS:
+        from mlverify.formats.wordlist.workbooks import workbook_table
+
+        return workbook_table(path, convention.sheet)
+    return None
 
 
-def _text_table(text: str, path: Path) -> Table | Records:
+def _text_table(
+    text: str, path: Path, convention: Convention, alphabet: Alphabet | None, by_row: bool
+) -> Table | Records | Columns:
     limits.tick()
-    lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if path.suffix.lower() == ".lift":
+        from mlverify.formats.wordlist.lift import dictionary
+
+        return dictionary(text, str(path))
+    if path.suffix.lower() == ".textgrid" or _TEXTGRID.match(text):
+        from mlverify.formats.wordlist.textgrids import aligned
+
+        if by_row:
+            raise InputError("the tiers of a TextGrid cannot be paired; export them as a table")
+        return aligned(text, str(path), convention, alphabet)
+    other_files.refuse_by_content(text)
+    lines = text.split("\n")
     return toolbox.records(lines) if toolbox.is_toolbox(lines) else tables.text_table(lines, path)
 
 
@@ -134,40 +169,48 @@ def _with_doubt(error: str, text: str, doubt: str | None) -> str:
     return f"{error}{';' if ': ' in error else ':'} {doubt}"
 
 
-def _lexicon(
-    found: Table | Records,
-    source: str,
+def _chosen_cells(
+    found: Table | Records | Columns,
     convention: Convention,
     alphabet: Alphabet | None,
     columns: Sequence[str],
-) -> Lexicon:
-    notes = found.notes
+) -> tuple[list[Cell], bool]:
+    """The cells that hold forms, and whether these are CLDF's segments."""
     titles: list[Row] = []
     lines: dict[tuple[int, int], int] = {}
-    if isinstance(found, Records):
-        table, lines = Columns(found.markers, found.rows, notes, is_toolbox=True), found.lines
+    if isinstance(found, Columns):
+        table = found
+    elif isinstance(found, Records):
+        table, lines = Columns(found.markers, found.rows, found.notes), found.lines
+        table.repeats.update(range(table.width))
     else:
-        titles, header, rows = part_header(found.rows, convention, notes, columns)
-        table = Columns(header, rows, notes)
+        titles, header, rows = part_header(found.rows, convention, found.notes, columns)
+        table = Columns(header, rows, found.notes)
     if not table.rows:
         raise InputError("there are no forms in it")
     table.keep(convention.where)
-    column = _column(table, convention, alphabet)
+    column = _column(table, convention, alphabet, isinstance(found, Records))
     wanted = [table.find(name.strip()) for name in columns]
+    if convention.accent:
+        wanted.append(table.find(convention.accent))
     cells = _above_header(titles, column, wanted) + _cells(table, column, wanted, lines, convention)
-    segments = cell(table.keys, column) in ("segments", "tokens")
-    return lexicon_of(source, cells, notes, convention, alphabet, segments)
+    return cells, column == table.segments or cell(table.keys, column) in ("segments", "tokens")
 
 
-def _column(table: Columns, convention: Convention, alphabet: Alphabet | None) -> int:
-    headwords = table.is_toolbox and any(shows_tone(row[0]) for _, row in spread(table.rows, 100))
+def _column(
+    table: Columns, convention: Convention, alphabet: Alphabet | None, is_toolbox: bool
+) -> int:
+    headwords = is_toolbox and any(shows_tone(row[0]) for _, row in spread(table.rows, 100))
     column = 0 if headwords and not convention.column else table.forms(convention, alphabet)
-    if table.is_toolbox:
+    if is_toolbox:
         table.notes.append(f"read the field \\{table.title(column)} of each Toolbox record")
         if column == 0 and toolbox.SUBENTRY in table.header:
             table.notes.append(f"subentries are read with --column {toolbox.SUBENTRY}")
     elif table.width > 1:
         table.notes.append(f"read column {table.title(column)}")
+    if table.ranked and not convention.column:
+        others = (table.title(other) for other in table.candidates if other != column)
+        table.notes += [f"--column {other} reads those instead" for other in others]
     return column
 
 
@@ -204,6 +247,8 @@ def _cells(
 ) -> list[Cell]:
     gloss = table.gloss(convention, column)
     width = len(table.header) or table.width
+    if convention.accent and not table.header:  # so that a second accent is no further column
+        width = max(usual_width(table.rows), max(column, *wanted) + 1)
     last_line = table.rows[-1][0]
     cells: list[Cell] = []
     for line, row in timed(table.rows):

@@ -1,32 +1,28 @@
 """From the cells that hold forms to a lexicon."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
-from operator import attrgetter
 
 from mlverify.formats.convention import Convention
 from mlverify.formats.wordlist import segments
-from mlverify.formats.wordlist.notations import strings, symbols
-from mlverify.formats.wordlist.notations.characters import any_of
+from mlverify.formats.wordlist.notations import symbols
 from mlverify.formats.wordlist.notations.marks import meanings
-from mlverify.formats.wordlist.notations.symbols import Notation, Refusal, attempt
+from mlverify.formats.wordlist.notations.symbols import Refusal
 from mlverify.formats.wordlist.pacing import timed
+from mlverify.formats.wordlist.reader import Outcome, Reader
 from mlverify.formats.wordlist.speller import Speller
-from mlverify.formats.wordlist.tables import may_be_form, plural
+from mlverify.formats.wordlist.tables import plural
 from mlverify.formats.wordlist.variants import Additions, Variant, plain_forms, variants
-from mlverify.model.alphabet import Alphabet, Word
+from mlverify.model.alphabet import Alphabet
 from mlverify.model.lexicon import Entry, Lexicon
 
-_Reading = tuple[Word | None, str | None, str | None, str | None]  # an Entry's tones to warning
 # A form's line, the form, its gloss, why its row cannot be trusted, and the values of the columns
-# asked for. There may be millions.
+# asked for, of which an accent number is the last. There may be millions.
 Cell = tuple[int, str, str, str | None, tuple[str, ...]]
 
 _MISSING = ("NA", "N/A", "n/a", "NULL", "NaN", "None", "Ø")  # what programs write for no value
 _INNER_DOWNSTEP = re.compile(r"! ?\w")
-_ENDING = re.compile(rf"(?:\*|{any_of('downstep', 'exclamation')})$")
 
 
 def lexicon_of(
@@ -43,35 +39,49 @@ def lexicon_of(
     texts = _texts(forms, plain, split) if split else plain.values()
     speller = Speller(list(dict.fromkeys(timed(texts))), convention, alphabet, _trimmed(split))
     notation = speller.notation
-    readings = {form: _readings(each, notation) for form, each in timed(split.items())}
-    for form, text in timed(plain.items()):
-        readings[form] = [_reading(text, notation)]
+    reader = Reader(notation, convention, alphabet)
+    outcomes = dict(zip(plain, map(reader.form, timed(plain.values())), strict=True))
+    outcomes |= {form: reader.cell(form, each) for form, each in timed(split.items())}
     if notation.spelt:
-        readings |= {form: [(None, "stands for a missing form", None, None)] for form in _MISSING}
-    fields = (
-        (line, form, gloss, tones, error, variant, warning, False, values)
-        for line, form, gloss, problem, values in timed(cells)
-        for tones, error, variant, warning in (
-            [(None, problem, None, None)] if problem else readings[form]
-        )
+        outcomes |= {form: (Outcome(None, "stands for a missing form"),) for form in _MISSING}
+    entries = tuple(
+        map(Entry._make, _fields(cells, outcomes, reader if convention.accent else None))
     )
-    entries = tuple(map(Entry._make, fields))
-    words = set(map(attrgetter("tones"), timed(entries)))
+    words = {entry.tones for entry in timed(entries) if not entry.phrase}
     names = set(chain.from_iterable(filter(None, timed(words))))
-    notes = [*notes, *notation.doubts]
-    if warned := [entry for entry in timed(entries) if entry.warning and entry.tones]:
-        first = f"line {warned[0].line}: {warned[0].warning}"
-        notes.append(f"read {plural(len(warned), 'form')} with a warning ({first})")
     return Lexicon(
         source,
-        notation.phrase,
+        reader.phrase,
         symbols.alphabet_of(names, alphabet),
         entries,
-        tuple(notes),
+        (*notes, *notation.doubts, *_remarks(entries)),
         convention.refusable,
         notation.spelt,
         speller if notation.spelt else None,
     )
+
+
+def _fields(
+    cells: Sequence[Cell], outcomes: dict[str, tuple[Outcome, ...]], accents: Reader | None
+) -> Iterator[tuple[object, ...]]:
+    for line, form, gloss, problem, values in timed(cells):
+        found = (Outcome(None, problem),) if problem else outcomes[form]
+        if accents:
+            found, values = accents.accented(found, values[-1]), values[:-1]
+        for tones, error, variant, warning, phrase in found:
+            yield line, form, gloss, tones, error, variant, warning, phrase, values
+
+
+def _remarks(entries: Sequence[Entry]) -> Iterator[str]:
+    if warned := [e for e in timed(entries) if e.warning and e.tones and not e.phrase]:
+        first = f"line {warned[0].line}: {warned[0].warning}"
+        yield f"read {plural(len(warned), 'form')} with a warning ({first})"
+    if phrases := [entry for entry in timed(entries) if entry.phrase]:
+        first = f"line {phrases[0].line}: {phrases[0].text[:40]}"
+        yield (
+            f"left out {plural(len(phrases), 'phrase')} ({first}); "
+            "--phrases whole reads a phrase as one word, and --phrases split as several"
+        )
 
 
 def _trimmed(split: dict[str, list[Variant] | str]) -> dict[str, str]:
@@ -106,41 +116,3 @@ def _texts(
             yield plain[form]
         elif not isinstance(each := split[form], str):
             yield from (variant.text for variant in each if not variant.aside)
-
-
-def _reading(
-    text: str, notation: Notation, shown: str | None = None, warning: str | None = None
-) -> _Reading:
-    if text[0] == "*":
-        return None, "starred as unattested: remove the star to count it", shown, warning
-    try:
-        return notation.read(text), None, shown, warning
-    except Refusal as refusal:
-        error = str(refusal)
-    if _ENDING.search(text) and attempt(notation, text[:-1]):
-        error = f"a last sign that may be tone: if {text[-1]} is not, say --additions drop"
-    return None, error, shown, warning
-
-
-def _readings(each: list[Variant] | str, notation: Notation) -> list[_Reading]:
-    if isinstance(each, str):
-        return [(None, each, None, None)]
-    forms = [variant for variant in each if not variant.aside]
-    several = len(forms) > 1
-    readings = [
-        _reading(text, notation, _composed(text) if several else None, warning)
-        for text, warning, _ in forms
-    ]
-    bare = several and all(strings.is_letters(f.text) or strings.is_numbers(f.text) for f in forms)
-    if bare and all(tones and len(tones) == 1 for tones, *_ in readings):
-        return [(None, "one word or several: part the symbols of a word with dots", None, None)]
-    # To read an aside as a variant or as an optional word could invent a word.
-    unread = "an addition that may be a form: if it is none, say --additions drop"
-    for text, _, aside in each:
-        if aside and (may_be_form(text[1:-1]) or attempt(notation, text[1:-1])):
-            readings.append((None, unread, _composed(text), None))
-    return readings
-
-
-def _composed(text: str) -> str:
-    return unicodedata.normalize("NFC", text)

@@ -66,9 +66,9 @@ def _filled(cells: list[str]) -> int:
 
 def _header_row(rows: list[Row], convention: Convention, columns: Sequence[str]) -> int | None:
     filtered = (pair.partition("=")[0] for pair in convention.where)
-    asked = (convention.column, convention.gloss, *filtered, *columns)
+    asked = (convention.column, convention.gloss, convention.accent, *filtered, *columns)
     names = {key_of(name) for name in asked if name and not name.strip().isdecimal()}
-    usual = _usual_width(rows)
+    usual = usual_width(rows)
     top = [(at, cells) for at, (_, cells) in enumerate(rows[:_TOP])]
     wide = [(at, cells) for at, cells in top if 2 * _filled(cells) > usual]
     for at, cells in wide + top:
@@ -99,14 +99,14 @@ def _header_row(rows: list[Row], convention: Convention, columns: Sequence[str])
     return None
 
 
-def _usual_width(rows: list[Row]) -> int:
+def usual_width(rows: list[Row]) -> int:
     widths = sorted(_filled(cells) for _, cells in spread(rows, 100))
     return widths[len(widths) // 2] if widths else 0
 
 
 def _title_rows(rows: list[Row]) -> int:
     """Lines that show no tone, and are too narrow for the table or are set off above a list."""
-    if _usual_width(rows) > 1:
+    if usual_width(rows) > 1:
         data = (
             _filled(cells) > 1 or any(shows_tone(text) or looks_like_form(text) for text in cells)
             for _, cells in rows[:_TOP]

@@ -7,10 +7,10 @@ from mlverify.model.errors import InputError
 
 # What it is, the endings of its name, and how its text begins.
 _KINDS = (
-    ("a Praat file", ".textgrid .pitchtier", r'File type = "oo|"ooTextFile|"Praat chronological'),
+    ("a Praat file", ".pitchtier", r'File type = "oo|"ooTextFile|"Praat chronological'),
     (
         "XML or HTML",
-        ".xml .html .htm .eaf .lift .flextext .trs .svg",
+        ".xml .html .htm .eaf .flextext .trs .svg",
         r"(?i)<[?!]|<(\w+)[^<>]*>(?:\s*<|.*</\1>)",
     ),
     ("JSON", ".json .jsonl .ipynb", r'\{\s*"|\[\s*["{]|\[\s*\[[\s"0-9]'),

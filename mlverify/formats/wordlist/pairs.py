@@ -17,6 +17,11 @@ def read_pairs(
     path: Path, columns: tuple[str, str], convention: Convention, declared: Alphabet | None
 ) -> Pairs:
     """A row that does not give a clear pair counts as unread."""
+    if convention.divides:
+        raise InputError("the words or morphemes of two columns cannot be paired")
+    convention = replace(
+        convention, phrases=convention.phrases or "whole"
+    )  # maps apply across words
     sides = [
         read_lexicon(path, replace(convention, column=column), declared, by_row=True)
         for column in columns
@@ -26,7 +31,9 @@ def read_pairs(
     inputs, outputs = map(_by_row, sides)
     pairs: list[Pair] = []
     unread = []
-    for line in sorted(inputs.keys() | outputs.keys()):
+    phrases = {entry.line for side in sides for entry in side.phrases}
+    lines = sorted((inputs.keys() | outputs.keys()) - phrases)
+    for line in lines:
         left, right = inputs.get(line, []), outputs.get(line, [])
         # With variants on both sides, nothing says which goes with which.
         clear = left and right and 1 in (len(left), len(right))
@@ -41,7 +48,7 @@ def read_pairs(
         )
 
     remarks = dict.fromkeys(remark for side in sides for remark in Reading.of(side).remarks)
-    read = len(inputs.keys() | outputs.keys()) - len(unread)
+    read = len(lines) - len(unread)
     alphabet = (declared or Alphabet(())) | sides[0].alphabet | sides[1].alphabet
     return Pairs(alphabet, tuple(pairs), Reading(str(path), read, tuple(unread), tuple(remarks)))
 

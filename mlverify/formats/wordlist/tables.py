@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from mlverify.formats.wordlist.notations import shows_tone, spread, strings
 from mlverify.formats.wordlist.pacing import timed
+from mlverify.model import limits
 from mlverify.model.errors import InputError, Place
 
 Row = tuple[int, list[str]]  # the line on which it starts, and its cells
@@ -23,6 +24,7 @@ class NotText(str):
     """What a workbook shows for a fraction, a date, a truth value or an error."""
 
 
+REPEAT = "; "  # between the values of a field that a record has several times
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _COMMENT = re.compile(r"(?:^|\s)//(?![^/\s][^/]*(?<![\s:])//).*")  # but //bàbá// is a form
 _QUOTED = re.compile(r'(?<![^\n\t;,|]) ?"[^"\t]*(?:""[^"\t]*)*"(?![^\n\t;,|])')
@@ -34,6 +36,12 @@ def plural(count: int, noun: str) -> str:
 
 def cell(cells: list[str], column: int | None) -> str:
     return cells[column] if column is not None and column < len(cells) else ""
+
+
+def require_room(rows: int, columns: int) -> None:
+    """For a table that is put together from parts, and may be far larger than its file."""
+    if rows * columns > limits.SHEET_CELLS:
+        raise InputError(f"its table is past the limit of {limits.SHEET_CELLS:,} cells")
 
 
 def text_table(lines: list[str], path: Path) -> Table:

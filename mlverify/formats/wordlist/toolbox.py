@@ -4,12 +4,11 @@ import re
 from typing import NamedTuple
 
 from mlverify.formats.wordlist.pacing import timed
-from mlverify.formats.wordlist.tables import Row
+from mlverify.formats.wordlist.tables import REPEAT, Row
 from mlverify.model import limits
 from mlverify.model.errors import InputError
 
 SUBENTRY = "se"
-REPEAT = "; "  # between the values of a field that a record has several times
 _USUAL = {"LX": "lx", "Lx": "lx", "SE": SUBENTRY, "Se": SUBENTRY}
 _FIELD = re.compile(r"\s*\\(\S+)\s*(.*)", re.DOTALL)
 

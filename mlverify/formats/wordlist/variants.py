@@ -19,6 +19,8 @@ from mlverify.formats.wordlist.notations.symbols import Refusal
 from mlverify.formats.wordlist.pacing import timed
 from mlverify.model import limits
 
+DISCONTINUOUS = "discontinuous form"
+
 _DIGIT, _SUBSCRIPT = any_of(*NUMBERS), any_of("subscript digit")
 _COMMA = any_of("separator")
 _END = rf"(?=\s*(?:$|\n|{_COMMA}|~))"  # of a variant
@@ -124,7 +126,7 @@ def _silent(by_accents: bool, additions: Additions) -> list[re.Pattern[str]]:
 
 def _refuse_unclear(text: str) -> None:
     if ".." in text or "…" in text:
-        raise Refusal("discontinuous form")
+        raise Refusal(DISCONTINUOUS)
     if " or " in text:
         raise Refusal("one form or two: part variants with a comma, or a phrase's words with _")
     if "(" not in text and "\t" not in text:

@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from mlverify.formats.convention import Convention
-from mlverify.formats.wordlist.notations import pinyin, strings, vietnamese
+from mlverify.formats.wordlist.notations import accent, between, pinyin, strings, vietnamese
 from mlverify.formats.wordlist.notations.characters import ACCENT, NUMBER, kind_of, mark_name, stray
 from mlverify.formats.wordlist.notations.detection import detect
 from mlverify.formats.wordlist.notations.diacritics import diacritics
 from mlverify.formats.wordlist.notations.numbers import numbers
 from mlverify.formats.wordlist.notations.symbols import Notation, Refusal
+from mlverify.formats.wordlist.pacing import timed
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.errors import InputError
 
@@ -33,13 +34,43 @@ def shows_tone(text: str) -> bool:
 
 def choose(forms: Sequence[str], convention: Convention, alphabet: Alphabet | None) -> Notation:
     """The notation of these forms, which are distinct and in NFD."""
-    sample = spread(forms, 1000)
-    name = convention.notation or detect(sample, convention, alphabet)
-    if name in ("tones", "pinyin", "vietnamese"):
+    kept = between.Kept.by(convention, alphabet)
+    marks = kept.boundaries or kept.floating != "refuse" or convention.domain == "morpheme"
+    bare = [between.bare(form, kept, convention) for form in timed(forms)] if marks else forms
+    sample = spread(bare, 1000)
+    name = "accent" if convention.accent else convention.notation
+    name = name or detect(sample, convention, alphabet)
+    _refuse_idle_options(name, convention, alphabet)
+    if name == "tones" and (convention.boundaries == "keep" or convention.domain == "morpheme"):
+        parts = (part for form in timed(forms) for part in between.SIGN.split(form))
+        bare = [between.bare(part, kept, convention) for part in parts]
+    notation = _named(name, bare, sample, convention, alphabet)
+    if notation.spelt:
+        notation = _with_words(notation, name or "diacritics", sample, convention)
+    elif alphabet and not (convention.boundaries or convention.floating or convention.divides):
+        return notation  # its boundaries and floating tones are written as its symbols
+    return between.Marked(notation, kept, convention, alphabet).notation if marks else notation
+
+
+def _with_words(
+    notation: Notation, name: str, sample: Sequence[str], convention: Convention
+) -> Notation:
+    spaces = convention.spaces or between.spaces_part(sample, name)
+    doubts = notation.doubts
+    if spaces == "syllables" and not convention.spaces and name != "vietnamese":
+        doubts += ("spaces part syllables, so they make no phrase; --spaces words says otherwise",)
+    return notation._replace(word_edge=between.word_edge(spaces, name), doubts=doubts)
+
+
+def _refuse_idle_options(
+    name: str | None, convention: Convention, alphabet: Alphabet | None
+) -> None:
+    if name in ("tones", "pinyin", "vietnamese", "accent"):
+        own_tbu = "mora" if name == "accent" else "syllable"
         idle = {
             "weight": convention.weight,
             "mark": convention.mark,
-            "tbu": name != "tones" and convention.tbu in ("vowel", "mora"),
+            "tbu": name != "tones" and convention.tbu not in (None, own_tbu),
         }
         if option := next((option for option, given in idle.items() if given), None):
             raise InputError(f"--{option} does not apply to the notation '{name}'")
@@ -50,9 +81,20 @@ def choose(forms: Sequence[str], convention: Convention, alphabet: Alphabet | No
                 f"the alphabet has heavy symbols such as {heavy[0]}, "
                 "and without --weight every syllable would be read as light"
             )
+
+
+def _named(
+    name: str | None,
+    forms: Sequence[str],
+    sample: Sequence[str],
+    convention: Convention,
+    alphabet: Alphabet | None,
+) -> Notation:
+    if name == "accent":
+        return accent.MORAE
     if name == "tones":
         if alphabet:
-            return strings.declared(alphabet)
+            return strings.declared(alphabet, forms)
         numeric = sum(map(strings.is_numbers, sample)) > sum(map(strings.is_letters, sample))
         return strings.numbers(forms, convention) if numeric else strings.letters(forms)
     if name == "pinyin":

@@ -1,12 +1,15 @@
 """Tone written with numbers or Chao letters, beside the vowel or beside the syllable."""
 
 import re
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache, partial
+from itertools import chain
+from typing import TypeVar
 
 from mlverify.formats.convention import Convention
 from mlverify.formats.wordlist.notations.characters import (
     CHANGED_NUMBERS,
+    DIGITS,
     LETTERS,
     NUMBER,
     NUMBERS,
@@ -29,6 +32,8 @@ from mlverify.formats.wordlist.notations.syllables import (
 from mlverify.formats.wordlist.notations.symbols import NO_MARKS, Notation, Refusal, too_few_marked
 from mlverify.model.alphabet import Word
 
+T = TypeVar("T")
+
 _NUMBER = re.compile("[0-9]|[1-5]{2,4}")  # one digit may name a category; several are pitches
 _MIXED = re.compile("|".join(f"{any_of(k)}(?!{any_of(k)}){any_of(*NUMBERS)}" for k in NUMBERS))
 _INTERRUPTION = re.compile("(?<=[0-9]) ?Q ?(?=[0-9])")  # ˦ˀ˥
@@ -41,6 +46,8 @@ _BEFORE_CODA = re.compile("V[: ]*[0-9]+ ?[WYNLZC]$")
 _LEADING = re.compile("[. ]*[0-9]")
 _MEDIAL = re.compile("V.*[0-9]")
 _TRAILING = re.compile("[0-9][^V0-9]*$")
+_NOT_LETTER = re.compile(f"[^{LETTERS}]")
+_UP_TO_NUMBER = re.compile(f"[^{characters(*NUMBERS)}]*{any_of(*NUMBERS)}+")
 _BEFORE_NUCLEUS = re.compile(f"([0-9]+)([^V0-9]*?{_NUCLEUS.pattern})?")
 
 
@@ -71,9 +78,28 @@ def numbers(forms: Sequence[str], sample: Sequence[str], convention: Convention)
     else:
         edge = "[0-9]" if closing or not _count(_BEFORE_CODA, skeletons) else ""
     cut = spelt_by_skeleton(parse, spelling, convention, edge)
+    if place == "after" and not (convention.weight or spelling.depends_on_context):
+        read_unchanged = _number_by_number(read_unchanged)
+        if edge:
+            cut = _number_by_number(cut)
     if plain:
         return Notation(phrase, read_unchanged, syllables=cut)
     return Notation(phrase, read, syllables=lambda form: cut(unchanged(form)))
+
+
+def _number_by_number(read: Callable[[str], tuple[T, ...]]) -> Callable[[str], tuple[T, ...]]:
+    """The same, but quicker: a language has few syllables, and each is read once."""
+    read_piece = cache(read)
+
+    def in_pieces(form: str) -> tuple[T, ...]:
+        if form[-1:] in DIGITS and " " not in form and form.islower():
+            try:
+                return tuple(chain.from_iterable(map(read_piece, _UP_TO_NUMBER.findall(form))))
+            except Refusal:  # the whole form may be readable, or have another fault
+                pass
+        return read(form)
+
+    return in_pieces
 
 
 def checked(number: str) -> str:
@@ -128,8 +154,9 @@ def _tidied(skeleton: str, tones: str, place: str) -> str:
     return _BEFORE_NUCLEUS.sub(_moved_after, skeleton) if place == "before" else skeleton
 
 
+@lru_cache(maxsize=1_000)
 def _letters(skeleton: str) -> int:
-    return sum(kind in LETTERS for kind in skeleton)
+    return len(_NOT_LETTER.sub("", skeleton))
 
 
 def _syllables(skeleton: str, tones: str, place: str, closing: bool) -> list[Nucleus]:

@@ -118,7 +118,7 @@ def pinyin(sample: Sequence[str], convention: Convention) -> Notation:
     def read(form: str) -> Word:
         written = syllables(form)
         if not written:
-            raise Refusal("no syllable")
+            raise Refusal(symbols.NO_SYLLABLE)
         if "5" in written and not five_is_neutral:
             raise Refusal("not a pinyin tone: 5, in a list that leaves the neutral tone unmarked")
         word = tuple(symbols.TONELESS if tone == "5" else tone or default or "" for tone in written)

@@ -40,6 +40,10 @@ class Spelling:
         skeleton = form.translate(self._table)
         return _VOWEL_Y.sub("V", skeleton) if "Y" in skeleton else skeleton
 
+    @property
+    def depends_on_context(self) -> bool:
+        return bool(self._rules)
+
     def is_letter(self, char: str) -> bool:
         """Whether it is a vowel, or a consonant that could be a syllable."""
         return self._table[ord(char)] in tuple(LETTERS)

@@ -47,9 +47,16 @@ def is_numbers(form: str) -> bool:
     return bool(_NUMBERS.fullmatch(_plain(form)))
 
 
-def declared(alphabet: Alphabet) -> Notation:
+def declared(alphabet: Alphabet, forms: Sequence[str] = ()) -> Notation:
+    """A contour that the alphabet declares may also be written F or R, or as in H.LHL."""
+    has_contour = any(len(symbol.tones) > 1 for symbol in alphabet)
+    grouped = has_contour and _has_contours(forms)
+
     def read(form: str) -> Word:
         text = _bare(form)
+        if grouped and is_letters(text) and not _DOUBLED.search(_plain(text)):
+            groups = _plain(text).split()
+            return tuple(group if group in alphabet else _contour(group) for group in groups)
         problems = []
         for spelling in (normalize("NFC", text), text, _plain(text), text.lower()):
             try:
@@ -57,6 +64,12 @@ def declared(alphabet: Alphabet) -> Notation:
                     return word
             except UnknownSymbol as error:
                 problems.append(error.message.removeprefix("unknown symbol "))
+        if has_contour and is_letters(text):
+            word = tuple(
+                symbols.as_declared(name, alphabet) for name in _LETTER.findall(_plain(text))
+            )
+            if all(name in alphabet for name in word):
+                return word
         raise Refusal(f"unknown symbol: {problems[0]}" if problems else "no symbol")
 
     return Notation(f"strings over the alphabet {' '.join(alphabet.names)}", read, spelt=False)

@@ -25,8 +25,7 @@ class Nucleus:
 
 
 _CONSONANT = re.compile(r"[CNLZQWY](?:T[CNLZQWY])*")
-_ONSET = re.compile("[CNLZW]+V")
-_LAST_OF_ONSET = re.compile("[NLZW](?=V)")
+_ONSET = re.compile("[CNLZ][CNLZW]*V")
 _WHOLE_SYLLABLE = re.compile(r"[CNLZW][^ ]*V|V[^ ]*[CNLZW]")
 _DOUBLE_DOWNSTEP = re.compile("![^VYWNL0-9]*!")
 _CAPITAL = re.compile(r"(?P<before>[^\W_])[\u0300-\u036f:]*(?P<capital>[HLM]+)(?=(?P<after>.?))")
@@ -75,6 +74,10 @@ def spelt_by_skeleton(
     cutter = Cutter(convention.tbu == "mora", edge)
     # Letters become x, and every other character of the list becomes _.
     outline = {ord(char): "x" if spelling.is_letter(char) else "_" for char in spelling.present}
+    # No nucleus moves with a vowel's tone or an onset's kind, so more forms can share a skeleton.
+    marks = sorted(spelling.present.intersection(spelling.marks.tones))
+    alike = [(f"V{mark}", f"V{marks[0]}") for mark in marks[1:]]
+    alike += [(f"{kind}V", "CV") for kind in "NLZ"]
 
     @cache
     def nuclei(skeleton: str, letters: str) -> list[tuple[int, int, int]]:
@@ -91,8 +94,8 @@ def spelt_by_skeleton(
         skeleton = spelling.skeleton(text)
         if " " in form and not is_segmented(skeleton):
             form = form.replace(" ", ".")
-        if convention.nasals != "syllabic":  # so that more forms share a skeleton
-            skeleton = _LAST_OF_ONSET.sub("C", skeleton)
+        for one, other in alike:
+            skeleton = skeleton.replace(one, other)
         return cutter.cut(form, nuclei(skeleton, letters.translate(outline)))
 
     return syllables
@@ -141,7 +144,7 @@ def describe(convention: Convention, default_tbu: str) -> str:
 
 def _word(syllables: list[Nucleus], default: str | None, convention: Convention, hint: str) -> Word:
     if not syllables:
-        raise Refusal("no syllable")
+        raise Refusal(symbols.NO_SYLLABLE)
     if default == _PREVIOUS:
         _hold_tones(syllables, each_vowel=convention.tbu == "vowel")
     word: list[str] = []

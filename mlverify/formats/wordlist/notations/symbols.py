@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
@@ -10,10 +11,15 @@ from mlverify.model.errors import InputError
 from mlverify.model.lexicon import Syllable
 
 TONELESS, DOWNSTEP, HEAVY = "0", "!", "ː"
+BOUNDARY = "%"
+FLOATING = {"H": "Ⓗ", "L": "Ⓛ", "M": "Ⓜ"}
 VIETNAMESE = ("ngang", "huyen", "sac", "hoi", "nga", "nang")
 # No hint of --unmarked, which would give such a list one tone throughout.
 NO_MARKS = "few forms or none show tone in a notation that is read"
+NO_SYLLABLE = "no syllable"
 
+_BETWEEN = {name: Symbol(name, (tone,), role="floating") for tone, name in FLOATING.items()}
+_BETWEEN[BOUNDARY] = Symbol(BOUNDARY, (), role="boundary")
 _ORDER = {name: i for i, name in enumerate(("H", "L", "M", "F", "R", "XH", "XL", *VIETNAMESE))}
 _CONTOURS = {"F": ("H", "L"), "R": ("L", "H")}
 _SPELLED_OUT = {"HIGH": "H", "LOW": "L", "MID": "M", "FALLING": "F", "RISING": "R"}
@@ -30,6 +36,7 @@ class Notation(NamedTuple):
     doubts: tuple[str, ...] = ()  # what another language would mean otherwise
     spelt: bool = True  # False if the forms are tones and nothing else
     syllables: Callable[[str], tuple[Syllable, ...]] | None = None  # of a form that it has read
+    word_edge: str | None = None  # a regular expression for what parts the words of a phrase
 
 
 def attempt(notation: Notation, form: str) -> Word | None:
@@ -83,7 +90,22 @@ def alphabet_of(names: Iterable[str], declared: Alphabet | None) -> Alphabet:
     return Alphabet((*(s for s in known if s.name in present), *(_symbol(n, known) for n in new)))
 
 
+def as_declared(name: str, declared: Alphabet) -> str:
+    """The alphabet's own name for a symbol, if it has one with the same expansion."""
+    if name in declared:
+        return name
+    ours = _symbol(name, declared)
+    same = [symbol.name for symbol in declared if replace(symbol, name=name) == ours]
+    if name.strip(DOWNSTEP + HEAVY).isdigit():  # 55 and 5 are different tones on one pitch
+        same = [other for other in same if not other.strip(DOWNSTEP + HEAVY).isdigit()]
+    if len(same) > 1:
+        raise Refusal(f"several symbols of the alphabet fit: {name} is {' or '.join(same)}")
+    return same[0] if same else name
+
+
 def _symbol(name: str, declared: Alphabet) -> Symbol:
+    if name in _BETWEEN:
+        return _BETWEEN[name]
     bare = name.strip(DOWNSTEP + HEAVY)
     tones = declared[bare].tones if bare in declared else tones_of(bare)
     if name.startswith(DOWNSTEP):
@@ -91,6 +113,7 @@ def _symbol(name: str, declared: Alphabet) -> Symbol:
     return Symbol.expanding(name, tones, name.endswith(HEAVY))
 
 
-def _rank(name: str) -> tuple[bool, bool, int, int, str]:
+def _rank(name: str) -> tuple[bool, bool, bool, int, int, str]:
     bare = name.strip(DOWNSTEP + HEAVY)
-    return bare == TONELESS, name[0] == DOWNSTEP, _ORDER.get(bare, len(_ORDER)), len(bare), name
+    order = _ORDER.get(bare, len(_ORDER))
+    return name in _BETWEEN, bare == TONELESS, name[0] == DOWNSTEP, order, len(bare), name

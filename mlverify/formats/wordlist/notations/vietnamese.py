@@ -6,7 +6,7 @@ from itertools import chain
 
 from mlverify.formats.wordlist.notations.characters import SYLLABLE_BREAKS, TABLE
 from mlverify.formats.wordlist.notations.onsets import spelt
-from mlverify.formats.wordlist.notations.symbols import VIETNAMESE, Notation, Refusal
+from mlverify.formats.wordlist.notations.symbols import NO_SYLLABLE, VIETNAMESE, Notation, Refusal
 from mlverify.model.alphabet import Word
 from mlverify.model.lexicon import Syllable
 
@@ -53,7 +53,7 @@ def _spelt(form: str) -> tuple[Syllable, ...]:
 def _read(form: str) -> Word:
     if word := tuple(chain.from_iterable(map(_tones, form.lower().split()))):
         return word
-    raise Refusal("no syllable")
+    raise Refusal(NO_SYLLABLE)
 
 
 SPELLING = Notation(
