@@ -23,6 +23,7 @@ from benchmarks.maps import cascades, map_claims
 from benchmarks.papers import acceptance, cold, smallest, z3
 from benchmarks.peers.bufia import bufia
 from benchmarks.peers.classifiers import classification
+from benchmarks.peers.equivalences import equivalences
 from benchmarks.peers.mona import mona
 from benchmarks.peers.sigmapie import sigmapie
 from benchmarks.peers.transducers import foma, pyfoma
@@ -33,7 +34,8 @@ from benchmarks.scale import automata, learning
 
 OURS = (commands, cold, z3, acceptance, automata, learning, chance, smallest, reports)
 MAPS = (map_claims, cascades, ranking_claims, rankings, foma, pyfoma)
-GROUPS = {group.__name__: group for group in (*OURS, *MAPS, classification, sigmapie, mona, bufia)}
+PEERS = (classification, sigmapie, mona, equivalences, bufia)
+GROUPS = {group.__name__: group for group in (*OURS, *MAPS, *PEERS)}
 NEEDS = {
     **dict.fromkeys(("acceptance", "map_claims", "ranking_claims"), "shared"),
     **{peer: peer for peer in ("sigmapie", "mona", "bufia", "foma")},

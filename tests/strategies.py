@@ -400,6 +400,20 @@ def logic(draw, inventory):
     return f"logic({text})", test
 
 
+def sentence(random, scope=(), depth=4):
+    """Of TBUs alone, with more variables than the usual strategy has."""
+    kind = random.choice(["atom", "not", "and", "and", "or", "<->", "exists", "exists", "forall"])
+    if scope and (kind == "atom" or depth <= 0):
+        forms = "H({}) L({}) first({}) last({}) succ({},{}) succ({},{}) {}<{} {}={} {}!={} {}>={}"
+        return random.choice(forms.split()).format(*random.choices(scope, k=2))
+    if kind in ("exists", "forall") or not scope:
+        name, word = random.choice("vwxyz"), "forall" if kind == "forall" else "exists"
+        return f"({word} {name}: {sentence(random, (*scope, name), depth - 0.5)})"
+    if kind == "not":
+        return f"not {sentence(random, scope, depth - 1)}"
+    return f"({sentence(random, scope, depth - 1)} {kind} {sentence(random, scope, depth - 1)})"
+
+
 FINITE = (forbid, forbid, regex, regex, listed, forbid_ar, weighted, logic)
 KINDS = (*FINITE, counted)
 OPERATORS = {"&": operator.and_, "|": operator.or_, "-": operator.gt}

@@ -26,7 +26,7 @@ def mona(bench: Bench) -> Iterator[Race]:
         pair = [f"logic({sentence})" for sentence in sentences]
         ours = _best(partial(call, partial(mlverify.equiv, *pair, engine="automata")))
         left, right = (
-            _in_mona(part.sentence)
+            in_mona(part.sentence)
             for text in pair
             for part in walk(mlverify.pattern(text).tree)
             if isinstance(part, Logic)
@@ -63,11 +63,11 @@ def _pairs() -> Iterator[tuple[str, str, str, str]]:
         yield (
             "n distinct Hs, n ordered Hs",
             f"n = {n}",
-            *(_some(names, high + order) for order in (distinct, ordered)),
+            *(some(names, high + order) for order in (distinct, ordered)),
         )
     for n in (4, 8, 12):
-        yield "the nth TBU from the end is H", f"n = {n}", _from_end(n, True), _from_end(n, False)
-    yield "the same, for two values of n", "n = 8 and 9", _from_end(8, True), _from_end(9, True)
+        yield "the nth TBU from the end is H", f"n = {n}", from_end(n, True), from_end(n, False)
+    yield "the same, for two values of n", "n = 8 and 9", from_end(8, True), from_end(9, True)
     for n in (3, 6, 9):
         names = [f"x{i}" for i in range(n + 1)]
         chain = [f"succ({x}, {y})" for x, y in pairwise(names)]
@@ -76,15 +76,15 @@ def _pairs() -> Iterator[tuple[str, str, str, str]]:
             "TBUs n apart agree",
             f"n = {n}",
             f"forall {', '.join(names)}: {' and '.join(chain)} -> (H(x0) <-> H(x{n}))",
-            " and ".join(f"not ({_some(names, [*chain, end])})" for end in ends),
+            " and ".join(f"not ({some(names, [*chain, end])})" for end in ends),
         )
 
 
-def _some(names: list[str], conditions: list[str]) -> str:
+def some(names: list[str], conditions: list[str]) -> str:
     return f"exists {', '.join(names)}: {' and '.join(conditions)}"
 
 
-def _from_end(n: int, forwards: bool) -> str:
+def from_end(n: int, forwards: bool) -> str:
     """A chain of successors, walked from the H or from the end of the word."""
     start, end = ("H", "last") if forwards else ("last", "H")
     body = f"{end}(x{n})"
@@ -94,9 +94,9 @@ def _from_end(n: int, forwards: bool) -> str:
     return f"exists x1: {start}(x1) and {body}"
 
 
-def _in_mona(formula: Formula) -> str:
+def in_mona(formula: Formula) -> str:
     """As it was parsed, before any rewriting of ours. A TBU is L if it is not in the set H."""
-    parts = list(map(_in_mona, formula.parts))
+    parts = list(map(in_mona, formula.parts))
     template = {
         "not": "~{0}",
         "and": " & ".join(parts),

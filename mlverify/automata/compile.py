@@ -14,7 +14,7 @@ from mlverify.automata.logic import sentence_dfa
 from mlverify.automata.regular import listed_dfa, regex_dfa
 from mlverify.automata.rules import action_transducer
 from mlverify.model import limits
-from mlverify.model.alphabet import Alphabet, Word
+from mlverify.model.alphabet import Alphabet
 from mlverify.model.errors import InputError, PastLimit
 from mlverify.model.pattern import (
     Acceptor,
@@ -40,9 +40,9 @@ from mlverify.model.pattern import (
 )
 
 # What came of building a pattern or a map, for as long as it lives: its machine, or the limit that
-# it reached. Modest attempts are kept apart, so that each gets just what it would get afresh.
+# it reached. Each share of the limits is kept apart, and gets just what it would get afresh.
 Built = TypeVar("Built")
-Attempts = WeakKeyDictionary[object, dict[tuple[Alphabet, bool], Built | str]]
+Attempts = WeakKeyDictionary[object, dict[tuple[Alphabet, int], Built | str]]
 _dfas: Attempts[DFA] = WeakKeyDictionary()
 _transducers: Attempts[Machine] = WeakKeyDictionary()
 
@@ -50,15 +50,15 @@ _transducers: Attempts[Machine] = WeakKeyDictionary()
 def _once(
     known: Attempts[Built], subject: object, alphabet: Alphabet, build: Callable[[], Built]
 ) -> Built:
-    attempts, modest = known.setdefault(subject, {}), limits.is_modest()
-    if (alphabet, modest) not in attempts:
+    attempts, share = known.setdefault(subject, {}), limits.current_share()
+    if (alphabet, share) not in attempts:
         try:
             built = build()
         except PastLimit as stop:
-            attempts[alphabet, modest] = str(stop)
-        else:  # what a modest effort can build, so can a full one
-            attempts[alphabet, modest] = attempts[alphabet, False] = built
-    if isinstance(outcome := attempts[alphabet, modest], str):
+            attempts[alphabet, share] = str(stop)
+        else:  # what a share of the limits can build, so can the whole
+            attempts[alphabet, share] = attempts[alphabet, 1] = built
+    if isinstance(outcome := attempts[alphabet, share], str):
         raise PastLimit(outcome)
     return outcome
 
@@ -66,11 +66,6 @@ def _once(
 def to_dfa(pattern: Pattern, alphabet: Alphabet | None = None) -> DFA:
     """The members over this alphabet, which by default is the pattern's own."""
     return as_written(pattern, alphabet or pattern.alphabet).with_empty_word(False)
-
-
-def only_in(inside: Pattern, outside: Pattern, alphabet: Alphabet) -> Word | None:
-    """The simplest word that is in the one pattern and not in the other."""
-    return to_dfa(inside, alphabet).simplest_not_in(to_dfa(outside, alphabet))
 
 
 def as_written(pattern: Pattern, alphabet: Alphabet) -> DFA:

@@ -4,7 +4,7 @@ A formula's machine reads symbols together with marks that say where its free va
 variable's first mark counts, so a quantifier need only insist that there is one.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import cache, reduce
 from itertools import compress, count
@@ -17,7 +17,7 @@ from mlverify.automata.kernel.numbered import Numbered
 from mlverify.automata.kernel.transducer import recogniser
 from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet, Word
-from mlverify.model.logic import Formula, Variable
+from mlverify.model.logic import Formula, Variable, atoms, mentions_tones
 from mlverify.model.melody import Growth, growths
 
 
@@ -47,9 +47,8 @@ class FormulaAutomaton:
 
     def __init__(self, alphabet: Alphabet, formula: Formula) -> None:
         formula = formula.pushed_inward
-        atoms = list(_atoms(formula))
-        labels = {atom.label for atom in atoms}
-        self.tonal = any(variable.tone for atom in atoms for variable in atom.variables)
+        labels = {atom.label for atom in atoms(formula)}
+        self.tonal = mentions_tones(formula)
 
         def seen(growth: Growth) -> Seen:
             symbol = growth.symbol
@@ -107,13 +106,6 @@ def sentence_dfa(alphabet: Alphabet, sentence: Formula) -> DFA:
     )
 
 
-def _atoms(formula: Formula) -> Iterator[Formula]:
-    if formula.variables:
-        yield formula
-    for part in formula.parts:
-        yield from _atoms(part)
-
-
 def _sorts(variables: Iterable[Variable]) -> Sorts:
     return tuple(variable.tone for variable in variables)
 
@@ -164,15 +156,14 @@ class _Compiler:
     def _atom_automaton(self, atom: Formula) -> Numbered:
         order = list(map(atom.free.index, atom.variables))
         behaviours = (
-            tuple(_atom_step(atom, s, seen, [marks[i] for i in order]) for s in (WAITING, SEEN))
+            tuple(atom_step(atom, s, seen, [marks[i] for i in order]) for s in (WAITING, SEEN))
             for seen, marks in self.letters(_sorts(atom.free))
         )
-        accepting = SEEN if atom.op == "last" else YES
         return Numbered.crawl(
             behaviours,
             WAITING,
             lambda state, moves: state if state in (YES, NO) else moves[state],
-            lambda state: state == accepting,
+            lambda state: state == accepting_state(atom),
         )
 
     def _marks_of(self, some: tuple[Variable, ...], variables: tuple[Variable, ...]) -> list[int]:
@@ -204,7 +195,11 @@ def _nodes(seen: Seen, tonal: bool) -> Word:
     return seen.added if tonal else seen.tbus
 
 
-def _atom_step(atom: Formula, state: int, seen: Seen, marks: list[int]) -> int:
+def accepting_state(atom: Formula) -> int:
+    return SEEN if atom.op == "last" else YES
+
+
+def atom_step(atom: Formula, state: int, seen: Seen, marks: list[int]) -> int:
     if atom.op == "assoc":
         tone, here = marks
         if state == WAITING:

@@ -5,7 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from itertools import islice
 
-from mlverify.automata.compile import only_in, to_dfa
+from mlverify.automata.compile import to_dfa
+from mlverify.automata.difference import only_in
 from mlverify.automata.impostors import Factors
 from mlverify.learners.corpus import Corpus
 from mlverify.model.alphabet import Alphabet, Word

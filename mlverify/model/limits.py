@@ -1,10 +1,11 @@
 """The stated limits of size, and the clock that every long loop looks at."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from contextvars import ContextVar
 from math import inf
 from time import monotonic
+from typing import TypeVar
 
 from mlverify.model.errors import InputError, NoAnswer, PastLimit
 from mlverify.model.recursion import deep_recursion
@@ -55,6 +56,8 @@ REACH = 2_000_000_000  # pairs of states, at a bit each
 SIZING = 5_000_000  # steps in testing a class at a given size
 LEAST_SIZE = 120_000  # the same in looking for the least size, over the square of the symbols
 
+Found = TypeVar("Found")
+
 _deadline: ContextVar[tuple[float, float]] = ContextVar("deadline", default=(inf, inf))
 _thrift: ContextVar[int] = ContextVar("thrift", default=1)
 
@@ -95,17 +98,32 @@ def within(count: int, limit: int, what: str) -> None:
 
 
 @contextmanager
-def modest() -> Iterator[None]:
-    """A fiftieth of every limit, for work that is worth doing only if it is cheap."""
-    token = _thrift.set(50)
+def share(parts: int) -> Iterator[None]:
+    """One in so many parts of every limit, or an outer share if that is less."""
+    token = _thrift.set(max(parts, _thrift.get()))
     try:
         yield
     finally:
         _thrift.reset(token)
 
 
-def is_modest() -> bool:
-    return _thrift.get() > 1
+def modest() -> AbstractContextManager[None]:
+    """For work that is worth doing only if it is cheap."""
+    return share(50)
+
+
+def current_share() -> int:
+    return _thrift.get()
+
+
+def race(*ways: Callable[[], Found]) -> Found:
+    """What the cheapest of several ways finds. They take turns, with ever more of the limits."""
+    shares = [parts for parts in (2000, 400, 80, 16, 4) if parts > current_share()]
+    turns = [(parts, way) for parts in (*shares, 1) for way in ways]
+    for parts, way in turns[:-1]:
+        with suppress(PastLimit), share(parts):
+            return way()
+    return ways[-1]()
 
 
 def whole_number(what: str, value: object, least: int, most: int) -> int:

@@ -1,7 +1,9 @@
 """First-order sentences over the two tiers of an AR."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import Literal, NamedTuple, assert_never
 
 from mlverify.model import limits
@@ -34,7 +36,8 @@ class Formula:
 
     @cached_property
     def pushed_inward(self) -> "Formula":
-        return rebuilt(self, [part.pushed_inward for part in self.parts])
+        formula = in_order(self) if self.op == "exists" else self
+        return rebuilt(formula, [part.pushed_inward for part in formula.parts])
 
     @cached_property
     def _hash(self) -> int:
@@ -95,6 +98,75 @@ def rebuilt(formula: Formula, parts: Sequence[Formula]) -> Formula:
         case "exists":
             return exists(formula.variables[0], parts[0])
     return formula
+
+
+def atoms(formula: Formula) -> Iterator[Formula]:
+    """Its atoms and its quantifiers."""
+    if formula.variables:
+        yield formula
+    for part in formula.parts:
+        yield from atoms(part)
+
+
+def mentions_tones(formula: Formula) -> bool:
+    return any(variable.tone for atom in atoms(formula) for variable in atom.variables)
+
+
+def block(formula: Formula) -> tuple[list[Variable], list[Formula]]:
+    """The formula as ∃ of some variables over a conjunction of some parts."""
+    uses = Counter(atom.variables[0] for atom in atoms(formula) if atom.op == "exists")
+    uses.update(formula.free)
+    variables, parts, pending = [], [], [formula]
+    while pending:
+        part = pending.pop()
+        # A variable whose name is used elsewhere too must stay where it is.
+        if part.op == "exists" and (part is formula or uses[part.variables[0]] == 1):
+            variables.append(part.variables[0])
+        elif part.op != "and":
+            parts.append(part)
+            continue
+        pending += reversed(part.parts)
+    return variables, parts
+
+
+def in_order(formula: Formula) -> Formula:
+    """Variables that must differ, and of which the same is said, may as well stand in order.
+
+    Then each is compared with the next alone, and no meaning tries all their permutations.
+    """
+    variables, parts = block(formula)
+    differing = {
+        part: set(part.free) for part in parts if part.op == "not" and part.parts[0].op == "equal"
+    }
+
+    def alike(x: Variable, y: Variable) -> bool:
+        if {x, y} not in differing.values():
+            return False
+        said = [part for part in parts if x in part.free or y in part.free]
+        return {_shape(p, {}) for p in said} == {_shape(p, {x: y, y: x}) for p in said}
+
+    groups: dict[Variable, list[Variable]] = {}
+    for variable in variables:
+        first = next((other for other in groups if alike(other, variable)), variable)
+        groups.setdefault(first, []).append(variable)
+    if len(groups) == len(variables):
+        return formula
+    for group in groups.values():
+        settled = {p for p, pair in differing.items() if len(pair.intersection(group)) == 2}
+        parts = [part for part in parts if part not in settled]
+        parts += [Formula("less", (), pair) for pair in pairwise(group)]
+    ordered = conj(parts)
+    for variable in reversed(variables):
+        ordered = Formula("exists", (ordered,), (variable,))
+    return ordered
+
+
+def _shape(formula: Formula, renamed: Mapping[Variable, Variable]) -> Hashable:
+    """What it says once its variables are renamed, without any order that does not matter."""
+    variables = tuple(renamed.get(variable, variable) for variable in formula.variables)
+    parts = frozenset(_shape(part, renamed) for part in formula.parts)
+    related = frozenset(variables) if formula.op == "equal" else variables
+    return formula.op, formula.label, related, parts
 
 
 Assignment = Mapping[Variable, int]

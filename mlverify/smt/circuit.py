@@ -13,7 +13,7 @@ TRUE, FALSE = 1, -1
 
 class Circuit:
     def __init__(self, most_gates: int = limits.GATES) -> None:
-        self._most = most_gates
+        self.most_gates = most_gates
         self.inputs: list[tuple[Lit, ...] | None] = [None, ()]  # of each AND gate; None if free
         self._gates: dict[tuple[Lit, ...], Lit] = {}
         self._names = {TRUE: "true"}
@@ -24,7 +24,7 @@ class Circuit:
     def _new(self, inputs: tuple[Lit, ...] | None) -> Lit:
         self.inputs.append(inputs)
         if not len(self.inputs) % 1024:
-            limits.within(len(self.inputs), self._most, "gates in a formula")
+            limits.within(len(self.inputs), self.most_gates, "gates in a formula")
         return len(self.inputs) - 1
 
     def variable(self, name: str = "") -> Lit:

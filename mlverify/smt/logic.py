@@ -11,10 +11,14 @@ from itertools import pairwise
 from typing import assert_never
 
 from mlverify.model import limits, logic
+from mlverify.model.errors import PastLimit
 from mlverify.model.logic import Assignment, Formula, Variable
 from mlverify.smt.ars import FreeAR
 from mlverify.smt.circuit import FALSE, TRUE, Lit
+from mlverify.smt.progression import Progression, width
 from mlverify.smt.strings import String, Tape
+
+WIDE = 3  # variables at once, from which a sentence is better read a position at a time
 
 
 class Unroller:
@@ -32,7 +36,7 @@ class Unroller:
     def holds(self, formula: Formula, values: Assignment) -> Lit:
         key = formula, tuple([values[variable] for variable in formula.free])
         if key not in self._known:
-            limits.within(len(self._known), limits.GATES, "instances of subformulas")
+            limits.within(len(self._known), self._c.most_gates, "instances of subformulas")
             self._known[key] = self._unroll(formula, values)
         return self._known[key]
 
@@ -51,7 +55,7 @@ class Unroller:
             case "iff":
                 return c.iff(*(self.holds(part, values) for part in formula.parts))
             case "exists":
-                return c.any(self._regions(formula, values))
+                return self._progressed(formula) or c.any(self._regions(formula, values))
         variable = formula.variables[0]
         tape, x, y = self._tape(variable), values[variable], values[formula.variables[-1]]
         match formula.op:
@@ -75,6 +79,19 @@ class Unroller:
             case "assoc":
                 return self._structure.assoc(x, y)
         assert_never(formula.op)
+
+    def _progressed(self, formula: Formula) -> Lit | None:
+        """For a sentence about one tier of a word, if it has many variables at once."""
+        if formula.free or isinstance(self._structure, FreeAR) or width(formula, {}) < WIDE:
+            return None
+        if len({v.tone for atom in logic.atoms(formula) for v in atom.variables}) > 1:
+            return None
+        try:
+            progression = Progression(formula, self._c.most_gates // 10)
+        except PastLimit:
+            return None
+        tape = self._tape(formula.variables[0])
+        return progression.holds(tape, len(self._structure.tbus) / len(tape))
 
     def _regions(self, formula: Formula, values: Assignment) -> Iterator[Lit]:
         variable = formula.variables[0]

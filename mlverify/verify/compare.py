@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from mlverify.automata import compile as machines
+from mlverify.automata import difference
+from mlverify.automata.compile import to_dfa
 from mlverify.automata.images import ImageSearch, for_short_inputs
 from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet, Word
@@ -63,8 +64,7 @@ def compare(left: Pattern, right: Pattern, both_ways: bool, options: Options) ->
         return _verdict(pairs, alphabet, words, "smt", bounded(bound))
 
     def automata() -> Verdict:
-
-        words = [machines.only_in(inside, outside, alphabet) for inside, outside in pairs]
+        words = [difference.only_in(inside, outside, alphabet) for inside, outside in pairs]
         return _verdict(pairs, alphabet, words, "automata", Verdict(True, ("automata",)))
 
     def decided() -> Verdict:
@@ -110,7 +110,7 @@ def _image_within(image: Image, left: Pattern, right: Pattern, bound: int) -> Ve
             raise NoAnswer(f"{why}, and a ranking no circuit")
         short = for_short_inputs(image.map, bound)
         outputs = replace(image, map=short, search=ImageSearch(short))
-        longest = machines.to_dfa(outputs, alphabet).longest() or 1
+        longest = to_dfa(outputs, alphabet).longest() or 1
         [output] = words_only_in([(outputs, right)], alphabet, longest)
         word = output and source_of(outputs, output)
     else:
@@ -147,7 +147,7 @@ def word_only_in(inside: Pattern, outside: Pattern, options: Options) -> Word | 
     """A step in a longer search: one engine's simplest such word, for the caller to replay."""
     alphabet = joint_alphabet(inside, outside)
     if finite_state(inside, outside):
-        return machines.only_in(inside, outside, alphabet)
+        return difference.only_in(inside, outside, alphabet)
     from mlverify.smt.compare import words_only_in
 
     return words_only_in([(inside, outside)], alphabet, options.length(0, inside, outside))[0]

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from mlverify.automata.compile import only_in, to_dfa
+from mlverify.automata.compile import to_dfa
+from mlverify.automata.difference import only_in
 from mlverify.automata.kernel.blame import sole_violators
 from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet

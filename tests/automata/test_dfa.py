@@ -46,5 +46,5 @@ def test_members_counts_and_minimality(drawn):
 def test_a_construction_that_blows_up_stops_at_its_limit(monkeypatch, text):
     monkeypatch.setattr(limits, "STATES", 300)
     monkeypatch.setattr(limits, "CELLS", 30_000)
-    result = mlverify.equiv(text, "utp", engine="automata")
+    result = mlverify.classify(text, "star-free")[0]
     assert result.holds is None and "limit" in result.reason

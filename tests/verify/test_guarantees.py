@@ -4,7 +4,7 @@ import pytest
 
 import mlverify
 from mlverify import InternalError, NoAnswer
-from mlverify.automata import closure, compile, impostors
+from mlverify.automata import closure, difference, impostors
 from mlverify.model.evidence import Splice
 from mlverify.smt import compare, embedding
 
@@ -69,8 +69,13 @@ def test_witnesses_are_repeatable():
     [
         (compare, "words_only_in", [("H",)], lambda: mlverify.subset("utp", "chuave", bound=4)),
         (compare, "words_only_in", [None], lambda: mlverify.subset("utp", "chuave")),
-        (compile, "only_in", ("H",), lambda: mlverify.subset("utp", "chuave", engine="automata")),
-        (compile, "only_in", None, lambda: mlverify.subset("utp", "chuave", engine="both")),
+        (
+            difference,
+            "only_in",
+            ("H",),
+            lambda: mlverify.subset("utp", "chuave", engine="automata"),
+        ),
+        (difference, "only_in", None, lambda: mlverify.subset("utp", "chuave", engine="both")),
         (embedding, "leftmost_embedding", None, lambda: mlverify.contains("HL", "<H | σ | 1-1>")),
         (
             closure,

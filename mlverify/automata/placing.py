@@ -1,0 +1,109 @@
+"""Sentences about TBUs as NFAs, which guess where each variable is placed.
+
+Unlike Büchi's construction in `logic.py`, this determinises only where one quantifier is negated
+inside another, and it never lists the ways of placing variables that the formula rules out.
+"""
+
+from functools import cache, reduce
+from operator import or_
+
+from mlverify.automata.kernel.combinations import AllOf, Combination, Without, any_of
+from mlverify.automata.kernel.sparse import Marks, Sparse, some_of
+from mlverify.automata.logic import WAITING, Seen, accepting_state, atom_step
+from mlverify.model.alphabet import Alphabet, Word
+from mlverify.model.logic import Formula, Variable, block, conj, disj, neg
+
+# How few places a relation leaves for one variable, given the other. The fewest come first.
+TIGHTNESS = {"equal": 0, "succ": 0, "less": 1}
+
+
+class Placer:
+    """Over some symbols. Those that are no TBU of the alphabet are passed over."""
+
+    def __init__(self, alphabet: Alphabet, symbols: Word) -> None:
+        self._symbols = symbols
+        self._tbus = tuple(name for name in symbols if name in alphabet and alphabet[name].is_tbu)
+        self._bits: dict[Variable, Marks] = {}
+        self.sentence = cache(self._sentence)
+        self._machine = cache(self._new_machine)
+
+    def _sentence(self, sentence: Formula) -> Combination:
+        if sentence.op == "exists":
+            return self._over_all_symbols(self._machine(sentence))
+        parts = tuple(map(self.sentence, sentence.parts))
+        if sentence.op == "iff":
+            return any_of([AllOf(parts), Without(any_of(parts))])
+        return Without(parts[0]) if sentence.op == "not" else AllOf(parts)
+
+    def _over_all_symbols(self, machine: Sparse) -> Sparse:
+        unseen = [symbol for symbol in self._symbols if symbol not in self._tbus]
+        return Sparse.crawl(
+            self._symbols,
+            0,
+            sorted(machine.starts),
+            lambda state: [*machine.arcs(state), *((symbol, 0, state) for symbol in unseen)],
+            machine.finals.__contains__,
+        )
+
+    def _marks(self, *variables: Variable) -> Marks:
+        return reduce(or_, (self._bits.setdefault(v, 1 << len(self._bits)) for v in variables), 0)
+
+    def _new_machine(self, formula: Formula) -> Sparse:
+        """Its variables are those that are free in the formula."""
+        if formula.op in ("and", "exists"):
+            variables, parts = block(formula)
+            # Even a variable of which nothing is said needs a TBU to stand on.
+            idle = [v for v in variables if not any(v in part.free for part in parts)]
+            parts += [Formula("equal", (), (variable, variable)) for variable in idle]
+            return self._joined(parts, self._marks(*formula.free))
+        negated = formula.op == "not"
+        body = formula.parts[0] if negated else formula
+        match body.op:
+            case "exists":
+                return self._machine(body).complement()
+            case "and":
+                return self._either([neg(part) for part in body.parts], formula)
+            case "iff":
+                left, right = body.parts[0], neg(body.parts[1]) if negated else body.parts[1]
+                return self._either([conj([left, right]), neg(disj([left, right]))], formula)
+        return self._atom(body, not negated)
+
+    def _either(self, parts: list[Formula], whole: Formula) -> Sparse:
+        anywhere = Sparse.everything(self._tbus, self._marks(*whole.free))
+        widened = [self._machine(part).join(anywhere) for part in parts]
+        return Sparse.union(widened or [anywhere.complement()])
+
+    def _joined(self, parts: list[Formula], free: Marks) -> Sparse:
+        """The part that narrows most comes next, and a variable goes once no part needs it."""
+        found = Sparse.everything(self._tbus)
+        waiting = {part: self._marks(*part.free) for part in parts}
+
+        def cost(part: Formula) -> tuple[int, int]:
+            return (waiting[part] & ~found.variables).bit_count(), TIGHTNESS.get(part.op, 2)
+
+        while waiting:
+            related = [part for part, marks in waiting.items() if marks & found.variables]
+            part = min(related or waiting, key=cost)
+            del waiting[part]
+            found = found.join(self._machine(part), reduce(or_, waiting.values(), free))
+        return found
+
+    def _atom(self, atom: Formula, true: bool) -> Sparse:
+        variables, each = self._marks(*atom.variables), list(map(self._marks, atom.variables))
+        At = tuple[int, Marks]  # the atom's state, and the variables that are still to be placed
+
+        def moves(at: At) -> list[tuple[str, Marks, At]]:
+            return [
+                (symbol, marks, (step(at[0], symbol, marks), at[1] & ~marks))
+                for symbol in self._tbus
+                for marks in some_of(at[1])
+            ]
+
+        def step(state: int, symbol: str, marks: Marks) -> int:
+            placed = [1 if marks & bit else 0 for bit in each]
+            return atom_step(atom, state, Seen((symbol,), (), False), placed)
+
+        def final(at: At) -> bool:
+            return not at[1] and (at[0] == accepting_state(atom)) == true
+
+        return Sparse.crawl(self._tbus, variables, [(WAITING, variables)], moves, final)

@@ -1,0 +1,178 @@
+"""The search through NFAs, held against DFAs and enumeration, and on what no DFA could hold."""
+
+from itertools import combinations, pairwise, product
+from random import Random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from strategies import (
+    FINITE,
+    NOT_ALL_TBUS,
+    acceptors,
+    examples,
+    forbid,
+    logic,
+    mixed,
+    regex,
+    rivals,
+    sentence,
+    strangers,
+)
+
+import mlverify
+from mlverify.automata.difference import Nfas, only_in_dfas
+from mlverify.automata.kernel import antichains
+from mlverify.automata.kernel import combinations as splitting
+from mlverify.model import limits
+from mlverify.model.pattern import Logic, joint_alphabet
+
+WITH_NFAS = (regex, regex, logic, forbid)
+
+
+def agree(left, right):
+    """Both ways round. Gives the two witnesses."""
+    alphabet = joint_alphabet(left, right)
+    nfas, found = Nfas(alphabet, left, right), []
+    for inside, outside in ((left, right), (right, left)):
+        found.append(nfas.only_in(inside, outside))
+        assert found[-1] == only_in_dfas(inside, outside, alphabet)
+    return found
+
+
+@pytest.fixture(params=["as usual", "from the right", "no cases", "few machines first"])
+def every_way(request, monkeypatch):
+    """Small patterns never need the other ways, so each is forced."""
+    if request.param != "as usual":
+        monkeypatch.setattr(antichains, "WORTH_IT", -1)
+    if request.param == "from the right":
+        monkeypatch.setattr(limits, "race", lambda *ways: ways[-1]())
+    if request.param == "no cases":
+        monkeypatch.setattr(splitting, "CASES", 0)
+        monkeypatch.setattr(antichains, "RIVALS", 1)
+    if request.param == "few machines first":
+        monkeypatch.setattr(splitting, "QUICK", 10**9)
+
+
+@pytest.mark.parametrize(
+    "pairs",
+    [rivals(WITH_NFAS, depth=2), rivals([logic], NOT_ALL_TBUS), rivals(FINITE)],
+    ids=["with NFAs", "logic", "every kind"],
+)
+@examples(0.3)
+@given(data=st.data())
+def test_the_witness_is_the_first_that_enumeration_finds(every_way, pairs, data):
+    left, right = data.draw(pairs)
+    witness, _ = agree(left.tree, right.tree)
+    words = left.inventory.words()
+    first = next((w for w in words if left.accepts(w) and not right.accepts(w)), None)
+    assert witness == first or (first is None and len(witness) > len(words[-1]))
+
+
+@examples(0.5)
+@given(st.one_of(strangers(WITH_NFAS), st.tuples(acceptors(), mixed(WITH_NFAS))))
+def test_patterns_over_different_alphabets(every_way, pair):
+    agree(*(case.tree for case in pair))
+
+
+def expression(random, depth=4):
+    kind = random.choice(["{} {}", "{} {}", "{} {}", "({}|{})", "({})*", "({}){{2,3}}", "({})?"])
+    if not depth:
+        return random.choice(["H", "L", "M", ".", "[HM]", "(.*)"])
+    return kind.format(expression(random, depth - 1), expression(random, depth - 1))
+
+
+def combination(random, depth=3):
+    if not depth:
+        return f"/{expression(random, 2)} .*/"
+    kind = random.choice(["({} & {})", "({} | {})", "({} | {})", "({} - {})", "~({} & {})"])
+    return kind.format(combination(random, depth - 1), combination(random, depth - 1))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [lambda r: f"logic({sentence(r)})", lambda r: f"/{expression(r)}/", combination],
+    ids=["sentences", "expressions", "combinations"],
+)
+def test_larger_patterns(every_way, text):
+    random = Random(1)
+    trees = [mlverify.pattern(text(random), "H M L").tree for _ in range(40)]
+    found = [word for pair in pairwise(trees) for word in agree(*pair)]
+    assert None in found and len(set(found)) > 4
+
+
+def some(names, conditions):
+    return f"exists {', '.join(names)}: {' and '.join(conditions)}"
+
+
+def test_putting_variables_in_order_changes_no_meaning():
+    """Half of these are symmetric, and the others nearly so."""
+    random, reordered = Random(2), 0
+    said = {
+        "H({})": lambda w, x, z: w[x] == "H",
+        "{} < z": lambda w, x, z: x < z,
+        "z != {}": lambda w, x, z: x != z,
+        "(L({0}) or last({0}))": lambda w, x, z: w[x] == "L" or x == len(w) - 1,
+        "(exists y: succ({}, y) and H(y))": lambda w, x, z: w[x + 1 : x + 2] == ("H",),
+    }
+    words = [word for size in range(1, 6) for word in product("HL", repeat=size)]
+    for _ in range(40):
+        common = random.sample(sorted(said), 2)
+        facts = [(form, x) for form in common for x in range(3) if random.random() < 0.9]
+        apart = [pair for pair in combinations(range(3), 2) if random.random() < 0.9]
+        parts = [form.format(f"x{x}") for form, x in facts] + [f"x{x} != x{y}" for x, y in apart]
+        pattern = mlverify.pattern(f"logic(exists z: L(z) and {some(['x0', 'x1', 'x2'], parts)})")
+        for word in words:
+            assert mlverify.judge(pattern, "".join(word)).holds == any(
+                word[z] == "L"
+                and all(said[form](word, at[x], z) for form, x in facts)
+                and all(at[x] != at[y] for x, y in apart)
+                for *at, z in product(range(len(word)), repeat=4)
+            )
+        tree = pattern.tree if isinstance(pattern.tree, Logic) else pattern.tree.body
+        reordered += repr(tree.sentence.pushed_inward).count("'equal'") < len(apart)
+    assert reordered > 5
+
+
+def chain(size, *ends):
+    names = [f"x{i}" for i in range(size)]
+    return f"logic({some(names, [*(f'succ({x}, {y})' for x, y in pairwise(names)), *ends])})"
+
+
+def highs(size, sign, pairs):
+    names = [f"x{i}" for i in range(size)]
+    conditions = [*(f"H({x})" for x in names), *(f"{x} {sign} {y}" for x, y in pairs(names))]
+    return f"logic({some(names, conditions)})"
+
+
+def multiples(*periods):
+    return " & ".join(f"/(.{{{period}}})*/" for period in periods)
+
+
+@pytest.mark.parametrize(
+    ("left", "right", "witnesses"),
+    [
+        ("/.* H .{40}/", "/(L* H)+ (H|L){40}/", [None, None]),
+        ("/.* H .{40}/", "/.{41,}/ - /.* L .{40}/", [None, None]),
+        ("/.* H .{39}/", "/.* H .{40}/", ["H" * 40, "HL" + "H" * 39]),
+        (
+            "/.{30} H .* | .* H .{30}/",
+            "/.{31,}/ - (/.{30} L .*/ & /.* L .{30}/)",
+            [None, None],
+        ),
+        (
+            "~/.* (H .{30} L | L .{30} H) .*/",
+            "~/.* H .{30} L .*/ & ~/.* L .{30} H .*/",
+            [None, None],
+        ),
+        (chain(30, "H(x0)", "last(x29)"), "/.* H .{29}/", [None, None]),
+        (highs(20, "!=", lambda v: combinations(v, 2)), highs(19, "<", pairwise), [None, "H" * 19]),
+        (multiples(7, 11, 13, 17, 19, 23), multiples(7 * 19, 11 * 17, 13 * 23), [None, None]),
+    ],
+    ids=range(8),
+)
+def test_patterns_whose_dfas_are_past_every_limit(left, right, witnesses):
+    found = mlverify.equiv(left, right, timeout=60)
+    assert found.exact and found.holds == (witnesses == [None, None])
+    sides = found.answer.witness.sides if not found.holds else [None, None]
+    assert [side and "".join(side.word) for side in sides] == witnesses
