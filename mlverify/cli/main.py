@@ -87,8 +87,9 @@ def _execute(args: Namespace, arguments: Sequence[str]) -> int:
         notes += (f"Saved as {output}.",)
     found = replace(result.run, repeat=_repeat(arguments), notes=notes)
     try:
-        for report in args.report:
-            write_report(found, report)
+        with screen:
+            for report in args.report:
+                write_report(found, report)
     except InputError:
         if not args.json:  # the answers stand, though they could not be saved
             screen.finish(found)
@@ -107,7 +108,9 @@ def _so_far(verdicts: list[Answer], stop: BaseException, arguments: Sequence[str
 
 def _print(found: Run, screen: Screen, args: Namespace) -> None:
     if args.json:
-        _write(json.dumps(json.results(found.findings, found.notes)) + "\n")
+        with screen:
+            text = json.dumps(json.results(found.findings, found.notes))
+        _write(text + "\n")
     else:
         screen.finish(found)
 

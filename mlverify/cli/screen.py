@@ -27,7 +27,7 @@ class Screen:
         self.verdicts: list[Answer] = []
         self._shown = 0
         self._status: Status | None = None
-        self._timer = Timer(PATIENCE, self._spin)
+        self._timer: Timer | None = None
 
     @cached_property
     def _console(self) -> "Console":
@@ -40,20 +40,18 @@ class Screen:
         return Quiet()
 
     def __enter__(self) -> "Screen":
-        if not self._quiet and sys.stdout.isatty():
+        """A spinner turns while it is entered, if the output is a terminal and the wait long."""
+        if sys.stdout.isatty():
             self._status = self._console.status("working", spinner="line")
+            self._timer = Timer(PATIENCE, self._status.start)
             self._timer.start()
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._status:
+        if self._status and self._timer:
             self._timer.cancel()
             self._timer.join()
             self._status.stop()
-
-    def _spin(self) -> None:
-        if self._status:
-            self._status.start()
 
     def progress(self, result: Result, total: int) -> None:
         self.verdicts.append(result.answer)
@@ -80,11 +78,14 @@ class Screen:
             self.verdicts = [each for each in run.findings if isinstance(each, Answer)]
             self._print_new()
             self._console.print(renderable(summary(run), spaced=True), crop=False)
-        elif streams(self._command):
-            parts = [b for f in run.findings for b in blocks(f, self._command, self._verbose)]
-            self._console.print(renderable(parts + summary(run)), crop=False)
-        else:
-            self._console.print(renderable(document(run, self._verbose)), crop=False)
+            return
+        with self:
+            if streams(self._command):
+                parts = [b for f in run.findings for b in blocks(f, self._command, self._verbose)]
+                page = renderable(parts + summary(run))
+            else:
+                page = renderable(document(run, self._verbose))
+        self._console.print(page, crop=False)
 
 
 def printable(text: str) -> str:

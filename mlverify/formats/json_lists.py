@@ -33,7 +33,7 @@ def reading(lexicon: Lexicon) -> Data:
         "refusals": lexicon.refusals,
         "phrases": len(lexicon.phrases),
         "shapes": len(lexicon.words),
-        "notes": list(lexicon.notes),
+        "notes": list(lexicon.remarks),
     }
 
 

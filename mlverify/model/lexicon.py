@@ -9,6 +9,8 @@ from typing import NamedTuple
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.frozen import frozen
 
+PHRASE_OPTIONS = "--phrases whole reads a phrase as one word, and --phrases split as several"
+
 
 class Entry(NamedTuple):
     """One variant of one form. It has either `tones` or an `error`."""
@@ -68,6 +70,24 @@ class Lexicon:
     @cached_property
     def refused(self) -> tuple[Entry, ...]:
         return tuple(entry for entry in self.entries if entry.tones is None and not entry.phrase)
+
+    @cached_property
+    def warned(self) -> tuple[Entry, ...]:
+        return tuple(entry for entry in self.read if entry.warning)
+
+    @property
+    def remarks(self) -> tuple[str, ...]:
+        """The notes, and the warnings and phrases too, for a result that has no table of them."""
+        found = list(self.notes)
+        if warned := self.warned:
+            forms = "form" if len(warned) == 1 else "forms"
+            first = f"line {warned[0].line}: {warned[0].warning}"
+            found.append(f"read {len(warned):,} {forms} with a warning ({first})")
+        if phrases := self.phrases:
+            noun = "phrase" if len(phrases) == 1 else "phrases"
+            first = f"line {phrases[0].line}: {phrases[0].text[:40]}"
+            found.append(f"left out {len(phrases):,} {noun} ({first}); {PHRASE_OPTIONS}")
+        return tuple(found)
 
     @cached_property
     def refusals(self) -> dict[str, int]:

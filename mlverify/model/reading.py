@@ -14,7 +14,7 @@ class Reading:
     @staticmethod
     def of(lexicon: Lexicon) -> "Reading":
         unread = tuple(entry.text for entry in lexicon.refused)
-        remarks = (f"read as {lexicon.notation}", *lexicon.notes)
+        remarks = (f"read as {lexicon.notation}", *lexicon.remarks)
         return Reading(lexicon.source, len(lexicon.read), unread, remarks)
 
     @property

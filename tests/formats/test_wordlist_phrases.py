@@ -154,7 +154,7 @@ def test_other_notations(forms, options, expected):
 
 def test_a_morpheme_with_no_tbu_is_not_lost_silently():
     lexicon = read(["gídá-n"], domain="morpheme")
-    assert "passed over n, with no TBU" in lexicon.notes[-1]
+    assert "passed over n, with no TBU" in lexicon.remarks[-1]
 
 
 @pytest.mark.parametrize("tones", [["\u0301", "\u0300"], ["⁵⁵", "³¹"]])

@@ -57,7 +57,7 @@ def test_cldf_segments(saved, segments, settings, expected):
 
 def test_a_choice_between_two_tones_is_told_with_the_other(saved):
     lexicon = read_lexicon(saved("ID,Segments\n1,m a ³⁵/⁵⁵\n"), Convention())
-    assert "read the right of ³⁵/⁵⁵; --slash left" in lexicon.notes[-1]
+    assert "read the right of ³⁵/⁵⁵; --slash left" in lexicon.remarks[-1]
 
 
 @pytest.mark.parametrize(

@@ -189,8 +189,9 @@ def _chosen_cells(
     if not table.rows:
         raise InputError("there are no forms in it")
     table.keep(convention.where)
-    column = _column(table, convention, alphabet, isinstance(found, Records))
     wanted = [table.find(name.strip()) for name in columns]
+    table.note_languages(wanted)
+    column = _column(table, convention, alphabet, isinstance(found, Records))
     if convention.accent:
         wanted.append(table.find(convention.accent))
     cells = _above_header(titles, column, wanted) + _cells(table, column, wanted, lines, convention)

@@ -104,7 +104,6 @@ class Columns:
             if not self.rows:
                 raise InputError(f"no row has all of {', '.join(where)}")
             self.notes.append(f"kept {len(self.rows):,} of {plural(len(everything), 'row')}")
-        self._note_languages()
 
     def _keys(self, text: str, column: int) -> set[str]:
         """What a cell matches: a field that is repeated has each of its values."""
@@ -114,8 +113,11 @@ class Columns:
         texts = timed(self._values(column, self.rows))
         return any(key_of(value) in self._keys(text, column) for text in texts)
 
-    def _note_languages(self) -> None:
+    def note_languages(self, parted_by: list[int]) -> None:
+        """Warn of rows from several languages, unless the caller is to tell them apart."""
         columns = [column for column, key in enumerate(self.keys) if LANGUAGE.fullmatch(key)]
+        if set(columns) & set(parted_by):
+            return
         if {"language_id", "language_name"} <= set(self.keys):  # they tell the same
             columns.remove(self.keys.index("language_name"))
         for column in columns:

@@ -12,7 +12,6 @@ from mlverify.formats.wordlist.notations.symbols import Refusal
 from mlverify.formats.wordlist.pacing import timed
 from mlverify.formats.wordlist.reader import Outcome, Reader
 from mlverify.formats.wordlist.speller import Speller
-from mlverify.formats.wordlist.tables import plural
 from mlverify.formats.wordlist.variants import Additions, Variant, plain_forms, variants
 from mlverify.model.alphabet import Alphabet
 from mlverify.model.lexicon import Entry, Lexicon
@@ -54,7 +53,7 @@ def lexicon_of(
         reader.phrase,
         symbols.alphabet_of(names, alphabet),
         entries,
-        (*notes, *notation.doubts, *_remarks(entries)),
+        (*notes, *notation.doubts),
         convention.refusable,
         notation.spelt,
         speller if notation.spelt else None,
@@ -70,18 +69,6 @@ def _fields(
             found, values = accents.accented(found, values[-1]), values[:-1]
         for tones, error, variant, warning, phrase in found:
             yield line, form, gloss, tones, error, variant, warning, phrase, values
-
-
-def _remarks(entries: Sequence[Entry]) -> Iterator[str]:
-    if warned := [e for e in timed(entries) if e.warning and e.tones and not e.phrase]:
-        first = f"line {warned[0].line}: {warned[0].warning}"
-        yield f"read {plural(len(warned), 'form')} with a warning ({first})"
-    if phrases := [entry for entry in timed(entries) if entry.phrase]:
-        first = f"line {phrases[0].line}: {phrases[0].text[:40]}"
-        yield (
-            f"left out {plural(len(phrases), 'phrase')} ({first}); "
-            "--phrases whole reads a phrase as one word, and --phrases split as several"
-        )
 
 
 def _trimmed(split: dict[str, list[Variant] | str]) -> dict[str, str]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from mlverify.model.evidence import Judgement
-from mlverify.model.lexicon import Entry, Lexicon
+from mlverify.model.lexicon import PHRASE_OPTIONS, Entry, Lexicon
 from mlverify.model.verdict import Answer
 from mlverify.report.compose.entries import (
     DRAWN,
@@ -59,10 +59,11 @@ def reading_summary(lexicon: Lexicon) -> list[Block]:
         ("read", f"{len(lexicon.read):,} of {counted(len(lexicon.entries), 'form')}; {distinct}"),
         ("refused", f"{len(lexicon.refused):,}" if lexicon.refused else "none"),
     ]
-    if lexicon.phrases:
-        facts.append(("phrases", f"{len(lexicon.phrases):,}, left out"))
-    if warned := _warned(lexicon):
-        facts.append(("warnings", f"{len(warned):,}"))
+    if phrases := lexicon.phrases:
+        such_as = f"such as {phrases[0].text[:40]} (line {phrases[0].line})"
+        facts.append(("phrases", f"{len(phrases):,} left out, {such_as}; {PHRASE_OPTIONS}"))
+    if warned := lexicon.warned:
+        facts.append(("warnings", f"{len(warned):,} (line {warned[0].line}: {warned[0].warning})"))
     blocks: list[Block] = [Facts(facts)]
     if lexicon.refused:
         first: dict[str | None, Entry] = {e.cause: e for e in reversed(lexicon.refused)}
@@ -74,15 +75,11 @@ def reading_summary(lexicon: Lexicon) -> list[Block]:
     return blocks + notes(lexicon.notes)
 
 
-def _warned(lexicon: Lexicon) -> list[Entry]:
-    return [entry for entry in lexicon.read if entry.warning]
-
-
 def _attention(lexicon: Lexicon) -> list[Block]:
     """The refused forms by cause, and then those with a warning."""
     rank = {cause: at for at, cause in enumerate(lexicon.refusals)}
     refused = sorted(lexicon.refused, key=lambda entry: rank[entry.cause or ""])
-    if not (entries := refused + _warned(lexicon)):
+    if not (entries := [*refused, *lexicon.warned]):
         return []
     title = f"{counted(len(entries), 'form')} refused, or read with a warning"
     return [Fold(title, [_readings(entries, lexicon)], open=len(entries) <= IN_VIEW)]
