@@ -31,8 +31,9 @@ from benchmarks.rankings import ranking_claims, rankings
 from benchmarks.render import reports
 from benchmarks.rows import print_tables
 from benchmarks.scale import automata, learning
+from benchmarks.tables import tables
 
-OURS = (commands, cold, z3, acceptance, automata, learning, chance, smallest, reports)
+OURS = (commands, cold, z3, acceptance, automata, learning, tables, chance, smallest, reports)
 MAPS = (map_claims, cascades, ranking_claims, rankings, foma, pyfoma)
 PEERS = (classification, sigmapie, mona, equivalences, bufia)
 GROUPS = {group.__name__: group for group in (*OURS, *MAPS, *PEERS)}
