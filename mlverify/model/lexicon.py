@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import field
 from functools import cached_property
+from itertools import chain, repeat
 from typing import NamedTuple
 
 from mlverify.model.alphabet import Alphabet, Word
@@ -107,9 +108,10 @@ class Lexicon:
     @cached_property
     def forms(self) -> list[Word]:
         """The tone string of each word that is counted, simplest first."""
-        return self.alphabet.sorted(entry.tones for entry in self.counted if entry.tones)
+        counts = Counter(entry.tones for entry in self.counted)
+        return list(chain.from_iterable(repeat(word, counts[word]) for word in self.words))
 
     @cached_property
     def words(self) -> tuple[Word, ...]:
         """The distinct tone strings, simplest first."""
-        return tuple(dict.fromkeys(self.forms))
+        return tuple(self.alphabet.sorted({entry.tones for entry in self.read if entry.tones}))

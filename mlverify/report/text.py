@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from operator import sub
+from operator import add
 from typing import assert_never
 
 from mlverify.report.characters import Row, figure_rows, hierarchy_rows
@@ -31,6 +31,7 @@ from mlverify.report.inline import cells, plain, spans, typed, visible
 COLUMNS = 80
 PROSE = 100  # longer lines of it are hard to read
 SHORT = 12  # characters of a cell
+COLOURED = 1_000  # rows of a table; in a longer one, colour would cost more than all else
 INDENT = "    "
 _WORDS = re.compile(r" +|\(?[a-z]+ [=≤≥] \d[^ ]*|[^ ]+")
 
@@ -177,17 +178,14 @@ def wrapped(text: Text, room: int, unbroken: int = PROSE) -> list[Row]:
 
 def _table(table: Table, room: int) -> Iterator[Row]:
     rows = [[Span(plain(name), "strong") for name in table.header], *table.typed_rows]
-    typed_rows = [list(map(plain, row)) for row in rows]
-    widths = [list(map(cells, column)) for column in zip(*typed_rows, strict=True)]
+    columns = [list(map(plain, column)) for column in zip(*rows, strict=True)]
+    widths = [list(map(cells, column)) for column in columns]
     sizes = column_widths(widths, room)
     right = [at in table.numeric for at in range(len(sizes))]
-    measured = zip(rows, typed_rows, zip(*widths, strict=True), strict=True)
-    for number, (row, texts, taken) in enumerate(measured):
-        gaps = list(map(sub, sizes, taken))
-        if min(gaps) >= 0 and len(rows) > 1000:  # colour would cost more than all else
-            padded = zip(texts, gaps, right, strict=True)
-            line = "  ".join([" " * n + t if r else t + " " * n for t, n, r in padded])
-            yield [Span(line.rstrip())]
+    lines = _plain_lines(columns, widths, sizes, right) if len(rows) > COLOURED else {}
+    for number, row in enumerate(rows):
+        if number in lines:
+            yield [Span(lines[number])]
         else:
             yield from _wrapped_cells(row, sizes, right)
         if number == 0:
@@ -196,6 +194,20 @@ def _table(table: Table, room: int) -> Iterator[Row]:
             margin = " " * (sizes[0] + 2)
             drawn = figure_rows([table.drawings[number - 1]], room - len(margin))
             yield from [[], *_indented(drawn, margin), []]
+
+
+def _plain_lines(
+    columns: list[list[str]], widths: list[list[int]], sizes: list[int], right: list[bool]
+) -> dict[int, str]:
+    """Each row that needs no wrapping, by its number."""
+    padded: list[list[str]] = []
+    too_wide: set[int] = set()
+    for texts, taken, size, flush in zip(columns, widths, sizes, right, strict=True):
+        gaps = [" " * (size - width) for width in taken]
+        padded.append(list(map(add, gaps, texts) if flush else map(add, texts, gaps)))
+        too_wide.update(number for number, width in enumerate(taken) if width > size)
+    lines = map(str.rstrip, map("  ".join, zip(*padded, strict=True)))
+    return {number: line for number, line in enumerate(lines) if number not in too_wide}
 
 
 def _wrapped_cells(row: Sequence[Text], sizes: list[int], right: list[bool]) -> Iterator[Row]:

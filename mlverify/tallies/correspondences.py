@@ -13,6 +13,7 @@ from mlverify.tallies.crosstab import by_the_margins, p_of
 from mlverify.tallies.forms import folded, spelt_melody
 
 Concepts = dict[str, dict[Word, Entry]]  # each with its tone strings, and a form for each
+Both = tuple[dict[Word, Entry], dict[Word, Entry]]  # one concept in two varieties
 Pair = tuple[str, str]
 
 
@@ -51,20 +52,29 @@ def pairings(lists: Mapping[str, Lexicon], alphabet: Alphabet) -> tuple[Pairing,
     found = []
     for (left, ours), (right, theirs) in combinations(concepts.items(), 2):
         if shared := [(words, theirs[c]) for c, words in ours.items() if c in theirs]:
-            shared.sort(key=lambda both: min(map(len, both[0])))  # short words make clear examples
-            whole, parts = _correspondences(shared, melodies), _correspondences(shared, tones)
+            kinds = _kinds(shared)
+            whole, parts = _correspondences(kinds, melodies), _correspondences(kinds, tones)
             found.append(Pairing(left, right, len(shared), whole, parts))
     return tuple(found)
 
 
+def _kinds(shared: list[Both]) -> list[tuple[Both, int]]:
+    """One concept for all that have the same tone strings, and their number."""
+    alike: dict[tuple[tuple[Word, ...], ...], list[Both]] = {}
+    for both in shared:
+        alike.setdefault((tuple(both[0]), tuple(both[1])), []).append(both)
+    kinds = [(concepts[0], len(concepts)) for concepts in alike.values()]
+    return sorted(kinds, key=lambda kind: min(map(len, kind[0][0])))  # short examples are clearest
+
+
 def _correspondences(
-    shared: list[tuple[dict[Word, Entry], dict[Word, Entry]]],
+    kinds: list[tuple[Both, int]],
     aligned: Callable[[Word, Word], Iterable[Pair]],
 ) -> tuple[Correspondence, ...]:
     """A concept counts once for each correspondence that its forms show."""
     counts: Counter[Pair] = Counter()
     examples: dict[Pair, tuple[Entry, Entry]] = {}
-    for ours, theirs in shared:
+    for (ours, theirs), concepts in kinds:
         limits.tick()
         shown = set()
         for left, right in product(ours, theirs):
@@ -72,7 +82,7 @@ def _correspondences(
                 shown.add(pair)
                 if pair not in examples:
                     examples[pair] = ours[left], theirs[right]
-        counts.update(shown)
+        counts.update(dict.fromkeys(shown, concepts))
     rows, columns, total = Counter[str](), Counter[str](), counts.total()
     for (row, column), count in counts.items():
         rows[row] += count
