@@ -2,12 +2,14 @@
 
 In a `console` block, the lines after a command must appear in its output in that order; `...`
 stands for lines left out. A block marked `file=NAME` is saved first, the claims of an `mlv` block
-must hold, and a `pycon` block is a doctest.
+must hold, and a `pycon` block is a doctest. A page that names the outside word lists is
+given a copy of them.
 """
 
 import doctest
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 import pytest
@@ -23,7 +25,9 @@ def examples(page):
 
 
 @pytest.mark.parametrize("page", [p for p in PAGES if examples(p)], ids=lambda page: page.name)
-def test_examples(page, cli):
+def test_examples(page, cli, request):
+    if "../shared/wordlists" in page.read_text(encoding="utf-8"):
+        shutil.copytree(request.getfixturevalue("shared") / "wordlists", ".", dirs_exist_ok=True)
     names = {}
     for language, file, text in examples(page):
         if file:

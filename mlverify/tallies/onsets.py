@@ -12,6 +12,7 @@ from mlverify.tallies.crosstab import Observation, Tally
 from mlverify.tallies.forms import folded
 
 NONE, OTHER = "none", "other"  # the TBUs with no onset, and the consonants in no class
+_USUAL = str.maketrans("ɡ’ʼ", "g''", "\u0361\u035c")
 
 
 def onset_classes(given: Sequence[str]) -> dict[str, str]:
@@ -32,8 +33,8 @@ def onset_classes(given: Sequence[str]) -> dict[str, str]:
 
 
 def _usual(consonant: str) -> str:
-    """The IPA's own g is seldom typed, and a tie bar is optional."""
-    return consonant.replace("ɡ", "g").replace("\u0361", "").replace("\u035c", "")
+    """The IPA's own g is seldom typed, a tie bar is optional, and apostrophes vary."""
+    return consonant.translate(_USUAL)
 
 
 def by_onset(lexicon: Lexicon, classes: dict[str, str]) -> tuple[Crosstab, list[str]]:

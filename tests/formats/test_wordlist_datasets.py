@@ -106,6 +106,20 @@ def test_joined_columns(tmp_path, where):
     assert found == [(3, "LH", "eau", "South")]
 
 
+def test_an_id_in_another_letter_case(tmp_path):
+    name, terms, rows = TABLES["FormTable"]
+    path = data_set(tmp_path, TABLES | {"FormTable": (name, terms, rows.replace("1,n,", "1,N,"))})
+    assert read(path, where="Language=North") == [ALL[0], ALL[2]]
+
+
+def test_languages_are_not_said_to_be_mixed_if_they_are_told_apart(tmp_path):
+    def mixed(*columns):
+        notes = read_lexicon(data_set(tmp_path), Convention(), columns=columns).notes
+        return any("mix 2 languages" in note for note in notes)
+
+    assert mixed() and mixed("Concept") and not mixed("Language")
+
+
 def test_a_heading_that_two_tables_have(tmp_path):
     assert read(data_set(tmp_path), gloss="Name") == ALL
     with pytest.raises(InputError, match="Name may be Language_Name or Parameter_Name"):

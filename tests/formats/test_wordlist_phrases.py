@@ -216,6 +216,8 @@ def test_a_word_grammar_is_learned_from_words(tmp_path):
         ("onna", "3", "L.H.H"),
         ("こころ", "3,2", "L.H.H | L.H.L"),
         ("こころ", "①②", "H.L.L | L.H.L"),
+        ("こころ", "2.0", "L.H.L"),
+        ("こころ", "0.2", "not an accent number"),
         ("こころ", "4", "accent past the last mora"),
         ("こころ", "", "no accent number"),
         ("こころ", "1-2", "not an accent number"),

@@ -12,7 +12,7 @@ import re
 import warnings
 import zipfile
 import zlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -314,11 +314,13 @@ def _join(table: Columns, forms: _Component, other: _Component, join: _Join, spe
             raise InputError(message, Place(str(other.file), line))
         by_key[cell(cells, own_key)].append([cell(cells, at) for at in added])
 
+    folded = Counter(map(key_of, by_key))
+    in_any_case = {key_of(each): rows for each, rows in by_key.items() if folded[key_of(each)] == 1}
     separator = forms.separators.get(key)
     joined, dangling = {}, []
     for written in timed(dict.fromkeys(cell(cells, key) for _, cells in timed(table.rows))):
         keys = [each.strip() for each in written.split(separator)] if separator else [written]
-        matches = [row for each in keys for row in by_key.get(each, ())]
+        matches = [row for k in keys for row in by_key.get(k) or in_any_case.get(key_of(k), [])]
         if written and not matches and join.key != "id":
             dangling.append(written)
         values = (dict.fromkeys(row[at] for row in matches) for at in range(len(added)))

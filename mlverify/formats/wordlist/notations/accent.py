@@ -80,6 +80,7 @@ MORAE = Notation(
 def accents(cell: str) -> list[int]:
     """The accent numbers in a cell such as 2, [2], ② or 0,2."""
     text = unicodedata.normalize("NFKC", cell.translate(_CIRCLED))
+    text = re.sub(r"^([0-9]+)\.0+$", r"\1", text)  # as a data frame saves a column with gaps
     numbers = [number for number in _BETWEEN_NUMBERS.split(text) if number]
     if not numbers:
         raise Refusal("no accent number")
