@@ -9,6 +9,7 @@ from pathlib import Path
 import mlverify
 from mlverify.formats.files import write_text
 from mlverify.report.compose import document
+from mlverify.report.document import Document
 from mlverify.report.outputs import render
 from mlverify.spec.files import Spec
 
@@ -50,6 +51,12 @@ def build(name, folder):
     return result
 
 
+def build_figure(folder):
+    """The README's. It is the report of docs/example.mlv, less the tally and the command."""
+    page = document(mlverify.check("docs/example.mlv").run)
+    write_text(folder / "example.svg", render(Document(page.title, [], page.body, []), ".svg"))
+
+
 def build_index(folder):
     intro = (
         "The claims of Jardine, “Melody learning and long-distance phonotactics in tone”, "
@@ -81,4 +88,5 @@ if __name__ == "__main__":
     os.chdir(ROOT)
     for each in sys.argv[1:] or NAMES:
         build(each, ROOT / "reports")
+    build_figure(ROOT / "reports")
     build_index(ROOT / "reports")

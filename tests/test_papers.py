@@ -27,6 +27,13 @@ def test_report(name, tmp_path, monkeypatch):
     assert_current(tmp_path)
 
 
+def test_figure(tmp_path, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    reports.build_figure(tmp_path)
+    assert "HLLH" in (tmp_path / "example.svg").read_text(encoding="utf-8")
+    assert_current(tmp_path)
+
+
 def test_index(tmp_path):
     reports.build_index(tmp_path)
     assert_current(tmp_path)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import takewhile
 from typing import assert_never
 
 from mlverify.model.alphabet import END, START, Alphabet, Word
@@ -163,7 +164,13 @@ def _violations(
         case Optimal():
             yield _beaten(pattern, word)
         case Acceptor():
-            yield Violation("automaton", pattern.source, (f"{pattern.source} does not accept it",))
+            read = len(list(takewhile(bool, pattern.run(word)))) - 1
+            stuck = (read,) if read < len(word) else ()
+            where = (
+                f"stops at {_place(alphabet, word, read)}" if stuck else "ends in no final state"
+            )
+            clause = (f"the automaton {where}",)
+            yield placed(Violation("automaton", pattern.source, clause), alphabet, word, stuck)
         case _:
             assert_never(pattern)
 

@@ -109,9 +109,7 @@ class Candidate:
             case Optimal():
                 return _is_optimal(pattern, word)
             case Acceptor():
-                states = {pattern.start}
-                for symbol in word:
-                    states = {to for at in states for to in pattern.step(at, symbol)}
+                *_, states = pattern.run(word)
                 return not states.isdisjoint(pattern.finals)
         assert_never(pattern)
 

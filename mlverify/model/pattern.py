@@ -122,6 +122,12 @@ class Acceptor:
     def step(self, state: int, symbol: str) -> tuple[int, ...]:
         return self.arcs[state].get(self.label(symbol), ())
 
+    def run(self, word: Word) -> Iterator[set[int]]:
+        """The states that it may be in, before the word and after each symbol."""
+        yield (states := {self.start})
+        for symbol in word:
+            yield (states := {to for at in states for to in self.step(at, symbol)})
+
 
 @frozen_by_identity
 class Not:

@@ -10,7 +10,8 @@ from mlverify.classes.subject import Effort, Forgery, Subject, Witness
 from mlverify.classes.tiers import minimal_pair
 from mlverify.model import limits
 from mlverify.model.errors import InputError, require
-from mlverify.model.evidence import Attestation, Confusion, Impostor, ImpostorFamily
+from mlverify.model.evidence import COMPLEMENT, Attestation, Confusion, Impostor, ImpostorFamily
+from mlverify.model.explanation import judge
 from mlverify.model.family import Family, Pump, word_at
 from mlverify.model.membership import accepts
 from mlverify.model.pattern import Not, Pattern, name_of, named
@@ -99,6 +100,9 @@ class Hierarchy:
         if isinstance(witness, Confusion):
             self._replay(witness.inside, witness.least, True)
             self._replay(witness.outside, witness.least, False)
+            if witness.outside is not None:
+                rejection = judge(self.pattern, word_at(witness.outside, witness.least))
+                witness = replace(witness, rejection=rejection)
             if kind.on_tier:
                 tier = self._tier_argument(*(witness.inside or ()), *(witness.outside or ()))
                 witness = replace(witness, why=f"{witness.why} {tier}")
@@ -114,7 +118,7 @@ class Hierarchy:
     def _impostors(self, kind: LanguageClass, forgery: Forgery) -> Impostor | ImpostorFamily:
         pattern, (view, family, stretches) = self.pattern, forgery
         if kind.complemented:
-            pattern = named(f"the complement of {name_of(pattern)}", Not(pattern.alphabet, pattern))
+            pattern = named(COMPLEMENT + name_of(pattern), Not(pattern.alphabet, pattern))
         if kind.on_tier:
             view = TierView(self._subject.tier.dfa.alphabet.names)
         attestations = tuple(Attestation(view, factor, member) for factor, member in stretches)

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import mlverify
+from mlverify.model.explanation import judge
 from mlverify.model.passages import Passage
 from mlverify.spec.files import Spec
 
@@ -123,3 +124,16 @@ def test_a_long_ar_grammar_has_a_drawing_in_each_row(tmp_path):
     found.report(tmp_path / "a.html")
     page = (tmp_path / "a.html").read_text(encoding="utf-8")
     assert page.split("Each constraint in full")[0].count('<td class="drawn"><svg') == needed
+
+
+def test_a_no_for_any_class_says_what_is_wrong_with_one_word():
+    text = " ".join(str(mlverify.classify("utp", "definite")).split())
+    assert re.search(r"is out: it does not match /L\* H\* L\*/: the match fails at TBU \d", text)
+
+
+def test_an_automaton_says_where_it_gives_up(tmp_path):
+    path = tmp_path / "a.att"
+    path.write_text("0\t1\tH\n1\t1\tL\n1\t2\tH\n2\n")
+    tree = mlverify.pattern(path).tree
+    reasons = ["".join(judge(tree, tuple(word)).violations[0].clause) for word in ("HHL", "HL")]
+    assert reasons == ["the automaton stops at TBU 3", "the automaton ends in no final state"]
