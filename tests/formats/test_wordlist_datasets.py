@@ -106,6 +106,15 @@ def test_joined_columns(tmp_path, where):
     assert found == [(3, "LH", "eau", "South")]
 
 
+def test_a_column_by_its_title_beside_a_malformed_one(tmp_path):
+    columns = [
+        {"name": "ID", "propertyUrl": []},
+        {"name": "spelling", "titles": "Word", "propertyUrl": TERMS + "form"},
+    ]
+    found = read(data_set(tmp_path, tableSchema={"columns": columns}))
+    assert [tones for _, tones, _ in found] == ["HH", "LH", "HL"]
+
+
 def test_an_id_in_another_letter_case(tmp_path):
     name, terms, rows = TABLES["FormTable"]
     path = data_set(tmp_path, TABLES | {"FormTable": (name, terms, rows.replace("1,n,", "1,N,"))})

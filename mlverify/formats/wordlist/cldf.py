@@ -224,9 +224,10 @@ def _component(
     if len(header) > limits.MARKERS:
         raise InputError(f"it is past the limit of {limits.MARKERS} columns", Place(str(file)))
     found = _Component(file, header, rows, {}, {})
-    named = {_key(column.header): column for column in declared}
+    named = {_key(str(column.titles)): column for column in declared if column.titles}
+    named |= {_key(column.header): column for column in declared}
     for at, heading in enumerate(header):
-        if column := named.get(_key(heading)) or described.get_column(heading):
+        if column := named.get(_key(heading)):
             found.terms.setdefault(_term(getattr(column.propertyUrl, "uri", "")), at)
             if column.separator and isinstance(column.separator, str):
                 found.separators[at] = column.separator
