@@ -275,6 +275,10 @@ def renamed(map: Map, name: str) -> Map:
     return Map(map.alphabet, name, tuple(steps))
 
 
+def of_one_step(name: str, action: "Action | Optimal | Filter") -> Map:
+    return cascade(name, [Step(name, action)])
+
+
 def restriction(pattern: Pattern) -> Step:
     return Step(name_of(pattern), Filter(pattern))
 

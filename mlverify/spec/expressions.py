@@ -25,7 +25,6 @@ from mlverify.model.pattern import (
     Named,
     Pattern,
     Penalty,
-    Step,
     Weighted,
     bare,
     both,
@@ -35,6 +34,7 @@ from mlverify.model.pattern import (
     minus,
     name_of,
     named,
+    of_one_step,
     restriction,
 )
 from mlverify.model.ranking import Violable
@@ -63,7 +63,7 @@ HOW_TO_WRITE = {
 _WEIGHT = re.compile(r"[0-9]{1,30}/0*[1-9][0-9]{0,29}|[0-9]{0,30}\.?[0-9]{1,30}(?![0-9])")
 _BARE = re.compile(r"[^\s,(){}\"“”]+")
 # These are not reserved: without what follows them here, each is a name like any other.
-_NEW_FORM = re.compile(
+_UNRESERVED = re.compile(
     rf"(?:partial|pairs|sources|associate|optimal)(?={GAP}*\()"
     rf"|rule(?={GAP}*\{{|{GAP}+(?:tier|logic|melody|left.to.right|right.to.left)\b)",
     re.I,
@@ -114,7 +114,7 @@ def as_map(found: Pattern | Map) -> Map:
     name = found.source if isinstance(found, Acceptor) else name_of(found)
     if not may_be_a_map(found):
         raise InputError(f"{name} is a pattern, and a map is wanted here")
-    return cascade(name, [Step(name, Filter(found))])
+    return of_one_step(name, Filter(found))
 
 
 def not_a_pattern(map: Map) -> str:
@@ -125,8 +125,7 @@ def not_a_pattern(map: Map) -> str:
 
 
 def _listed_map(pairs: Pairs, source: str) -> Map:
-    name = source if len(source) <= 60 else "the listed pairs"
-    return cascade(name, [Step(name, pairs)])
+    return of_one_step(source if len(source) <= 60 else "the listed pairs", pairs)
 
 
 class ExpressionParser:
@@ -258,8 +257,8 @@ class ExpressionParser:
         cursor, alphabet, start = self._cursor, self._alphabet, self._cursor.at
         if cursor.take(_OPENS_REGEX, "a regular expression"):
             return regular(cursor, alphabet, self._names)
-        if (form := cursor.peek(_NEW_FORM)) and not self._is_own_map(form[0]):
-            return self._new_form(form[0].casefold())
+        if (form := cursor.peek(_UNRESERVED)) and not self._is_own_map(form[0]):
+            return self._unreserved(form[0].casefold())
         if self._at_pairs():
             cursor.expect("{")
             return _listed_map(self._maps.listed_pairs(), cursor.since(start))
@@ -302,7 +301,7 @@ class ExpressionParser:
     def _is_own_map(self, name: str) -> bool:
         return name in self._scope.maps and name.casefold() != "rule"
 
-    def _new_form(self, keyword: str) -> Pattern | Map:
+    def _unreserved(self, keyword: str) -> Pattern | Map:
         match keyword:
             case "partial":
                 return self._partial()
@@ -347,29 +346,18 @@ class ExpressionParser:
         match cursor.accept("melody", "subsequence", "tier"):
             case "tier":
                 cursor.expect("(")
-                return TierView(self.symbols(")"))
+                return TierView(words.set_of_symbols(cursor, self._alphabet, ")"))
             case None:
                 return SUBSTRING
             case kind:
                 return MELODY if kind == "melody" else SUBSEQUENCE
 
-    def symbols(self, close: str) -> Word:
-        """A set of symbols, in the alphabet's order."""
-        listed = self._cursor.listed(lambda: words.word(self._cursor, self._alphabet), close)
-        chosen = {symbol for word in listed for symbol in word}
-        return tuple(name for name in self._alphabet.names if name in chosen)
-
     def _forbid(self) -> Pattern:
         cursor, alphabet = self._cursor, self._alphabet
         if cursor.accept("ar"):
-            cursor.expect("{")
-            ars = cursor.listed(lambda: words.ar(cursor, alphabet), "}")
-            return ForbidAR(alphabet, tuple(dict.fromkeys(ars)))
+            return ForbidAR(alphabet, words.set_of_ars(cursor, alphabet))
         view = self._view()
-        symbols = view.alphabet(alphabet)
-        cursor.expect("{")
-        factors = cursor.listed(lambda: words.factor(cursor, symbols), "}")
-        return Forbid(alphabet, view, tuple(dict.fromkeys(factors)))
+        return Forbid(alphabet, view, words.set_of_factors(cursor, view.alphabet(alphabet)))
 
     def _weighted(self) -> Pattern:
         cursor = self._cursor
@@ -398,7 +386,6 @@ class ExpressionParser:
         return self._scope.folder / name, self._further(known)
 
     def _learn(self, start: int) -> Pattern:
-
         cursor = self._cursor
         cursor.expect("(")
         source = self.expression()
@@ -434,7 +421,9 @@ class ExpressionParser:
                 raise cursor.error(f"{name} is given twice", token.start())
             elif name == "tier":
                 found[name] = (
-                    self.symbols("}") if cursor.accept("{") else words.word(cursor, self._alphabet)
+                    words.set_of_symbols(cursor, self._alphabet, "}")
+                    if cursor.accept("{")
+                    else words.word(cursor, self._alphabet)
                 )
             else:
                 found[name] = self._value()

@@ -15,7 +15,6 @@ from mlverify.model.alphabet import IDENTITY, Alphabet, Symbol
 from mlverify.model.errors import InputError
 from mlverify.model.frozen import frozen
 from mlverify.model.pattern import (
-    Filter,
     Image,
     Lesson,
     Listed,
@@ -29,12 +28,13 @@ from mlverify.model.pattern import (
     bare,
     cascade,
     finite_state,
+    of_one_step,
     require_function,
     restriction,
     taught_up_to,
 )
 from mlverify.model.regex import Concat, Either, OneOf, Regex
-from mlverify.model.rules import Action, Pair, Pairs, Transduction
+from mlverify.model.rules import Pair, Pairs, Transduction
 from mlverify.model.unread import doubt
 from mlverify.spec import rules, words
 from mlverify.spec.cursor import Cursor
@@ -140,10 +140,6 @@ class MapParser:
         settings = cursor.since(how).removesuffix(")")
         acceptor = replace(dfa.acceptor(name), association=(melodies, settings))
         return Named(alphabet, name, acceptor, Lesson(melodies, monotone=True))
-
-
-def of_one_step(name: str, action: Action | Filter) -> Map:
-    return cascade(name, [Step(name, action)])
 
 
 def transduction(name: str, action: Transduction) -> Map:

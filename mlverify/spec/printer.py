@@ -76,15 +76,12 @@ def as_spec(patterns: dict[str, Pattern], alphabet: Alphabet) -> str:
     alphabet |= joint_alphabet(*patterns.values())
     printer = Printer(alphabet, set(patterns))
     lines = [f"pattern {name} = {printer.expression(bare(p))}" for name, p in patterns.items()]
-    return "\n\n".join([f"alphabet {alphabet_text(alphabet)}", *printer.definitions, *lines]) + "\n"
+    return printer.spec(lines)
 
 
 def map_as_spec(name: str, map: Map) -> str:
     printer = Printer(map.alphabet, {name})
-    line = f"map {name} = {printer.cascade(map.steps)}"
-    return (
-        "\n\n".join([f"alphabet {alphabet_text(map.alphabet)}", *printer.definitions, line]) + "\n"
-    )
+    return printer.spec([f"map {name} = {printer.cascade(map.steps)}"])
 
 
 def map_expression(map: Map) -> str:
@@ -108,7 +105,12 @@ class Printer:
         self._alphabet = alphabet
         self._taken = taken
         self._names: dict[Pattern | Action | Violable, str] = {}
-        self.definitions: list[str] = []
+        self._definitions: list[str] = []
+
+    def spec(self, last: list[str]) -> str:
+        """The alphabet, whatever has been given a name so far, and then these definitions."""
+        alphabet = f"alphabet {alphabet_text(self._alphabet)}"
+        return "\n\n".join([alphabet, *self._definitions, *last]) + "\n"
 
     def expression(self, pattern: Pattern) -> str:
         if isinstance(pattern, Named):
@@ -140,7 +142,7 @@ class Printer:
     def _name(self, pattern: Named) -> str:
         if pattern not in self._names:
             name = self._names[pattern] = self._fresh(usable_name(pattern.name))
-            self.definitions.append(f"pattern {name} = {self.expression(pattern.body)}")
+            self._definitions.append(f"pattern {name} = {self.expression(pattern.body)}")
         return self._names[pattern]
 
     def _fresh(self, stem: str) -> str:
@@ -173,7 +175,7 @@ class Printer:
         if alone or not (stem := usable_name(name, "")):
             return text
         self._names[action] = self._fresh(stem)
-        self.definitions.append(f"map {self._names[action]} = {text}")
+        self._definitions.append(f"map {self._names[action]} = {text}")
         return self._names[action]
 
     def _action(self, action: Action | Optimal) -> str:
@@ -213,7 +215,7 @@ class Printer:
             return constraint.source
         if constraint not in self._names:
             name = self._names[constraint] = self._fresh(constraint.name)
-            self.definitions.append(f"constraint {name} = {constraint.source}")
+            self._definitions.append(f"constraint {name} = {constraint.source}")
         return self._names[constraint]
 
     def _factor(self, view: View, factor: tuple[str, ...]) -> str:

@@ -17,11 +17,10 @@ from mlverify.model.pattern import (
     Map,
     Optimal,
     Pattern,
-    Step,
     bare,
-    cascade,
     finite_state,
     name_of,
+    of_one_step,
     taught_up_to,
 )
 from mlverify.model.ranking import (
@@ -77,18 +76,14 @@ class RankingParser:
             cursor.expect(")")
             return tuples
         if cursor.accept("ar"):
-            cursor.expect("{")
-            ars = cursor.listed(lambda: words.ar(cursor, alphabet), "}")
-            return Embeddings(tuple(dict.fromkeys(ars)))
+            return Embeddings(words.set_of_ars(cursor, alphabet))
         if self.at_pairs():
             cursor.expect("{")
             return Unfaithful(tuple(dict.fromkeys(cursor.listed(self._change, "}"))))
         at, view = cursor.at, self.view()
         if not view.contiguous:
             raise cursor.error("to count subsequences, write count logic(x, y: x < y and …)", at)
-        cursor.expect("{")
-        factors = cursor.listed(lambda: words.factor(cursor, view.alphabet(alphabet)), "}")
-        return Occurrences(view, tuple(dict.fromkeys(factors)))
+        return Occurrences(view, words.set_of_factors(cursor, view.alphabet(alphabet)))
 
     def _change(self) -> tuple[str, str]:
         cursor, at = self.cursor, self.cursor.at
@@ -114,7 +109,7 @@ class RankingParser:
             constraints.append(self.constraint())
         found, source = ranking(self.alphabet, constraints, melodies), cursor.since(start)
         optimal = Optimal(self.alphabet, found, source, Winners(found), given)
-        return optimal if given else cascade(source, [Step(source, optimal)])
+        return optimal if given else of_one_step(source, optimal)
 
 
 def constraint_called(

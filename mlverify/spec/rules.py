@@ -54,10 +54,7 @@ def rules(
         return Relabelling(alphabet, tuple(cases), cursor.since(start))
     if kind == "tier":
         cursor.expect("(")
-        listed = {
-            s for word in cursor.listed(lambda: words.word(cursor, alphabet), ")") for s in word
-        }
-        tier = Alphabet(tuple(symbol for symbol in alphabet if symbol.name in listed))
+        tier = Alphabet(tuple(alphabet[s] for s in words.set_of_symbols(cursor, alphabet, ")")))
     way = direction(cursor)
     cursor.expect("{")
 

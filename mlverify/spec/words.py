@@ -128,6 +128,17 @@ def factor(cursor: Cursor, symbols: Alphabet) -> Word:
     return (*word, END) if end else word
 
 
+def set_of_factors(cursor: Cursor, symbols: Alphabet) -> tuple[Word, ...]:
+    cursor.expect("{")
+    return tuple(dict.fromkeys(cursor.listed(lambda: factor(cursor, symbols), "}")))
+
+
+def set_of_symbols(cursor: Cursor, symbols: Alphabet, close: str) -> Word:
+    """Up to the closing bracket, in the alphabet's order."""
+    chosen = {name for each in cursor.listed(lambda: word(cursor, symbols), close) for name in each}
+    return tuple(name for name in symbols.names if name in chosen)
+
+
 def starts_ar(cursor: Cursor) -> bool:
     return cursor.text.startswith("<", cursor.at, cursor.end) or bool(cursor.peek(_LI))
 
@@ -148,6 +159,11 @@ def ar(cursor: Cursor, symbols: Alphabet) -> AR:
         lines.append(_line(cursor, len(tones), len(tbus), "-"))
         cursor.accept(",")
     return AR(tones, tbus, tuple(sorted(set(lines))))
+
+
+def set_of_ars(cursor: Cursor, symbols: Alphabet) -> tuple[AR, ...]:
+    cursor.expect("{")
+    return tuple(dict.fromkeys(cursor.listed(lambda: ar(cursor, symbols), "}")))
 
 
 def ar_or_word(cursor: Cursor, symbols: Alphabet) -> AR:
