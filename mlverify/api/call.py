@@ -54,14 +54,17 @@ class Call:
         columns: Sequence[str] = (),
     ) -> Lexicon:
         """A word list; if it is meant for a pattern, it may use that one's symbols."""
-        from mlverify.formats.wordlist import read_forms, read_lexicon
+        from mlverify.formats.wordlist import read_forms, read_lexicon, require_words
 
         alphabet = self.declared if tree is None else _unless_usual(self.alphabet_for(tree))
         if not isinstance(forms, PathLike | Iterable):
             raise InputError(f"a word list is a path or a list of forms, not {forms!r}")
         with limits.time_limit(self.options.timeout):
             if isinstance(forms, str | PathLike):
-                return read_lexicon(Path(forms), convention, alphabet, columns=columns)
+                lexicon = read_lexicon(Path(forms), convention, alphabet, columns=columns)
+                if tree is not None:
+                    require_words(lexicon)
+                return lexicon
             if columns:
                 raise InputError(f"only a file has columns such as {columns[0]}")
             return read_forms(map(written, forms), convention, alphabet)

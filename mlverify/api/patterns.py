@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from os import PathLike, fspath
 from pathlib import Path
-from typing import Unpack
+from typing import Unpack, cast
 
 from mlverify.api.call import Call, Common, Given, written
 from mlverify.api.results import Description, Grammar, MapDescription, Shown, call
@@ -83,11 +83,16 @@ def read_words(texts: Sequence[str | Word], alphabet: Alphabet) -> list[Word]:
     return [read_word(text, alphabet) for text in texts]
 
 
-@dataclass(frozen=True, repr=False, eq=False)
-class Pattern(Shown):
-    """A set of words. Combine patterns with & | - ~, and test a word with `in`."""
+def _many(words: Iterable[str]) -> list[str]:
+    if not isinstance(words, Iterable):
+        raise InputError(f"the words are given as a list of strings, not as {words!r}")
+    return [words] if isinstance(words, str) else list(words)
 
-    tree: Named
+
+class _Described(Shown):
+    """It prints as `show` describes it."""
+
+    tree: Named | Map
 
     @property
     def name(self) -> str:
@@ -95,7 +100,14 @@ class Pattern(Shown):
 
     @cached_property
     def run(self) -> Run:  # type: ignore[override]
-        return show(self).run
+        return show(cast("Pattern | Mapping", self)).run
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Pattern(_Described):
+    """A set of words. Combine patterns with & | - ~, and test a word with `in`."""
+
+    tree: Named
 
     def __repr__(self) -> str:
         return f"mlverify.pattern({self.name!r})"
@@ -109,7 +121,7 @@ class Pattern(Shown):
         """Many words at once, without reasons. A word with an unknown symbol is an error."""
         from mlverify.verify.membership import acceptor
 
-        words = [words] if isinstance(words, str) else list(words)
+        words = _many(words)
         distinct, alphabet = dict.fromkeys(words), self.tree.alphabet
         split = tuple if alphabet.is_plain("".join(distinct)) else alphabet.split
         verdicts = acceptor(self.tree)(map(split, distinct))
@@ -136,18 +148,10 @@ class Pattern(Shown):
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Mapping(Shown):
+class Mapping(_Described):
     """A map from words to words, read once."""
 
     tree: Map
-
-    @property
-    def name(self) -> str:
-        return self.tree.name
-
-    @cached_property
-    def run(self) -> Run:  # type: ignore[override]
-        return show(self).run
 
     def __repr__(self) -> str:
         return f"mlverify.mapping({self.name!r})"
@@ -158,7 +162,7 @@ class Mapping(Shown):
         from mlverify.verify.deriving import Deriver
 
         alphabet = self.tree.alphabet
-        inputs = read_words([words] if isinstance(words, str) else list(words), alphabet)
+        inputs = read_words(_many(words), alphabet)
         deriver = Deriver(self.tree, alphabet)
         found = deriver.outputs(inputs)
         if deriver.cut_short:

@@ -9,12 +9,10 @@ from mlverify.model.alphabet import Alphabet
 
 
 def take_learning(learner: str, options: dict[str, Any]) -> dict[str, Any]:
-
     return take(Learning, options) | {"learner": learner}
 
 
 def learning_settings(given: dict[str, Any], alphabet: Alphabet) -> Learning:
-
     if (tier := given.get("tier")) is not None:
         text = tier.replace(",", " ") if isinstance(tier, str) else " ".join(tier)
         given = given | {"tier": read_word(text, alphabet) if text else ()}

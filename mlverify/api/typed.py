@@ -61,10 +61,8 @@ class Typed:
         return False
 
     def _take(self, spelt: list[str], lexicon: Lexicon) -> None:
-        if not lexicon.spelt:
-            read_word(
-                spelt[0], self.alphabet
-            )  # it is a string of tones, so this says what is wrong
+        if not lexicon.spelt:  # they are strings of tones, so this says what is wrong
+            read_word(spelt[0], self.alphabet)
         for entry in lexicon.entries:
             if entry.phrase:
                 raise InputError(

@@ -9,6 +9,8 @@ from mlverify.model.rewriting import Changes, changed
 from mlverify.model.rules import Pair
 from mlverify.model.tableau import Tableau
 
+IN_FULL = 8  # so many wrong rows of a table have their derivations shown
+
 
 @frozen
 class Row:

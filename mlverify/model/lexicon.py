@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.frozen import frozen
+from mlverify.model.wording import counted
 
 PHRASE_OPTIONS = "--phrases whole reads a phrase as one word, and --phrases split as several"
 
@@ -81,13 +82,11 @@ class Lexicon:
         """The notes, and the warnings and phrases too, for a result that has no table of them."""
         found = list(self.notes)
         if warned := self.warned:
-            forms = "form" if len(warned) == 1 else "forms"
             first = f"line {warned[0].line}: {warned[0].warning}"
-            found.append(f"read {len(warned):,} {forms} with a warning ({first})")
+            found.append(f"read {counted(len(warned), 'form')} with a warning ({first})")
         if phrases := self.phrases:
-            noun = "phrase" if len(phrases) == 1 else "phrases"
             first = f"line {phrases[0].line}: {phrases[0].text[:40]}"
-            found.append(f"left out {len(phrases):,} {noun} ({first}); {PHRASE_OPTIONS}")
+            found.append(f"left out {counted(len(phrases), 'phrase')} ({first}); {PHRASE_OPTIONS}")
         return tuple(found)
 
     @cached_property

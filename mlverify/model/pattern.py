@@ -7,6 +7,7 @@ has an answer for every word, whichever alphabet it meets. The empty word is out
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from functools import cached_property, reduce
+from itertools import chain
 from math import lcm
 from operator import or_
 from typing import NamedTuple, Protocol
@@ -162,7 +163,7 @@ class Named:
     name: str
     body: "Pattern"
     lesson: Lesson | None = None
-    written: str = ""  # the statement that defines it, if a spec has one
+    written: tuple[str, ...] = ()  # in a spec: the statements that it uses, and then its own
 
 
 @frozen_by_identity
@@ -220,7 +221,7 @@ class Map:
     alphabet: Alphabet
     name: str
     steps: tuple[Step, ...]
-    written: str = ""  # as for a Named
+    written: tuple[str, ...] = ()  # as for a Named
 
 
 class Search(Protocol):
@@ -314,7 +315,7 @@ def definitions_of(*subjects: Pattern | Map) -> list[str]:
     named = [node for node in walk(*reversed(patterns_in(*subjects))) if isinstance(node, Named)]
     maps = [each for each in subjects if isinstance(each, Map)]
     written = [node.written for node in reversed(named)] + [each.written for each in maps]
-    return list(dict.fromkeys(filter(None, written)))
+    return list(dict.fromkeys(chain.from_iterable(written)))
 
 
 def joint_alphabet(*patterns: Pattern | Map) -> Alphabet:

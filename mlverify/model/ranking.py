@@ -98,14 +98,19 @@ class Ranking:
             return False
         if given.is_melody:
             return given.symbols in (self.melodies or ()) and mldy(alphabet, word) == given.symbols
-        return all(
-            old == new or (old in alphabet and alphabet[old].is_tbu and alphabet[new].is_tbu)
-            for old, new in zip(given.symbols, word, strict=True)
-        )
+        return only_replaces(alphabet, given.symbols, word)
 
     def violations(self, given: Input, word: Word) -> tuple[int, ...]:
         """The meaning against which every tableau is replayed."""
         return tuple(c.violations(self.alphabet, given, word) for c in self.constraints)
+
+
+def only_replaces(alphabet: Alphabet, before: Word, after: Word) -> bool:
+    """Whether all that differs is the symbols of some TBUs."""
+    return len(before) == len(after) and all(
+        old == new or (old in alphabet and alphabet[old].is_tbu and alphabet[new].is_tbu)
+        for old, new in zip(before, after, strict=True)
+    )
 
 
 def _marked(count: Markedness, alphabet: Alphabet, word: Word) -> int:

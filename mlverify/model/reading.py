@@ -2,6 +2,7 @@
 
 from mlverify.model.frozen import frozen
 from mlverify.model.lexicon import Lexicon
+from mlverify.model.wording import counted
 
 
 @frozen
@@ -30,5 +31,4 @@ class Reading:
 
 
 def for_the_forms_read(read: int, unread: int) -> str:
-    forms, were = "form" if read == 1 else "forms", "was" if unread == 1 else "were"
-    return f"for the {read:,} {forms} read; {unread:,} {were} not"
+    return f"for the {counted(read, 'form')} read; {counted(unread, 'was', 'were')} not"

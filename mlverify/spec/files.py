@@ -79,6 +79,7 @@ class Spec:
         self._claims: list[tuple[int, int]] = []
         self._built: dict[str, Named | Map | Violable | NoAnswer] = {}
         self._building: list[str] = []
+        self._written: dict[str, dict[str, None]] = {}  # the statements that each name rests on
         self._depths: dict[Pattern, int] = {}
         declared = None
         starts = [found.start(1) for found in _STATEMENT.finditer(self._text)]
@@ -136,7 +137,10 @@ class Spec:
 
     def _lookup(self, name: str) -> Pattern | Map | Violable:
         if name in self._definitions:
-            return self._meaning(name)
+            found = self._meaning(name)
+            if self._building:
+                self._written[self._building[-1]] |= self._written[name]
+            return found
         self._borrowed[name] = built_in(name, self.defined, self.scope.alphabet)
         return self._borrowed[name]
 
@@ -172,21 +176,22 @@ class Spec:
         start, end = self._definitions[name]
         cursor = self._cursor(start, end)
         parser = ExpressionParser(cursor, self.scope)
+        self._written[name] = {}
+        found: Named | Map | Violable
         if name in self.constraints:
-            constraint = replace(parser.rankings.constraint(), name=name)
-            cursor.finish()
-            return constraint
-        found = (
-            renamed(parser.map(), name)
-            if name in self.scope.maps
-            else named(name, parser.expression())
-        )
+            keyword, found = "constraint", replace(parser.rankings.constraint(), name=name)
+        elif name in self.scope.maps:
+            keyword, found = "map", renamed(parser.map(), name)
+        else:
+            keyword, found = "pattern", named(name, parser.expression())
         cursor.finish()
+        self._written[name][statement_of(f"{keyword} {name} ={self._text[start:end]}")] = None
+        if isinstance(found, Violable):
+            return found
         if max(map(self._depth, patterns_in(found)), default=0) > 3 * limits.NESTING:
             message = f"the nesting of names is past the limit of {limits.NESTING}"
             raise cursor.error(message, start)
-        keyword = "map" if name in self.scope.maps else "pattern"
-        return replace(found, written=statement_of(f"{keyword} {name} ={self._text[start:end]}"))
+        return replace(found, written=tuple(self._written[name]))
 
     def _depth(self, pattern: Pattern) -> int:
         if pattern not in self._depths:

@@ -7,7 +7,7 @@ from mlverify.automata.images import for_short_inputs, require_symbols, tied_inp
 from mlverify.automata.kernel.rational import Machine, composition, disagreement
 from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet, Word
-from mlverify.model.derivation import Disagreement, WrongRow, WrongRows
+from mlverify.model.derivation import IN_FULL, Disagreement, WrongRow, WrongRows
 from mlverify.model.errors import InputError, NoAnswer, PastLimit, require
 from mlverify.model.membership import derivations, outputs
 from mlverify.model.pattern import (
@@ -31,8 +31,6 @@ from mlverify.verify.engines import (
     bounded,
     by_engines,
 )
-
-EXPLAINED = 8  # wrong rows that get a tableau
 
 
 def compare_maps(left: Map, right: Map, both_ways: bool, options: Options) -> Verdict:
@@ -179,7 +177,7 @@ def _against_data(data: Pairs, map: Map, alphabet: Alphabet, bound: int | None) 
     ]
     if wrong:
         wrong.sort(key=lambda row: alphabet.simplest(row.pair.input))
-        for at, row in enumerate(wrong[:EXPLAINED] if rankings(map) else ()):
+        for at, row in enumerate(wrong[:IN_FULL] if rankings(map) else ()):
             beside = derivations(map, row.pair.input, alphabet, [row.pair.output])
             wrong[at] = WrongRow(row.pair, tuple(beside))
         return Verdict(False, ("direct",), witness=WrongRows(alphabet, tuple(wrong), len(rows)))

@@ -241,3 +241,9 @@ def test_a_table_of_accents(tmp_path):
     assert lexicon.refused[0].cause == "more cells than the header has"
     assert (lexicon.read[0].form, lexicon.read[0].values) == ("はし", ("箸",))
     assert lexicon.syllables(lexicon.read[2]) == (("きゃ", "ky"), ("く", "k"))
+
+
+@pytest.mark.parametrize("command", [("judge", "utp"), ("derive", "rule {H -> L}"), ("melodies",)])
+def test_a_list_of_phrases_alone_says_so(tmp_path, cli, command):
+    done = cli(*command, write(tmp_path, "bádá kàlì\nkálí màná\n"))
+    assert done.status == 2 and "every form is a phrase; --phrases whole" in done.err

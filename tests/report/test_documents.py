@@ -137,3 +137,13 @@ def test_an_automaton_says_where_it_gives_up(tmp_path):
     tree = mlverify.pattern(path).tree
     reasons = ["".join(judge(tree, tuple(word)).violations[0].clause) for word in ("HHL", "HL")]
     assert reasons == ["the automaton stops at TBU 3", "the automaton ends in no final state"]
+
+
+def test_a_report_defines_all_that_its_subject_is_made_of(tmp_path):
+    lines = [
+        "pattern high = {H}",
+        "map spread = rule {L -> H / high _}",
+        "map both = spread then spread",
+    ]
+    (tmp_path / "a.mlv").write_text("\n".join(["pattern unused = {L}", *lines]))
+    assert mlverify.derive(tmp_path / "a.mlv", "HLL").run.definitions == tuple(lines)

@@ -15,14 +15,15 @@ from mlverify.formats.wordlist.entries import Cell, lexicon_of
 from mlverify.formats.wordlist.headings import looks_like_form, part_header, usual_width
 from mlverify.formats.wordlist.notations import shows_tone, spread
 from mlverify.formats.wordlist.pacing import timed
-from mlverify.formats.wordlist.tables import NotText, Row, Table, cell, plural
+from mlverify.formats.wordlist.tables import NotText, Row, Table, cell
 from mlverify.formats.wordlist.toolbox import Records
 from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet
 from mlverify.model.errors import InputError, Place
-from mlverify.model.lexicon import Lexicon
+from mlverify.model.lexicon import PHRASE_OPTIONS, Lexicon
+from mlverify.model.wording import counted
 
-__all__ = ["read_forms", "read_lexicon", "require_representative", "require_some"]
+__all__ = ["read_forms", "read_lexicon", "require_representative", "require_some", "require_words"]
 
 _TEXTGRID = re.compile(r'\s*(?:File type = )?"ooTextFile[^"]*"\s+(?:Object class = )?"TextGrid"')
 _TOTAL = re.compile(r"(?i)(?:grand )?(?:total|sum):?")
@@ -84,7 +85,7 @@ def read_forms(
         (n, f, "", None, ()) for n, f in enumerate(map(str.strip, timed(given)), 1) if f
     ]
     empty = len(given) - len(cells)
-    notes = [f"passed over {plural(empty, 'empty form')}"] if empty else []
+    notes = [f"passed over {counted(empty, 'empty form')}"] if empty else []
     return lexicon_of("the forms given", cells, notes, convention, alphabet)
 
 
@@ -97,22 +98,22 @@ def require_some(lexicon: Lexicon) -> None:
         raise InputError(message, Place(lexicon.source))
 
 
+def require_words(lexicon: Lexicon) -> None:
+    if lexicon.phrases and len(lexicon.phrases) == len(lexicon.entries):
+        raise InputError(f"every form is a phrase; {PHRASE_OPTIONS}", Place(lexicon.source))
+
+
 def require_representative(lexicon: Lexicon) -> None:
     """Refuse to use what is left of a list: its gaps would be ours, not the language's."""
     require_some(lexicon)
+    require_words(lexicon)
     refused = len(lexicon.refused)
     total = len(lexicon.read) + refused
-    if not total:
-        message = (
-            "every form is a phrase; say --phrases whole to read each as one word, "
-            "or --phrases split to read it as several"
-        )
-        raise InputError(message, Place(lexicon.source))
     if lexicon.read and refused / total <= lexicon.max_refused:
         return
     percent = ceil(100 * refused / total)
     message = (
-        f"{refused:,} of {plural(total, 'form')} could not be read, so the rest may not be "
+        f"{refused:,} of {counted(total, 'form')} could not be read, so the rest may not be "
         f"a fair sample. {_commonest(lexicon)}. "
         f"To use the rest anyway, say --max-refused {percent}, "
         f"or max_refused={percent} inside words(…) or pairs(…)"
@@ -268,5 +269,5 @@ def _cells(
     if not cells:
         raise InputError(f"column {table.title(column)} is empty")
     if empty := len(table.rows) - len(cells):
-        table.notes.append(f"passed over {plural(empty, 'row')} with no form")
+        table.notes.append(f"passed over {counted(empty, 'row')} with no form")
     return cells

@@ -23,9 +23,10 @@ from mlverify.formats.convention import Convention
 from mlverify.formats.wordlist.columns import Columns
 from mlverify.formats.wordlist.headings import key_of, part_header
 from mlverify.formats.wordlist.pacing import timed
-from mlverify.formats.wordlist.tables import REPEAT, Row, cell, plural, require_room, text_table
+from mlverify.formats.wordlist.tables import REPEAT, Row, cell, require_room, text_table
 from mlverify.model import limits
 from mlverify.model.errors import InputError, Place
+from mlverify.model.wording import counted
 
 # The files of a data set that has no metadata.
 _USUAL_FILES = {
@@ -293,7 +294,7 @@ def _rows(text: str, dialect: Any, file: Path, notes: list[str]) -> list[Row]:
         message = f"cannot read this row as the metadata describes it ({error})"
         raise InputError(message, Place(str(file), start)) from None
     if comments:
-        notes.append(f"passed over {plural(comments, 'comment line')} of {file.name}")
+        notes.append(f"passed over {counted(comments, 'comment line')} of {file.name}")
     return rows
 
 
@@ -332,7 +333,7 @@ def _join(table: Columns, forms: _Component, other: _Component, join: _Join, spe
             cells += [""] * (width - len(cells))
             cells[width:width] = joined[cells[key]]
     if dangling:
-        lacking = plural(len(dangling), f"{forms.header[key]} value")
+        lacking = counted(len(dangling), f"{forms.header[key]} value")
         table.notes.append(f"{other.file.name} lacks {lacking} of the forms, such as {dangling[0]}")
 
     for at in added:

@@ -14,10 +14,11 @@ from mlverify.formats.wordlist.notations import accent, shows_tone, spread
 from mlverify.formats.wordlist.notations.detection import Ambiguous, detect
 from mlverify.formats.wordlist.notations.symbols import Refusal, attempt
 from mlverify.formats.wordlist.pacing import timed
-from mlverify.formats.wordlist.tables import REPEAT, NotText, Row, cell, plural
+from mlverify.formats.wordlist.tables import REPEAT, NotText, Row, cell
 from mlverify.formats.wordlist.variants import Additions, variants
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.errors import InputError, did_you_mean
+from mlverify.model.wording import counted
 
 _ANY = "*"
 _FIGURE = re.compile(r"[-0-9.,/:? ]*([0-9][Ee][-+]?[0-9]+)?|#[A-Z/0]+[!?]?|NA|N/A|n/a|NaN|NULL")
@@ -103,7 +104,7 @@ class Columns:
         if where:
             if not self.rows:
                 raise InputError(f"no row has all of {', '.join(where)}")
-            self.notes.append(f"kept {len(self.rows):,} of {plural(len(everything), 'row')}")
+            self.notes.append(f"kept {len(self.rows):,} of {counted(len(everything), 'row')}")
 
     def _keys(self, text: str, column: int) -> set[str]:
         """What a cell matches: a field that is repeated has each of its values."""

@@ -8,7 +8,8 @@ from itertools import pairwise
 from mlverify.formats.convention import Convention
 from mlverify.formats.wordlist.notations import shows_tone, spread, strings
 from mlverify.formats.wordlist.pacing import timed
-from mlverify.formats.wordlist.tables import Row, cell, plural
+from mlverify.formats.wordlist.tables import Row, cell
+from mlverify.model.wording import counted
 
 FORM = re.compile(
     r"(word[ _]?)?forms?|(head)?words?|lx|lexeme|lemma|entry|citation|value|ipa|segments|tokens"
@@ -42,13 +43,13 @@ def part_header(
     start = _title_rows(rows) if at is None else at
     if start:
         text = " ".join(filter(None, rows[0][1]))[:40]
-        notes.append(f"passed over {plural(start, 'title line')}, from line {rows[0][0]}: {text}")
+        notes.append(f"passed over {counted(start, 'title line')}, from line {rows[0][0]}: {text}")
     if at is None:
         return rows[:start], [], rows[start:]
     notes.append(f"line {rows[at][0]} is the header")
     data = [row for row in timed(rows[at + 1 :]) if row[1] != header]
     if repeats := len(rows) - at - 1 - len(data):
-        notes.append(f"passed over {plural(repeats, 'repeat')} of the header")
+        notes.append(f"passed over {counted(repeats, 'repeat')} of the header")
     return rows[:start], header, data
 
 

@@ -10,9 +10,10 @@ from defusedxml.ElementTree import iterparse
 
 from mlverify.formats.wordlist.columns import Columns
 from mlverify.formats.wordlist.pacing import timed
-from mlverify.formats.wordlist.tables import REPEAT, Row, cell, plural, require_room
+from mlverify.formats.wordlist.tables import REPEAT, Row, cell, require_room
 from mlverify.model import limits
 from mlverify.model.errors import InputError, Place
+from mlverify.model.wording import counted
 
 _PIECE = 1 << 15  # characters that are parsed at a time
 _PROLOG = 100_000  # characters, within which the root must start
@@ -61,7 +62,7 @@ def dictionary(text: str, source: str) -> Columns:
     _add_headwords(fields, rows)
     table = _table(fields, rows)
     if deleted:
-        table.notes.append(f"passed over {plural(deleted, 'record')} marked as deleted")
+        table.notes.append(f"passed over {counted(deleted, 'record')} marked as deleted")
     return table
 
 

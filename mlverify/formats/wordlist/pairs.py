@@ -19,9 +19,8 @@ def read_pairs(
     """A row that does not give a clear pair counts as unread."""
     if convention.divides:
         raise InputError("the words or morphemes of two columns cannot be paired")
-    convention = replace(
-        convention, phrases=convention.phrases or "whole"
-    )  # maps apply across words
+    if convention.phrases is None:  # maps apply across words
+        convention = replace(convention, phrases="whole")
     sides = [
         read_lexicon(path, replace(convention, column=column), declared, by_row=True)
         for column in columns

@@ -11,6 +11,7 @@ from mlverify.formats.wordlist.notations import shows_tone, spread, strings
 from mlverify.formats.wordlist.pacing import timed
 from mlverify.model import limits
 from mlverify.model.errors import InputError, Place
+from mlverify.model.wording import counted
 
 Row = tuple[int, list[str]]  # the line on which it starts, and its cells
 
@@ -28,10 +29,6 @@ REPEAT = "; "  # between the values of a field that a record has several times
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _COMMENT = re.compile(r"(?:^|\s)//(?![^/\s][^/]*(?<![\s:])//).*")  # but //bàbá// is a form
 _QUOTED = re.compile(r'(?<![^\n\t;,|]) ?"[^"\t]*(?:""[^"\t]*)*"(?![^\n\t;,|])')
-
-
-def plural(count: int, noun: str) -> str:
-    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def cell(cells: list[str], column: int | None) -> str:
@@ -60,7 +57,9 @@ def text_table(lines: list[str], path: Path) -> Table:
         rows = _split(kept, r"\s{2,}")
     else:
         rows = _delimited(lines, comments, delimiter, path) or _split(kept, f"[{delimiter}]")
-    return Table(rows, [f"passed over {plural(len(comments), 'comment line')}"] if comments else [])
+    return Table(
+        rows, [f"passed over {counted(len(comments), 'comment line')}"] if comments else []
+    )
 
 
 def _is_comment(line: str) -> bool:

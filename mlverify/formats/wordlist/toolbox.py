@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from mlverify.formats.wordlist.pacing import timed
-from mlverify.formats.wordlist.tables import REPEAT, Row
+from mlverify.formats.wordlist.tables import REPEAT, Row, require_room
 from mlverify.model import limits
 from mlverify.model.errors import InputError
 
@@ -45,6 +45,7 @@ def records(lines: list[str]) -> Records:
         # A subentry is a row of its own, as the fields after it are not the headword's.
         if column == 0 or marker == SUBENTRY:
             found.rows.append((number, [""] * len(markers)))
+            require_room(len(found.rows), len(markers))
         if column is not None and found.rows:
             start, cells = found.rows[-1]
             found.lines.setdefault((start, column), number)

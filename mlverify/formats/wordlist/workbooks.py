@@ -13,9 +13,10 @@ from mlverify.formats import files
 from mlverify.formats.wordlist.notations import spread
 from mlverify.formats.wordlist.pacing import timed
 from mlverify.formats.wordlist.raised import spelt_out
-from mlverify.formats.wordlist.tables import NotText, Row, Table, may_be_form, plural
+from mlverify.formats.wordlist.tables import NotText, Row, Table, may_be_form
 from mlverify.model import limits
 from mlverify.model.errors import InputError
+from mlverify.model.wording import counted
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
@@ -53,7 +54,7 @@ def workbook_table(path: Path, wanted: str | None) -> Table:
         return Table([], [])
     notes = [f"read the sheet {toned[0]}"] if len(book.sheet_names) > 1 else []
     if hidden and not wanted:
-        notes.append(f"passed over {plural(len(hidden), 'hidden sheet')}: {', '.join(hidden)}")
+        notes.append(f"passed over {counted(len(hidden), 'hidden sheet')}: {', '.join(hidden)}")
     return Table(sheets[toned[0]], notes)
 
 

@@ -11,6 +11,7 @@ from mlverify.model.findings import Finding, MapDescription, Run
 from mlverify.model.lexicon import Lexicon
 from mlverify.model.questions import InClass
 from mlverify.model.verdict import Answer
+from mlverify.model.wording import counted
 from mlverify.report.compose.classes import classification
 from mlverify.report.compose.findings import described
 from mlverify.report.compose.lists import judged_tally, judgements, reading_summary
@@ -19,7 +20,6 @@ from mlverify.report.compose.passages import listing, passages, with_code
 from mlverify.report.compose.phrases import (
     TITLES,
     code,
-    counted,
     faint,
     joined,
     listed,

@@ -4,16 +4,8 @@ from collections.abc import Sequence
 
 from mlverify.model.ar import HEAVY, LIGHT
 from mlverify.model.findings import LEVEL, Place, Placement, Support, Unborne
-from mlverify.report.compose.phrases import (
-    code,
-    counted,
-    expected_text,
-    faint,
-    listed,
-    p_text,
-    say,
-    strong,
-)
+from mlverify.model.wording import counted
+from mlverify.report.compose.phrases import code, expected_text, faint, listed, p_text, say, strong
 from mlverify.report.document import Block, Text
 
 _PLACES: dict[Place, str] = {

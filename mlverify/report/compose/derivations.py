@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import zip_longest
 
 from mlverify.model.derivation import (
+    IN_FULL,
     Contrast,
     Derivation,
     Disagreement,
@@ -13,7 +14,8 @@ from mlverify.model.derivation import (
     WrongRows,
 )
 from mlverify.model.spelling import Spelling
-from mlverify.report.compose.phrases import counted, faint, listed, name, say, strong
+from mlverify.model.wording import counted
+from mlverify.report.compose.phrases import faint, listed, name, say, strong
 from mlverify.report.compose.tableaux import tableau
 from mlverify.report.document import Block, Figure, Fold, Table, Text
 from mlverify.report.draw.derivations import changed_text, draw_change, form_text, marked_text
@@ -23,7 +25,6 @@ UNCHANGED = "—"
 SIDE_BY_SIDE = 4  # words in one table
 HEADING = 24  # characters of a map's name above a column
 TIES = 3  # outputs of one input that are set out
-IN_FULL = 8  # so many wrong rows have their derivations shown
 
 
 def _applied(derivation: Derivation) -> list[Row]:

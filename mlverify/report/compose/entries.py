@@ -6,16 +6,8 @@ from collections.abc import Sequence
 from mlverify.model.evidence import Judgement
 from mlverify.model.lexicon import Entry
 from mlverify.model.verdict import Answer
-from mlverify.report.compose.phrases import (
-    code,
-    counted,
-    faint,
-    listed,
-    number,
-    say,
-    strong,
-    worth,
-)
+from mlverify.model.wording import counted
+from mlverify.report.compose.phrases import code, faint, listed, number, say, strong, worth
 from mlverify.report.compose.words import judged_text, judgement, reasons
 from mlverify.report.document import (
     Block,

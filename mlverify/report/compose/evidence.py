@@ -22,9 +22,10 @@ from mlverify.model.family import word_at
 from mlverify.model.questions import EQUIVALENCE
 from mlverify.model.tableau import Misfit, Ranked, Unrankable
 from mlverify.model.verdict import Answer
+from mlverify.model.wording import counted
 from mlverify.report.compose import derivations, tableaux
 from mlverify.report.compose.impostors import impostor, impostor_family
-from mlverify.report.compose.phrases import UNNAMED, code, counted, faint, listed, name, say
+from mlverify.report.compose.phrases import UNNAMED, code, faint, listed, name, say
 from mlverify.report.compose.words import (
     drawn,
     judged_text,

@@ -15,6 +15,7 @@ from mlverify.model.findings import (
 )
 from mlverify.model.lexicon import Lexicon
 from mlverify.model.tallies import Melodies, Varieties
+from mlverify.model.wording import counted
 from mlverify.report.compose.grammars import constraints, grammar
 from mlverify.report.compose.lists import reading, readings
 from mlverify.report.compose.maps import derived_words, map_description
@@ -22,7 +23,6 @@ from mlverify.report.compose.melodies import melodies
 from mlverify.report.compose.phrases import (
     code,
     constraint_text,
-    counted,
     joined,
     learner,
     listed,

@@ -7,13 +7,13 @@ from dataclasses import replace
 from mlverify.model.ar import AR
 from mlverify.model.findings import Grammar, Support
 from mlverify.model.lexicon import Lexicon
+from mlverify.model.wording import counted
 from mlverify.report.compose import chance
 from mlverify.report.compose.held_out import held_out
 from mlverify.report.compose.lists import forms, reading
 from mlverify.report.compose.phrases import (
     code,
     constraint_text,
-    counted,
     faint,
     joined,
     learner,

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from mlverify.model.findings import HeldOut, Trial
-from mlverify.report.compose.phrases import counted, faint, learner, percent, say, settings, strong
+from mlverify.model.wording import counted
+from mlverify.report.compose.phrases import faint, learner, percent, say, settings, strong
 from mlverify.report.document import LEAST, Block, Heading, Table, Text
 
 _SHUFFLED = (

@@ -7,6 +7,7 @@ from functools import cache
 from mlverify.model.evidence import Judgement
 from mlverify.model.lexicon import PHRASE_OPTIONS, Entry, Lexicon
 from mlverify.model.verdict import Answer
+from mlverify.model.wording import counted
 from mlverify.report.compose.entries import (
     DRAWN,
     EXAMPLES,
@@ -18,7 +19,6 @@ from mlverify.report.compose.entries import (
 )
 from mlverify.report.compose.phrases import (
     code,
-    counted,
     entry_text,
     faint,
     listed,

@@ -7,6 +7,7 @@ from mlverify.model.derivation import Interaction, RuleUse
 from mlverify.model.findings import Derivations, DerivedWord, MapDescription
 from mlverify.model.questions import InClass
 from mlverify.model.verdict import Answer
+from mlverify.model.wording import counted
 from mlverify.report.compose.derivations import (
     TIES,
     beside,
@@ -19,7 +20,6 @@ from mlverify.report.compose.derivations import (
 from mlverify.report.compose.entries import DRAWN, entry_table
 from mlverify.report.compose.phrases import (
     code,
-    counted,
     joined,
     listed,
     name,

@@ -6,10 +6,10 @@ from typing import TypeVar
 
 from mlverify.model.findings import LEVEL
 from mlverify.model.tallies import LENGTH, ONSET, Cell, Crosstab, Melodies, MelodyCount, Shape
+from mlverify.model.wording import counted
 from mlverify.report.compose.lists import reading
 from mlverify.report.compose.phrases import (
     code,
-    counted,
     entry_text,
     expected_text,
     faint,

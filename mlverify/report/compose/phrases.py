@@ -63,10 +63,6 @@ def notes(sentences: Iterable[str]) -> list[Block]:
     return [Facts(rows)] if len(rows) > 1 else [say(faint("Note: "), text) for _, text in rows]
 
 
-def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
-
-
 def joined(parts: Iterable[Text], between: Text = ", ") -> Text:
     return tuple(piece for part in parts for piece in (between, part))[1:]
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from mlverify.model.alphabet import Alphabet, Word
-from mlverify.model.ranking import Input
+from mlverify.model.alphabet import Alphabet
+from mlverify.model.ranking import Input, only_replaces
 from mlverify.model.tableau import Entrant, Misfit, Ranked, Tableau, Unrankable
-from mlverify.report.compose.phrases import code, counted, faint, joined, listed, say, strong
+from mlverify.model.wording import counted
+from mlverify.report.compose.phrases import code, faint, joined, listed, say, strong
 from mlverify.report.document import Block, Fold, Item, Table, Text
 from mlverify.report.draw.words import word_text
 
@@ -121,13 +122,6 @@ def misfit(found: Misfit) -> list[Block]:
         why = ", is no candidate: that melody, or one of its symbols, is not among those given."
         return [say("The target's word ", word, ", with ", given, why)]
     why = ". That is no candidate, as a ranking only replaces one TBU's symbol by another."
-    if _only_replaces(found.alphabet, found.input.symbols, found.word):
+    if only_replaces(found.alphabet, found.input.symbols, found.word):
         why = ". That is no candidate, as the constraints' alphabet lacks one of these symbols."
     return [say("The target takes ", given, " to ", word, why)]
-
-
-def _only_replaces(alphabet: Alphabet, before: Word, after: Word) -> bool:
-    return len(before) == len(after) and all(
-        old == new or (alphabet[old].is_tbu and alphabet[new].is_tbu)
-        for old, new in zip(before, after, strict=True)
-    )

@@ -5,7 +5,8 @@ from math import factorial
 from mlverify.model.findings import Language, Typology
 from mlverify.model.questions import question_name
 from mlverify.model.tableau import Tableau
-from mlverify.report.compose.phrases import code, counted, joined, listed, notes, say, sizes, strong
+from mlverify.model.wording import counted
+from mlverify.report.compose.phrases import code, joined, listed, notes, say, sizes, strong
 from mlverify.report.compose.tableaux import given_text, ranking_text, tableau
 from mlverify.report.document import Block, Facts, Fold, Item, Span, Text
 from mlverify.report.draw.words import word_text

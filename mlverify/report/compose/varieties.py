@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 
 from mlverify.model.findings import LEVEL
 from mlverify.model.tallies import Correspondence, Gap, Pairing, Varieties, Variety
+from mlverify.model.wording import counted
 from mlverify.report.compose.lists import reading
 from mlverify.report.compose.melodies import crosstab, group_text, long_table, melody_text
 from mlverify.report.compose.phrases import (
     code,
     constraint_text,
-    counted,
     entry_text,
     expected_text,
     faint,

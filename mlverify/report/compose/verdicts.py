@@ -18,13 +18,13 @@ from mlverify.model.questions import (
 )
 from mlverify.model.sizes import Sizes
 from mlverify.model.verdict import Answer
+from mlverify.model.wording import counted
 from mlverify.report.compose.entries import exceptions
 from mlverify.report.compose.evidence import evidence, gist
 from mlverify.report.compose.phrases import (
     UNNAMED,
     code,
     constraint_text,
-    counted,
     faint,
     listed,
     name,
