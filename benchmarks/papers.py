@@ -10,7 +10,7 @@ from typing import NamedTuple
 import mlverify
 from benchmarks.inputs import Bench
 from benchmarks.rows import Job, Row
-from mlverify.formats.wordlist.tables import plural
+from mlverify.model.wording import counted
 from mlverify.spec.files import PAPERS, Spec
 
 WORST = 5
@@ -102,7 +102,7 @@ def acceptance(bench: Bench) -> Iterator[Row]:
         (["weighted"], None, None),
     ):
         paths = [folder / f"{name}.mlv" for name in names]
-        size = plural(sum(len(Spec.load(path).claims()) for path in paths), "claim")
+        size = counted(sum(len(Spec.load(path).claims()) for path in paths), "claim")
         work, check = " and ".join(path.name for path in paths), partial(mlverify.check, *paths)
         yield Job(work, size, ["check", *paths], check, seconds, megabytes).timed(bench.runs)
 
@@ -112,6 +112,6 @@ def smallest(bench: Bench) -> Iterator[Row]:
     for pattern, known in SMALLEST.items():
         grammar = partial(mlverify.grammar, pattern)
         found = len(grammar().constraints)
-        job = Job(f"`{pattern}`", plural(found, "constraint"), ["grammar", pattern], grammar, 2)
+        job = Job(f"`{pattern}`", counted(found, "constraint"), ["grammar", pattern], grammar, 2)
         row = job.timed(bench.runs)
         yield row if found <= known else replace(row, fault=f"{known} are enough")

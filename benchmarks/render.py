@@ -12,6 +12,7 @@ import mlverify
 from benchmarks.inputs import Bench
 from benchmarks.rows import Row
 from benchmarks.timing import call, median_of
+from mlverify.model.errors import Place
 from mlverify.model.findings import Run
 from mlverify.report.compose import document
 from mlverify.report.outputs import FORMATS, render
@@ -34,8 +35,8 @@ def reports(bench: Bench) -> Iterator[Row]:
     """a report of 1,000 claims, in each format"""
     kinds = mlverify.check(bench.file(".mlv", (f"claim {claim}" for claim in CLAIMS)))
     claims = (
-        replace(verdict, origin=f"specs/{at // 50}.mlv:{at}")
-        for at, verdict in enumerate(islice(cycle(kinds), 1000))
+        replace(result.answer, place=Place(f"specs/{at // 50}.mlv", at + 1))
+        for at, result in enumerate(islice(cycle(kinds), 1000))
     )
     run = Run("check", tuple(claims))
     for form in ("terminal", *FORMATS):

@@ -34,7 +34,11 @@ HARD = "~/.* H .{24}/"  # its automaton has 2²⁵ states
         (["contains", "FH", "<H L | s | 1-1 2-1>"], 0, {"engine": "smt"}),
         (["contains", "HLH", "<H L | s | 1-1 2-1>"], 1, {"witness": None}),
         (["equiv", "midpoint", "utp", "--engine", "automata"], 3, {"holds": None}),
-        (["equiv", HARD, "utp", "--engine", "automata", "--timeout", 0.05], 3, {"holds": None}),
+        (
+            ["closure", HARD, "--ssc", "-k", 9, "--engine", "automata", "--timeout", 0.05],
+            3,
+            {"holds": None},
+        ),
     ],
 )
 def test_questions(cli, arguments, status, expected):

@@ -122,7 +122,11 @@ def constraint_text(constraint: Constraint) -> Text:
 
 
 def tier_name(view: TierView) -> str:
-    return f"{{{', '.join(view.tier)}}} tier"
+    return f"{_set(view.tier)} tier"
+
+
+def _set(symbols: Iterable[str]) -> str:
+    return "{" + ", ".join(symbols) + "}"
 
 
 def entry_text(entry: Entry) -> Text:
@@ -139,7 +143,7 @@ def sizes(found: Sizes | None) -> str:
     if found.front is not None:
         parts.append(" or ".join(f"k {sign} {k}, j {sign} {j}" for k, j in found.front))
     if found.tier is not None:
-        parts.append(f"tier {{{', '.join(found.tier)}}}")
+        parts.append(f"tier {_set(found.tier)}")
     return ", ".join(parts)
 
 
@@ -148,7 +152,7 @@ def settings(chosen: LearnerSettings) -> str:
     parts = []
     for setting, value in chosen.items():
         if isinstance(value, list):
-            parts.append(f"{setting} {{{', '.join(value)}}}")
+            parts.append(f"{setting} {_set(value)}")
         elif value is True:
             parts.append(setting)
         else:
