@@ -46,7 +46,7 @@ class Shown:
     def json(self) -> dict[str, Any]:
         """What the command prints with --json."""
 
-        return {"format": json.FORMAT} | json.results(self.run.findings, self.run.notes)
+        return json.plain(json.results(self.run.findings, self.run.notes))
 
     def report(self, path: str | PathLike[str]) -> None:
         """Write a report; its extension chooses the format."""

@@ -3,7 +3,8 @@
 import json
 from collections.abc import Iterable
 from dataclasses import asdict
-from typing import Any, assert_never
+from functools import partial
+from typing import Any, assert_never, cast
 
 from mlverify.formats import json_lists, json_maps, json_rankings
 from mlverify.model.alphabet import Alphabet
@@ -44,11 +45,21 @@ from mlverify.model.views import TierView
 
 FORMAT = 1
 Data = dict[str, Any]
+_ABSENT: tuple[object, ...] = (None, (), [], "")
 
 
 def dumps(data: Data) -> str:
-    """In ASCII, so that no console or pipe can spoil it."""
-    return json.dumps({"format": FORMAT} | data)
+    """In ASCII, so that no console or pipe can spoil it.
+
+    There may be a verdict for each entry of a dictionary, so each becomes data only as it is
+    written, and a witness that many share is converted once.
+    """
+    return json.dumps({"format": FORMAT} | data, default=partial(_verdict, witnesses={}))
+
+
+def plain(data: Data) -> Data:
+    """With nothing but dictionaries, lists, strings and numbers."""
+    return cast(Data, json.loads(dumps(data)))
 
 
 def failure(error: BaseException) -> Data:
@@ -60,9 +71,12 @@ def failure(error: BaseException) -> Data:
 
 
 def results(findings: Iterable[Finding], notes: Iterable[str] = ()) -> Data:
+    """For `dumps` or `plain`."""
     data: Data = {"results": []}
     for finding in findings:
-        if isinstance(finding, Lexicon):
+        if isinstance(finding, Answer):
+            data["results"].append(finding)
+        elif isinstance(finding, Lexicon):
             data["results"] += map(json_lists.entry, finding.entries)
             data |= json_lists.reading(finding)
         elif isinstance(finding, Melodies):
@@ -82,13 +96,11 @@ def results(findings: Iterable[Finding], notes: Iterable[str] = ()) -> Data:
 
 
 def _present(**values: Any) -> Data:
-    return {key: value for key, value in values.items() if value not in (None, [], (), "")}
+    return {key: value for key, value in values.items() if value not in _ABSENT}
 
 
-def _finding(finding: Answer | Grammar | Description | MapDescription | Sample) -> Data:
+def _finding(finding: Grammar | Description | MapDescription | Sample) -> Data:
     match finding:
-        case Answer():
-            return _verdict(finding)
         case Description():
             data = _description(finding) | _constraints(finding.constraints)
         case MapDescription():
@@ -127,7 +139,7 @@ def _map_description(found: MapDescription) -> Data:
         "never_apply": [use.rule for use in found.uses if use.example is None],
         "interactions": list(map(json_maps.interaction, found.interactions)),
         "idempotent": found.idempotent.holds if found.idempotent.exact else None,
-        "checks": [_verdict(each) for each in (found.idempotent, found.stable) if each is not None],
+        "checks": [each for each in (found.idempotent, found.stable) if each is not None],
     }
 
 
@@ -142,7 +154,7 @@ def _derived(word: DerivedWord) -> Data:
 def _taught(found: Grammar | Sample) -> Data:
     """The learner, its data, and what was checked."""
     data: Data = {"class": found.kind, "parameters": found.parameters}
-    data["checks"] = list(map(_verdict, found.checks))
+    data["checks"] = found.checks
     if found.lexicon:
         data["data"] = json_lists.reading(found.lexicon)
     return data
@@ -176,9 +188,12 @@ def _constraints(supports: tuple[Support, ...]) -> Data:
     }
 
 
-def _verdict(verdict: Answer) -> Data:
-    witness = verdict.witness and _witness(verdict.witness)
-    clauses = _present(clauses=list(map(_verdict, verdict.clauses)))
+def _verdict(verdict: Answer, witnesses: dict[int, Data | None]) -> Data:
+    evidence = verdict.witness
+    if id(evidence) not in witnesses:
+        witnesses[id(evidence)] = None if evidence is None else _witness(evidence)
+    witness = witnesses[id(evidence)]
+    clauses = {"clauses": verdict.clauses} if verdict.clauses else {}
     data: Data = {
         "subject": verdict.subject,
         "question": question_name(verdict.question),
@@ -194,23 +209,15 @@ def _verdict(verdict: Answer) -> Data:
         data |= {side: witness and witness.get(side) for side in ("left_only", "right_only")}
     if isinstance(verdict.question, Rankable):
         data["ranking"] = witness and witness.get("ranking")
-    if verdict.entry:
-        data |= json_lists.entry(verdict.entry)
+    if entry := verdict.entry:
+        data |= json_lists.entry(entry)
     if verdict.needs is not None:
         data["needs"] = list(map(str, verdict.needs))
-    return (
-        data
-        | clauses
-        | _present(
-            reason=verdict.reason,
-            asked=verdict.asked and verdict.asked.plain(),
-            confirmed_up_to=verdict.confirmed_up_to,
-            label=verdict.label,
-            origin=verdict.origin,
-            exceptions=list(map(_verdict, verdict.exceptions)),
-            notes=list(verdict.notes),
-        )
-    )
+    data |= clauses
+    for name in ("reason", "asked", "confirmed_up_to", "label", "origin", "exceptions", "notes"):
+        if (value := getattr(verdict, name)) not in _ABSENT:
+            data[name] = value.plain() if name == "asked" else value
+    return data
 
 
 def _witness(evidence: Evidence) -> Data | None:

@@ -58,7 +58,10 @@ class Verdict:
         return replace(self, engines=tuple(dict.fromkeys((*self.engines, *engines))))
 
     def answering(self, question: Question, subject: str = "") -> "Answer":
-        return Answer(**vars(self), question=question, subject=subject)
+        # A dictionary gets an answer for each entry, and `__init__` would take most of the time.
+        answer = object.__new__(Answer)
+        vars(answer).update(vars(self), question=question, subject=subject)
+        return answer
 
     def __bool__(self) -> bool:
         if self.holds is None:

@@ -123,7 +123,7 @@ def _delimited(lines: list[str], comments: set[int], delimiter: str, path: Path)
         for cells in reader:
             if reader.line_num > start and delimiter == "\t" and _swallows_rows(cells):
                 return []
-            if any(cells := [text.strip() for text in cells]):
+            if any(cells := list(map(str.strip, cells))):
                 rows.append((start, cells))
             start = reader.line_num + 1
     except csv.Error as error:

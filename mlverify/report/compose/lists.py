@@ -1,8 +1,9 @@
 """Word lists: how one was read, and what a pattern says of many words."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cache
+from itertools import chain
 
 from mlverify.model.evidence import Judgement
 from mlverify.model.lexicon import PHRASE_OPTIONS, Entry, Lexicon
@@ -37,6 +38,7 @@ from mlverify.report.document import (
     Heading,
     Paragraph,
     Span,
+    Status,
     Table,
     Text,
 )
@@ -117,12 +119,20 @@ def forms(entries: Sequence[Entry], lexicon: Lexicon | None, most: int = EXAMPLE
 
 def _is_listed(verdict: Answer) -> bool:
     """A spelt form that was typed has an entry too, but no line."""
-    return verdict.entry is not None and verdict.entry.line > 0
+    entry = verdict.entry
+    return entry is not None and entry.line > 0
 
 
 def judgements(verdicts: Sequence[Answer]) -> list[Block]:
-    typed = [verdict for verdict in verdicts if not _is_listed(verdict)]
-    listed_in = [verdict for verdict in verdicts if _is_listed(verdict)]
+    typed: list[Answer] = []
+    in_list: defaultdict[Status, list[Answer]] = defaultdict(list)
+    told: dict[tuple[str, ...], None] = {}
+    for verdict in verdicts:
+        if _is_listed(verdict):
+            in_list[status(verdict)].append(verdict)
+            told[verdict.notes] = None
+        else:
+            typed.append(verdict)
     blocks: list[Block] = []
     if len(typed) <= DRAWN:
         blocks += map(answer, typed)
@@ -134,18 +144,20 @@ def judgements(verdicts: Sequence[Answer]) -> list[Block]:
             header = "form", *header
             rows = [(verdict.subject, *row) for verdict, row in zip(typed, rows, strict=True)]
         blocks.append(Table(header, rows))
-    if unanswered := [(v.entry, v.reason or "") for v in listed_in if v.entry and v.holds is None]:
+    if unanswered := [(v.entry, v.reason or "") for v in in_list["open"] if v.entry]:
         table = entry_table([e for e, _ in unanswered], ("why",), [(why,) for _, why in unanswered])
         blocks += [Heading("Entries with no answer"), table]
-    for title, state in ("Accepted within a bound only", "bounded"), ("Rejected entries", "fails"):
-        if found := [verdict for verdict in listed_in if status(verdict) == state]:
+    for title, found in (
+        ("Accepted within a bound only", in_list["bounded"]),
+        ("Rejected entries", in_list["fails"]),
+    ):
+        if found:
             blocks += [Heading(title), *judged_entries(found), *offenders(found)]
             blocks += drawn_entries(found)
-    accepted = [verdict for verdict in listed_in if status(verdict) == "holds"]
+    accepted = in_list["holds"]
     if any(isinstance(v.witness, Judgement) and v.witness.score is not None for v in accepted):
         blocks.append(Fold("Scores of the accepted entries", judged_entries(accepted)))
-    told = dict.fromkeys(note for verdict in listed_in for note in verdict.notes)
-    return blocks + notes(told)
+    return blocks + notes(dict.fromkeys(chain.from_iterable(told)))
 
 
 def _badge(verdict: Answer) -> Span:
