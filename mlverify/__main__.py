@@ -4,7 +4,7 @@ import os
 
 def run() -> None:
     try:
-        gc.set_threshold(100_000)  # imports and engines make many small objects, and few cycles
+        gc.set_threshold(300_000, 30)  # imports and engines make many small objects, and few cycles
         from mlverify.cli.process import run_and_exit
 
         run_and_exit()

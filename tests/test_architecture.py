@@ -98,6 +98,7 @@ HEAVY = (
     "scipy",
     "mlverify.smt",  # z3
     "mlverify.verify.counted",  # z3
+    "mlverify.automata.kernel.bulk",  # numpy
     "mlverify.learners.maxent",  # numpy
     "mlverify.formats.wordlist.cldf",  # csvw
     "mlverify.formats.wordlist.lift",  # defusedxml

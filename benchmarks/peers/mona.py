@@ -106,6 +106,7 @@ def in_mona(formula: Formula) -> str:
         "less": "{0} < {1}",
         "equal": "{0} = {1}",
         "succ": "{1} = {0} + 1",
+        "first": "{0} = 0",
         "last": "{0} = max $",
     }[formula.op]
     return f"({template.format(*(variable.name for variable in formula.variables), *parts)})"

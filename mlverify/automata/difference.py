@@ -1,12 +1,14 @@
 """The simplest word that one pattern has and another lacks.
 
 Small DFAs are the quickest way to it. But the DFA of a regular expression, a sentence or a file's
-NFA can be exponentially larger than its text, and then it is better to search their NFAs.
+NFA can be exponentially larger than its text. Then their NFAs are searched, and if that is no
+short cut, their DFAs are built in bulk.
 """
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from contextlib import suppress
-from functools import cache, partial
+from functools import cache, cached_property, partial
+from typing import TYPE_CHECKING
 
 from mlverify.automata.compile import as_written, to_dfa
 from mlverify.automata.kernel.combinations import AllOf, Combination, Without, any_of, simplest_in
@@ -16,7 +18,7 @@ from mlverify.automata.placing import Placer
 from mlverify.model import limits
 from mlverify.model.alphabet import END, START, Alphabet, Symbol, Word
 from mlverify.model.errors import PastLimit
-from mlverify.model.logic import atoms, mentions_tones
+from mlverify.model.logic import atoms, mentions_tones, most_free
 from mlverify.model.pattern import (
     Acceptor,
     Forbid,
@@ -32,23 +34,85 @@ from mlverify.model.pattern import (
 from mlverify.model.positions import Automaton, Positions
 from mlverify.model.regex import OneOf, Regex, nodes
 
+if TYPE_CHECKING:
+    from mlverify.automata.kernel.bulk import Bulk
+
 # The shares of the limits that the first tries get.
 SMALL_DFAS = 500
-SHORT_SEARCH = 10
+SMALL_NFAS = 25
+SHORT_SEARCH = 100
+SMALL_BULK = 2
+LONGER_SEARCH = 10
+MANY_VARIABLES = 6  # free at once, with which even a small DFA is slow to build
+
+Way = Callable[[Pattern, Pattern], Word | None]
 
 
 def only_in(inside: Pattern, outside: Pattern, alphabet: Alphabet) -> Word | None:
-    by_dfas = partial(only_in_dfas, inside, outside, alphabet)
-    if not _has_nfas(inside, outside):
-        return by_dfas()
-    with suppress(PastLimit), limits.share(SMALL_DFAS):
-        return by_dfas()
-    by_nfas = partial(Nfas(alphabet, inside, outside).only_in, inside, outside)
-    with suppress(PastLimit), limits.share(SHORT_SEARCH):
-        return by_nfas()
-    with suppress(PastLimit):
-        return by_dfas()
-    return by_nfas()
+    return Comparison(alphabet, inside, outside).only_in(inside, outside)
+
+
+class Comparison:
+    """Of two patterns, either way round. What it has built for one way serves the other."""
+
+    def __init__(self, alphabet: Alphabet, *patterns: Pattern) -> None:
+        self._alphabet, self._patterns = alphabet, patterns
+        self._quick_ways: list[Way] = [self._briefly, partial(self._in_bulk, share=SMALL_BULK)]
+        self._found: dict[tuple[Pattern, Pattern], Word | None] = {}
+        self.settles_quickly = cache(self._try_quickly)
+
+    @cached_property
+    def is_large(self) -> bool:
+        """Whether there are NFAs to search, and DFAs that are worth avoiding."""
+        if not _has_nfas(*self._patterns):
+            return False
+        parts = walk(*self._patterns, into_maps=False)
+        sentences = [part.sentence.pushed_inward for part in parts if isinstance(part, Logic)]
+        if max(map(most_free, sentences), default=0) < MANY_VARIABLES:
+            with suppress(PastLimit), limits.share(SMALL_DFAS):
+                for pattern in self._patterns:
+                    to_dfa(pattern, self._alphabet)
+                return False
+        return True
+
+    @cached_property
+    def _nfas(self) -> "Nfas":
+        return Nfas(self._alphabet, *self._patterns)
+
+    def only_in(self, inside: Pattern, outside: Pattern) -> Word | None:
+        if not self.is_large:
+            return only_in_dfas(inside, outside, self._alphabet)
+        if self.settles_quickly(inside, outside):
+            return self._found[inside, outside]
+        # Nothing tells which way will do, so they come in the order of what they can cost.
+        with suppress(PastLimit):
+            return self._by_search(inside, outside, LONGER_SEARCH)
+        with suppress(PastLimit):
+            return self._in_bulk(inside, outside)
+        with suppress(PastLimit):
+            return only_in_dfas(inside, outside, self._alphabet)
+        return self._by_search(inside, outside)
+
+    def _try_quickly(self, inside: Pattern, outside: Pattern) -> bool:
+        for at, way in enumerate(self._quick_ways):
+            with suppress(PastLimit):
+                self._found[inside, outside] = way(inside, outside)
+                self._quick_ways.insert(0, self._quick_ways.pop(at))  # for the other way round
+                return True
+        return False
+
+    def _briefly(self, inside: Pattern, outside: Pattern) -> Word | None:
+        with limits.share(SMALL_NFAS):
+            self._nfas.difference(inside, outside)
+        return self._by_search(inside, outside, SHORT_SEARCH)
+
+    def _by_search(self, inside: Pattern, outside: Pattern, share: int = 1) -> Word | None:
+        with limits.share(share):
+            return self._nfas.search(inside, outside)
+
+    def _in_bulk(self, inside: Pattern, outside: Pattern, share: int = 1) -> Word | None:
+        with limits.share(share):
+            return self._nfas.in_bulk(inside, outside)
 
 
 def only_in_dfas(inside: Pattern, outside: Pattern, alphabet: Alphabet) -> Word | None:
@@ -65,7 +129,7 @@ def _has_nfas(*patterns: Pattern) -> bool:
             case Forbid():
                 return not part.view.contiguous
             case Acceptor():
-                return any(len(targets) > 1 for row in part.arcs for targets in row.values())
+                return not part.is_deterministic
         return isinstance(part, Regular)
 
     return any(map(has_one, walk(*patterns, into_maps=False)))
@@ -87,11 +151,28 @@ class Nfas:
         letters = letters_by(alphabet, lambda s: tuple(each.get(s.name) for each in behaviours))
         self._symbols = tuple(names[0] for names in letters)
         self._placer = cache(partial(Placer, symbols=self._symbols))
-        self._combination = cache(self._new_combination)
+        self._combination = cache(lambda pattern: self._shared(self._new_combination(pattern)))
+        self._shapes: dict[Hashable, Sparse] = {}
 
-    def only_in(self, inside: Pattern, outside: Pattern) -> Word | None:
-        parts = self._combination(inside), Without(self._combination(outside))
-        return simplest_in(AllOf(parts), self._symbols)
+    def difference(self, inside: Pattern, outside: Pattern) -> Combination:
+        return AllOf((self._combination(inside), Without(self._combination(outside))))
+
+    def search(self, inside: Pattern, outside: Pattern) -> Word | None:
+        return simplest_in(self.difference(inside, outside), self._symbols)
+
+    def in_bulk(self, inside: Pattern, outside: Pattern) -> Word | None:
+        difference = self.difference(inside, outside)
+        return self._bulk.simplest_in(difference)
+
+    @cached_property
+    def _bulk(self) -> "Bulk":
+        from mlverify.automata.kernel.bulk import Bulk
+
+        return Bulk(self._symbols)
+
+    def _shared(self, part: Combination) -> Combination:
+        """One machine for all that are built alike, as no word is both in it and outside it."""
+        return self._shapes.setdefault(part.shape, part) if isinstance(part, Sparse) else part
 
     def _new_combination(self, pattern: Pattern) -> Combination:
         if pattern in self._dfas:

@@ -5,6 +5,7 @@ variable's first mark counts, so a quantifier need only insist that there is one
 """
 
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache, reduce
 from itertools import compress, count
@@ -17,8 +18,12 @@ from mlverify.automata.kernel.numbered import Numbered
 from mlverify.automata.kernel.transducer import recogniser
 from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet, Word
+from mlverify.model.errors import PastLimit
 from mlverify.model.logic import Formula, Variable, atoms, mentions_tones
 from mlverify.model.melody import Growth, growths
+from mlverify.model.pattern import Acceptor
+
+SMALL = 2_000  # states
 
 
 class Seen(NamedTuple):
@@ -104,6 +109,13 @@ def sentence_dfa(alphabet: Alphabet, sentence: Formula) -> DFA:
         lambda state, symbol: automaton.step(state, alone[symbol.name]),
         automaton.is_final,
     )
+
+
+def small_acceptor(alphabet: Alphabet, sentence: Formula) -> Acceptor | None:
+    with suppress(PastLimit), limits.share(10):
+        if len(dfa := sentence_dfa(alphabet, sentence)) <= SMALL:
+            return dfa.acceptor("a sentence")
+    return None
 
 
 def _sorts(variables: Iterable[Variable]) -> Sorts:

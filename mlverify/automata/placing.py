@@ -2,6 +2,9 @@
 
 Unlike Büchi's construction in `logic.py`, this determinises only where one quantifier is negated
 inside another, and it never lists the ways of placing variables that the formula rules out.
+
+A part with many free variables is built in a context: a machine for what the enclosing formula says
+of their order. It need be right only for the places that the context allows.
 """
 
 from functools import cache, reduce
@@ -15,6 +18,7 @@ from mlverify.model.logic import Formula, Variable, block, conj, disj, neg
 
 # How few places a relation leaves for one variable, given the other. The fewest come first.
 TIGHTNESS = {"equal": 0, "succ": 0, "less": 1}
+WIDE = 3  # free variables, from which a part is given a context
 
 
 class Placer:
@@ -25,11 +29,13 @@ class Placer:
         self._tbus = tuple(name for name in symbols if name in alphabet and alphabet[name].is_tbu)
         self._bits: dict[Variable, Marks] = {}
         self.sentence = cache(self._sentence)
-        self._machine = cache(self._new_machine)
+        self._no_context = Sparse.everything(self._tbus)
+        self._in_context = cache(self._new_machine)
+        self._joined = cache(self._new_join)
 
     def _sentence(self, sentence: Formula) -> Combination:
         if sentence.op == "exists":
-            return self._over_all_symbols(self._machine(sentence))
+            return self._over_all_symbols(self._machine(sentence, self._no_context))
         parts = tuple(map(self.sentence, sentence.parts))
         if sentence.op == "iff":
             return any_of([AllOf(parts), Without(any_of(parts))])
@@ -48,34 +54,47 @@ class Placer:
     def _marks(self, *variables: Variable) -> Marks:
         return reduce(or_, (self._bits.setdefault(v, 1 << len(self._bits)) for v in variables), 0)
 
-    def _new_machine(self, formula: Formula) -> Sparse:
+    def _machine(self, formula: Formula, context: Sparse) -> Sparse:
         """Its variables are those that are free in the formula."""
+        if len(formula.free) < WIDE:
+            return self._in_context(formula, self._no_context)
+        return self._in_context(formula, self._joined((), self._marks(*formula.free), context))
+
+    def _new_machine(self, formula: Formula, context: Sparse) -> Sparse:
         if formula.op in ("and", "exists"):
             variables, parts = block(formula)
             # Even a variable of which nothing is said needs a TBU to stand on.
             idle = [v for v in variables if not any(v in part.free for part in parts)]
             parts += [Formula("equal", (), (variable, variable)) for variable in idle]
-            return self._joined(parts, self._marks(*formula.free))
+            return self._joined(tuple(parts), self._marks(*formula.free), context)
         negated = formula.op == "not"
         body = formula.parts[0] if negated else formula
         match body.op:
             case "exists":
-                return self._machine(body).complement()
+                return self._machine(body, context).complement(self._places(body, context))
             case "and":
-                return self._either([neg(part) for part in body.parts], formula)
+                return self._either([neg(part) for part in body.parts], formula, context)
             case "iff":
                 left, right = body.parts[0], neg(body.parts[1]) if negated else body.parts[1]
-                return self._either([conj([left, right]), neg(disj([left, right]))], formula)
+                ways = [conj([left, right]), neg(disj([left, right]))]
+                return self._either(ways, formula, context)
         return self._atom(body, not negated)
 
-    def _either(self, parts: list[Formula], whole: Formula) -> Sparse:
-        anywhere = Sparse.everything(self._tbus, self._marks(*whole.free))
-        widened = [self._machine(part).join(anywhere) for part in parts]
-        return Sparse.union(widened or [anywhere.complement()])
+    def _places(self, formula: Formula, context: Sparse) -> Sparse:
+        """Every way of placing its free variables."""
+        others = self._marks(*formula.free) & ~context.variables
+        return context.join(Sparse.everything(self._tbus, others))
 
-    def _joined(self, parts: list[Formula], free: Marks) -> Sparse:
+    def _either(self, parts: list[Formula], whole: Formula, context: Sparse) -> Sparse:
+        places = self._places(whole, context)
+        widened = [self._machine(part, context).join(places) for part in parts]
+        return Sparse.union(widened or [Sparse.nothing(self._tbus, places.variables)])
+
+    def _new_join(self, parts: tuple[Formula, ...], kept: Marks, context: Sparse) -> Sparse:
         """The part that narrows most comes next, and a variable goes once no part needs it."""
-        found = Sparse.everything(self._tbus)
+        if not parts:
+            return context.join(self._no_context, kept) if context.variables & ~kept else context
+        found, order = context, tuple(filter(_is_about_order, parts))
         waiting = {part: self._marks(*part.free) for part in parts}
 
         def cost(part: Formula) -> tuple[int, int]:
@@ -84,8 +103,9 @@ class Placer:
         while waiting:
             related = [part for part, marks in waiting.items() if marks & found.variables]
             part = min(related or waiting, key=cost)
-            del waiting[part]
-            found = found.join(self._machine(part), reduce(or_, waiting.values(), free))
+            marks = waiting.pop(part)
+            known = self._joined(order, marks, context) if len(part.free) >= WIDE else context
+            found = found.join(self._machine(part, known), reduce(or_, waiting.values(), kept))
         return found
 
     def _atom(self, atom: Formula, true: bool) -> Sparse:
@@ -107,3 +127,9 @@ class Placer:
             return not at[1] and (at[0] == accepting_state(atom)) == true
 
         return Sparse.crawl(self._tbus, variables, [(WAITING, variables)], moves, final)
+
+
+def _is_about_order(formula: Formula) -> bool:
+    if formula.op == "not":
+        return formula.parts[0].op == "less"
+    return formula.op in ("less", "equal", "succ", "first", "last")

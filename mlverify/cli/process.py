@@ -15,6 +15,7 @@ def run_and_exit() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # starting more doubles numpy's import
     sys.unraisablehook = _interrupt_again
     status = main(sys.argv[1:])
     for stream in (sys.stdout, sys.stderr):

@@ -35,6 +35,7 @@ SHEET_CELLS = 10_000_000
 
 # Work past these ends with no answer.
 STATES = 500_000
+BULK_STATES = 2_000_000  # of a DFA that serves only a comparison
 CELLS = 10_000_000  # of one transition table
 TRANSDUCER_ARCS = 1_000_000
 RULE_POSITIONS = 500_000  # places in a rule's expressions, summed over the states of its scan

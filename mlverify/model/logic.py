@@ -112,6 +112,11 @@ def mentions_tones(formula: Formula) -> bool:
     return any(variable.tone for atom in atoms(formula) for variable in atom.variables)
 
 
+def most_free(formula: Formula) -> int:
+    """The most variables that are free in any one part."""
+    return max([len(formula.free), *map(most_free, formula.parts)])
+
+
 def block(formula: Formula) -> tuple[list[Variable], list[Formula]]:
     """The formula as ∃ of some variables over a conjunction of some parts."""
     uses = Counter(atom.variables[0] for atom in atoms(formula) if atom.op == "exists")

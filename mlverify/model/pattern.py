@@ -4,7 +4,7 @@ A leaf rejects the symbols that it does not know, so its complement accepts them
 has an answer for every word, whichever alphabet it meets. The empty word is outside every question.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from functools import cached_property, reduce
 from itertools import chain
@@ -97,6 +97,7 @@ class Logic:
     alphabet: Alphabet
     sentence: Formula
     source: str
+    acceptor: Callable[[], "Acceptor | None"]  # if it is small; for z3, where unrolling is costly
 
 
 @frozen_by_identity
@@ -115,6 +116,10 @@ class Acceptor:
     @property
     def from_file(self) -> bool:
         return self.association is None
+
+    @cached_property
+    def is_deterministic(self) -> bool:
+        return all(len(targets) < 2 for row in self.arcs for targets in row.values())
 
     def label(self, symbol: str) -> str:
         """The label of the arcs that a symbol takes."""

@@ -75,7 +75,7 @@ class Encoder:
             case Not():
                 return -self.member(pattern.body)
             case Logic():
-                return self._unroller.holds(pattern.sentence.pushed_inward, {})
+                return self._sentence(pattern)
             case ForbidAR() if isinstance(it, FreeAR):
                 return -c.any(self._unroller.holds(containment(f), {}) for f in pattern.factors)
         if isinstance(it, FreeAR):
@@ -107,6 +107,15 @@ class Encoder:
                 final = pattern.finals.__contains__
                 return runs(it, it.symbols.cells, pattern.start, pattern.step, final)
         assert_never(pattern)
+
+    def _sentence(self, pattern: Logic) -> Lit:
+        """Unrolling comes first, as it owes nothing to the automata that it is held against."""
+        sentence = pattern.sentence.pushed_inward
+        on_a_word = isinstance(self._structure, String)
+        costly = on_a_word and self._unroller.holds_if_cheap(sentence) is None
+        if costly and (acceptor := pattern.acceptor()):
+            return self.member(acceptor)
+        return self._unroller.holds(sentence, {})
 
 
 def output_of(map: Map, word: String) -> Output:

@@ -6,19 +6,24 @@ disjunction serves all their values: ∀x∀y costs N gates, not N².
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from itertools import pairwise
+from math import inf
 from typing import assert_never
 
 from mlverify.model import limits, logic
-from mlverify.model.errors import PastLimit
 from mlverify.model.logic import Assignment, Formula, Variable
 from mlverify.smt.ars import FreeAR
 from mlverify.smt.circuit import FALSE, TRUE, Lit
-from mlverify.smt.progression import Progression, width
 from mlverify.smt.strings import String, Tape
 
-WIDE = 3  # variables at once, from which a sentence is better read a position at a time
+CHEAP = 12_000  # steps, beside so many for each position:
+CHEAP_EACH = 200
+
+
+class _Costly(Exception):
+    pass
 
 
 class Unroller:
@@ -27,16 +32,39 @@ class Unroller:
         self._c = structure.circuit
         self._known: dict[tuple[Formula, tuple[int, ...]], Lit] = {}
         self._chains: dict[tuple[Variable, Formula, tuple[int, ...], int], list[Lit]] = {}
-        self._residue = cache(_with_order_known)
-        self._cases = cache(_cases)
+        self._steps, self._most_steps = 0, inf
+        self._shared = cache(self._with_shared_parts)
+        self._residue = cache(lambda *given: self._shared(_with_order_known(*given)))
+        self._cases = cache(lambda *given: list(map(self._shared, _cases(*given) or ())))
+
+    def _with_shared_parts(self, formula: Formula) -> Formula:
+        """Equal formulas become one object, so that no look-up compares them part by part."""
+        return replace(formula, parts=tuple(map(self._shared, formula.parts)))
 
     def _tape(self, variable: Variable) -> Tape:
         return self._structure.tones if variable.tone else self._structure.tbus
 
+    def holds_if_cheap(self, sentence: Formula) -> Lit | None:
+        """None where v variables at once would cost something like Nᵛ gates."""
+        self._most_steps = self._steps + CHEAP + CHEAP_EACH * len(self._structure.tbus)
+        try:
+            return self.holds(sentence, {})
+        except _Costly:
+            return None
+        finally:
+            self._most_steps = inf
+
+    def _step(self) -> None:
+        self._steps += 1
+        if not self._steps % 64:
+            limits.within(self._steps, self._c.most_gates, "steps in unrolling a sentence")
+            if self._steps > self._most_steps:
+                raise _Costly
+
     def holds(self, formula: Formula, values: Assignment) -> Lit:
         key = formula, tuple([values[variable] for variable in formula.free])
         if key not in self._known:
-            limits.within(len(self._known), self._c.most_gates, "instances of subformulas")
+            self._step()
             self._known[key] = self._unroll(formula, values)
         return self._known[key]
 
@@ -55,7 +83,7 @@ class Unroller:
             case "iff":
                 return c.iff(*(self.holds(part, values) for part in formula.parts))
             case "exists":
-                return self._progressed(formula) or c.any(self._regions(formula, values))
+                return c.any(self._regions(formula, values))
         variable = formula.variables[0]
         tape, x, y = self._tape(variable), values[variable], values[formula.variables[-1]]
         match formula.op:
@@ -80,19 +108,6 @@ class Unroller:
                 return self._structure.assoc(x, y)
         assert_never(formula.op)
 
-    def _progressed(self, formula: Formula) -> Lit | None:
-        """For a sentence about one tier of a word, if it has many variables at once."""
-        if formula.free or isinstance(self._structure, FreeAR) or width(formula, {}) < WIDE:
-            return None
-        if len({v.tone for atom in logic.atoms(formula) for v in atom.variables}) > 1:
-            return None
-        try:
-            progression = Progression(formula, self._c.most_gates // 10)
-        except PastLimit:
-            return None
-        tape = self._tape(formula.variables[0])
-        return progression.holds(tape, len(self._structure.tbus) / len(tape))
-
     def _regions(self, formula: Formula, values: Assignment) -> Iterator[Lit]:
         variable = formula.variables[0]
         size = len(self._tape(variable))
@@ -108,6 +123,7 @@ class Unroller:
     ) -> Lit:
         """Whether the body holds at some position from `start` up to `end`."""
         c, tape = self._c, self._tape(variable)
+        self._step()
         if body == logic.FALSE or start >= end:
             return FALSE
         if end - start == 1:

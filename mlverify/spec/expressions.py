@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable, Collection
 from dataclasses import fields, replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
+from mlverify.automata.logic import small_acceptor
 from mlverify.formats.convention import Convention
 from mlverify.learners.settings import Learning, learner_name
 from mlverify.model import limits
@@ -277,7 +278,8 @@ class ExpressionParser:
                 cursor.expect("(")
                 sentence = SentenceParser(cursor, alphabet).formula()
                 cursor.expect(")")
-                return Logic(alphabet, sentence, cursor.since(start))
+                acceptor = partial(small_acceptor, alphabet, sentence)
+                return Logic(alphabet, sentence, cursor.since(start), acceptor)
             case "words":
                 path, settings = self._file([field.name for field in fields(Convention)])
                 return sources.word_list(path, Convention(**settings), self._scope.declared)

@@ -49,6 +49,7 @@ def compare(left: Pattern, right: Pattern, both_ways: bool, options: Options) ->
     """Whether every word of `left` is in `right` and, if `both_ways`, the reverse too."""
     alphabet = joint_alphabet(left, right)
     pairs = _pairs(left, right, both_ways)
+    comparison = difference.Comparison(alphabet, left, right)
 
     def smt(bound: int, glance: bool) -> Verdict:
         from mlverify.smt.compare import words_only_in
@@ -64,7 +65,7 @@ def compare(left: Pattern, right: Pattern, both_ways: bool, options: Options) ->
         return _verdict(pairs, alphabet, words, "smt", bounded(bound))
 
     def automata() -> Verdict:
-        words = [difference.only_in(inside, outside, alphabet) for inside, outside in pairs]
+        words = [comparison.only_in(*pair) for pair in pairs]
         return _verdict(pairs, alphabet, words, "automata", Verdict(True, ("automata",)))
 
     def decided() -> Verdict:
@@ -79,7 +80,13 @@ def compare(left: Pattern, right: Pattern, both_ways: bool, options: Options) ->
                 verdict = smt(duelled.fails_at, False)
                 require(verdict.holds is False, "z3 finds the counterexample too")
                 return verdict.helped_by("automata")
-        return by_engines(options, (left, right), 0, smt, automata)
+        return by_engines(options, (left, right), 0, smt, automata, not quick())
+
+    def quick() -> bool:
+        """Of large patterns, z3 is asked only if the automata are in for a long wait."""
+        if options.engine or options.z3_alone(left, right) or not comparison.is_large:
+            return False
+        return all(comparison.settles_quickly(*pair) for pair in pairs)
 
     def question() -> Verdict:
         verdict = decided()

@@ -35,7 +35,8 @@ def agree(left, right):
     alphabet = joint_alphabet(left, right)
     nfas, found = Nfas(alphabet, left, right), []
     for inside, outside in ((left, right), (right, left)):
-        found.append(nfas.only_in(inside, outside))
+        found.append(nfas.search(inside, outside))
+        assert found[-1] == nfas.in_bulk(inside, outside)
         assert found[-1] == only_in_dfas(inside, outside, alphabet)
     return found
 

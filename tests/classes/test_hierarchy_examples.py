@@ -5,7 +5,7 @@ import csv
 import pytest
 
 from mlverify.classes.registry import CLASSES, class_name
-from mlverify.formats.att.reading import read_att
+from mlverify.formats.att.reading import read_machine
 from mlverify.model.errors import InputError, NoAnswer
 from mlverify.model.family import spell_family
 from mlverify.model.limits import time_limit
@@ -88,7 +88,7 @@ def test_a_cycle_that_only_a_long_word_goes_round():
 def test_the_empty_word_of_an_att_file_is_outside_the_question(tmp_path):
     file = tmp_path / "plus.att"
     file.write_text("0 1 H\n1 1 H\n1\n")
-    plus = Hierarchy(read_att(file))
+    plus = Hierarchy(read_machine(file))
     assert plus.place("strictly-local").sizes.plain() == {"k": 1}
     assert plus.place("strictly-piecewise").holds
 
@@ -128,6 +128,6 @@ def test_mlregtest_labels(shared):
     assert rows
     for row in rows:
         file = row.pop("file")
-        pattern = Hierarchy(read_att(shared / "mlregtest" / file))
+        pattern = Hierarchy(read_machine(shared / "mlregtest" / file))
         for name, label in row.items():
             assert not label or pattern.place(name).holds == (label == "1"), (file, name)

@@ -9,13 +9,14 @@ from class_oracles import machine, words
 
 import mlverify
 from mlverify.automata.compile import to_dfa
-from mlverify.formats.att.reading import Dialect, read_att
+from mlverify.formats.att.reading import Dialect, read_machine
 from mlverify.formats.att.writing import write_att
 from mlverify.formats.dot import write_dot
 from mlverify.model.alphabet import DEFAULT, Alphabet
 from mlverify.model.errors import InputError
 from mlverify.model.membership import accepts
 from mlverify.model.pattern import named
+from mlverify.model.rules import Transduction
 
 PLATEAU = machine("HL", [[1, 0], [1, 2], [3, 2], [3, 3]], [True, True, True, False])
 
@@ -26,7 +27,7 @@ def read(tmp_path):
         (tmp_path / "a.att").write_bytes(text.encode())
         if table:
             (tmp_path / "a.syms").write_text(table)
-        return read_att(tmp_path / "a.att", alphabet, Dialect(**given))
+        return read_machine(tmp_path / "a.att", alphabet, Dialect(**given))
 
     return read
 
@@ -89,8 +90,6 @@ def test_identity_is_every_other_symbol(read):
 @pytest.mark.parametrize(
     ("text", "table", "cause"),
     [
-        ("0 1 H H\n1 2 H L\n2", None, r"a.att:2: this is a transducer.*H as L"),
-        ("0 1 H @0@\n1", None, "transducer"),
         ("0 1 @_UNKNOWN_SYMBOL_@ @_UNKNOWN_SYMBOL_@\n1", None, "no function"),
         ("0 1 H 1\n1", None, "either this is a transducer.*or 1 is a weight"),
         ("0 1 0\n1 2 1\n2", None, "label 0 is the empty string to OpenFst"),
@@ -103,8 +102,6 @@ def test_identity_is_every_other_symbol(read):
         ("0 1 @P.X.Y@\n1", None, "flag diacritic"),
         ("0 1 H H 0 0\n1", None, "three to five columns"),
         ("\n", None, "empty"),
-        ("0\t1\tH\t\t0.0\n1\t0.0", None, "transducer.*H as ε"),
-        ("0\t1\t\tH\t0.0\n1\t0.0", None, "transducer.*ε as H"),
         ("0\t1\tH\tH\n1\t2\t\t\n", None, "empty label, or a final state"),
         ("1 1 L\n0 1 H\n1", None, r"start=1\) or att\(…, start=0"),
         ("1 0 L L 0.5\n0 1 H H 0.5\n1 0.5", None, "start=1"),
@@ -115,6 +112,14 @@ def test_identity_is_every_other_symbol(read):
 def test_refusals_name_their_cause(read, text, table, cause):
     with pytest.raises(InputError, match=cause):
         read(text, table=table)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["0 1 H H\n1 2 H L\n2", "0 1 H @0@\n1", "0\t1\tH\t\t0.0\n1\t0.0", "0\t1\t\tH\t0.0\n1\t0.0"],
+)
+def test_an_arc_that_rewrites_makes_a_transducer(read, text):
+    assert isinstance(read(text), Transduction)
 
 
 def test_settings_decide_what_is_unclear(read):
@@ -149,7 +154,7 @@ def written(tmp_path):
 @pytest.mark.parametrize("source", ["read att out.att", "regex ~[?* H L+ H ?*];"])
 def test_through_foma(written, source):
     run(written, "foma", "-q", "-e", source, "-e", "write att back.att", "-s")
-    assert to_dfa(read_att(written / "back.att")) == PLATEAU.with_empty_word(False)
+    assert to_dfa(read_machine(written / "back.att")) == PLATEAU.with_empty_word(False)
 
 
 def test_through_hfst(written, read):

@@ -4,7 +4,8 @@ import pytest
 
 import mlverify
 from mlverify import InternalError, NoAnswer
-from mlverify.automata import closure, difference, impostors
+from mlverify.automata import closure, impostors
+from mlverify.automata.difference import Comparison
 from mlverify.model.evidence import Splice
 from mlverify.smt import compare, embedding
 
@@ -70,12 +71,12 @@ def test_witnesses_are_repeatable():
         (compare, "words_only_in", [("H",)], lambda: mlverify.subset("utp", "chuave", bound=4)),
         (compare, "words_only_in", [None], lambda: mlverify.subset("utp", "chuave")),
         (
-            difference,
+            Comparison,
             "only_in",
             ("H",),
             lambda: mlverify.subset("utp", "chuave", engine="automata"),
         ),
-        (difference, "only_in", None, lambda: mlverify.subset("utp", "chuave", engine="both")),
+        (Comparison, "only_in", None, lambda: mlverify.subset("utp", "chuave", engine="both")),
         (embedding, "leftmost_embedding", None, lambda: mlverify.contains("HL", "<H | σ | 1-1>")),
         (
             closure,

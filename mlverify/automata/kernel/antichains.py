@@ -18,6 +18,7 @@ from mlverify.model import limits
 from mlverify.model.alphabet import Word
 
 RIVALS = 24  # sets that a new one is held against; with no end to them, time would be quadratic
+ARC = 2  # steps of the search, for each arc that it follows
 WORTH_IT = 1  # steps of the search, for each pair of states, before a simulation is computed
 
 Guess = tuple[int, ...]  # a state of each wanted machine
@@ -89,6 +90,8 @@ class _Search:
             if not followers and work > WORTH_IT * sum(map(len, wanted)) * len(unwanted):
                 pairs = zip(wanted, finals, strict=False)
                 followers = [_followers(each, own, unwanted, finals[-1]) for each, own in pairs]
+            work += ARC * len(layer) * len(self._targets) * len(self._machines)
+            limits.within(work, limits.CELLS, "automaton transitions")
             reached = self._following(layer, len(seen))
             layer = {}
             for point in sorted(reached, key=lambda point: len(point[1])):

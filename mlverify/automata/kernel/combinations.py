@@ -50,7 +50,7 @@ class Case(NamedTuple):
 def simplest_in(combination: Combination, symbols: Word) -> Word | None:
     """The empty word aside."""
     everything = Sparse.everything(symbols)
-    nothing, union = everything.complement(), cache(Sparse.union)
+    nothing, union = Sparse.nothing(symbols), cache(Sparse.union)
     best: Word | None = None
     for wanted, unwanted in _Splitter(everything).cases(combination, True):
         longest = len(best) if best else inf
@@ -64,8 +64,9 @@ def _simplest(wanted: Sequence[Sparse], unwanted: Sparse, longest: float) -> Wor
     if len(wanted) > 1:
         with suppress(PastLimit), limits.share(QUICK):
             return simplest_word(wanted, unwanted, longest)
+        share = limits.current_share() * (len(wanted) + FEW)  # all the tries cost as much as one
         for few in _likely_to_suffice(wanted, unwanted):
-            with suppress(PastLimit), limits.modest():
+            with suppress(PastLimit), limits.share(share):
                 if simplest_word(few, unwanted, longest) is None:
                     return None
     return simplest_word(wanted, unwanted, longest)
@@ -114,10 +115,10 @@ class _Splitter:
 
     def _machine(self, combination: Combination, inside: bool) -> Sparse:
         if isinstance(combination, Sparse):
-            return combination if inside else combination.complement()
+            return combination if inside else combination.complement(self._everything)
         if isinstance(combination, Without):
             return self._built(combination.body, not inside)
         parts = [self._built(part, inside) for part in combination.parts]
         if inside:
             return reduce(Sparse.join, parts, self._everything)
-        return Sparse.union(parts or [self._everything.complement()])
+        return Sparse.union(parts or [Sparse.nothing(self._everything.symbols)])

@@ -6,7 +6,7 @@ of the automaton's variables just once. The automaton of a pattern has none.
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property, partial
 from itertools import count, product
 
 from mlverify.automata.kernel.table import State, explore, minimise
@@ -67,10 +67,23 @@ class Sparse:
     def everything(symbols: Word, variables: Marks = 0) -> "Sparse":
         """Every word, with the variables anywhere in it."""
 
+        limits.within(
+            len(symbols) * 3 ** variables.bit_count(), limits.CELLS, "automaton transitions"
+        )
+
         def moves(waiting: Marks) -> list[tuple[str, Marks, Marks]]:
             return [(s, marks, waiting & ~marks) for s in symbols for marks in some_of(waiting)]
 
         return Sparse.crawl(symbols, variables, [variables], moves, lambda waiting: not waiting)
+
+    @staticmethod
+    def nothing(symbols: Word, variables: Marks = 0) -> "Sparse":
+        return Sparse(symbols, variables, [], frozenset(), frozenset())
+
+    @property
+    def shape(self) -> Hashable:
+        """Machines that were built alike have the same."""
+        return tuple(map(tuple, self._arcs)), self.starts, self.finals
 
     def __len__(self) -> int:
         return len(self._arcs)
@@ -180,32 +193,35 @@ class Sparse:
             lambda at: at[1] in at[0].finals,
         )
 
-    def complement(self) -> "Sparse":
-        """Determinised from whichever end makes it smaller."""
-        return limits.race(self._complement, lambda: self.mirrored._complement().mirrored)
+    def complement(self, within: "Sparse") -> "Sparse":
+        """The other words of a machine with the same variables, from the easier end."""
+        return limits.race(
+            lambda: self._complement(within),
+            lambda: self.mirrored._complement(within.mirrored).mirrored,
+        )
 
-    def _complement(self) -> "Sparse":
-        size = len(self.symbols) << self.variables.bit_count()
-        limits.within(size, limits.STATES, "letters for free variables")
-        letters = [(s, marks) for s in self.symbols for marks in some_of(self.variables)]
-        Subset = tuple[States, Marks] | None  # with the marks to come; None once one came twice
+    def _complement(self, within: "Sparse") -> "Sparse":
+        letters = sorted({(symbol, marks) for row in within._arcs for symbol, marks, _ in row})
+        Subsets = tuple[States, States]  # of this machine and of the other
+        nothing: States = frozenset()
 
-        def successors(at: Subset) -> list[Subset]:
-            if at is None:
-                return [None] * len(letters)
+        def images(machine: Sparse, states: States) -> list[States]:
             reached = defaultdict[tuple[str, Marks], list[int]](list)
-            for state in at[0]:
-                for symbol, marks, target in self._arcs[state]:
+            for state in states:
+                for symbol, marks, target in machine._arcs[state]:
                     reached[symbol, marks].append(target)
-            return [
-                None if marks & ~at[1] else (frozenset(reached[symbol, marks]), at[1] & ~marks)
-                for symbol, marks in letters
-            ]
+            return [frozenset(reached.get(letter, ())) for letter in letters]
 
-        def rejects(at: Subset) -> bool:
-            return at is not None and not at[1] and self.finals.isdisjoint(at[0])
+        allowed = cache(partial(images, within))
 
-        start: Subset = self.starts, self.variables
+        def successors(at: Subsets) -> list[Subsets]:
+            pairs = zip(images(self, at[0]), allowed(at[1]), strict=True)
+            return [pair if pair[1] else (nothing, nothing) for pair in pairs]
+
+        def rejects(at: Subsets) -> bool:
+            return self.finals.isdisjoint(at[0]) and not within.finals.isdisjoint(at[1])
+
+        start = self.starts, within.starts
         rows, final = minimise(explore(start, successors, rejects))
         return Sparse.crawl(
             self.symbols,

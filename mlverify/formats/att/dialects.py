@@ -30,13 +30,15 @@ def from_xerox_tools(lines: Lines) -> bool:
 
 
 def start_state(lines: Lines, given: str | None) -> str:
-    states = {*lines.finals, *(state for arc in lines.arcs for state in arc[:2])}
     first = str(int(lines.rows[0][0]))
+    if given is None and first == "0":
+        return first
+    states = {*lines.finals, *(state for arc in lines.arcs for state in arc[:2])}
     if given is not None:
         if given not in states:
             raise InputError(f"there is no state {given} to start in")
         return given
-    if first == "0" or "0" not in states:
+    if "0" not in states:
         return first
 
     # A tool seldom writes a state that its start cannot reach.
@@ -58,8 +60,8 @@ def start_state(lines: Lines, given: str | None) -> str:
 
 def _reached(lines: Lines, start: str) -> set[str]:
     targets: dict[str, set[str]] = {}
-    for arc in lines.arcs:
-        targets.setdefault(arc.source, set()).add(arc.target)
+    for source, target, _ in lines.arcs:
+        targets.setdefault(source, set()).add(target)
     found, pending = {start}, [start]
     while pending:
         new = targets.get(pending.pop(), set()) - found

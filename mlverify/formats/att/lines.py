@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,23 +17,37 @@ _WEIGHT = re.compile(r"[-+]?((\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?|inf(inity)?)", re
 Row = list[str]
 
 
-class Arc(NamedTuple):
-    source: str
-    target: str
-    label: str
-    output: str
+class Label(NamedTuple):
+    """All that an arc says beside its states."""
+
+    read: str
+    written: str
     possible: bool  # an arc of infinite weight leads nowhere, yet its symbol is in the alphabet
+    rewrites: bool
+
+
+Arc = tuple[str, str, Label]  # from a state, to a state
 
 
 class Lines(NamedTuple):
     rows: list[Row]  # as they stand in the file, which shows what wrote it
     arcs: list[Arc]
+    kinds: dict[tuple[str, ...], Label]  # by their columns; a large file has few
     finals: set[str]
-    refusals: list[InputError]  # what to say of a transducer where an acceptor is wanted
 
     @property
     def labels(self) -> list[str]:
-        return list(dict.fromkeys(label for arc in self.arcs for label in (arc.label, arc.output)))
+        return list(dict.fromkeys(label for kind in self.kinds.values() for label in kind[:2]))
+
+
+class _States(dict[str, str]):
+    """Each number as it is spelt, and without leading zeros."""
+
+    def __missing__(self, text: str) -> str:
+        if not is_number(text):
+            raise InputError(_not_a_state(text))
+        state = self[text] = text.lstrip("0") or "0"
+        return state
 
 
 def is_epsilon(label: str) -> bool:
@@ -50,16 +63,20 @@ def _possible(weight: str) -> bool:
     return not weight.lower().lstrip("+").startswith("inf")
 
 
-def _rows(path: Path) -> Iterator[tuple[int, Row]]:
+def _rows(path: Path) -> list[Row]:
+    """One for each line, and an empty one for a blank line."""
     text = unicodedata.normalize("NFC", read_text(path))  # as specs are, which name the symbols
-    for number, line in enumerate(re.split("\r\n|\r|\n", text), 1):
-        if line.strip():
-            yield number, _columns(line)
+    lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    return list(map(_columns if _has_odd_tabs(text) else str.split, lines))
+
+
+def _has_odd_tabs(text: str) -> bool:
+    return "\t\t" in text or ("\t" in text and " " in text)
 
 
 def _columns(line: str) -> Row:
     """Tabs part the columns where a label is empty or holds a space. Otherwise any blanks do."""
-    if "\t\t" in line or ("\t" in line and " " in line):
+    if _has_odd_tabs(line):
         cells = [cell.strip() or cell[:1] for cell in line.lstrip("\t").split("\t")]
         while len(cells) > 4 and not cells[-1]:
             cells.pop()
@@ -71,49 +88,36 @@ def _columns(line: str) -> Row:
 
 
 def read_lines(path: Path) -> Lines:
-    numbered = list(_rows(path))
-    rows = [row for _, row in numbered]
+    all_rows = _rows(path)
+    rows = list(filter(None, all_rows))
     if not rows:
         raise InputError("the file is empty: it has no arcs and no states", Place(str(path)))
 
-    widths = {len(row) for row in rows if len(row) > 2}
-    fourth = {row[3] for row in rows if len(row) == 4 and row[2] != row[3]}
+    tails = [tuple(row[2:]) for row in all_rows]
+    distinct = set(filter(None, tails))
+    widths = {2 + len(tail) for tail in distinct}
+    fourth = {tail[1] for tail in distinct if len(tail) == 2 and tail[0] != tail[1]}
     could_be_weights = 5 not in widths and all(map(_WEIGHT.fullmatch, fourth))
     # Four columns are two labels, or a label and a weight. Whole numbers alone could be either.
     one_label = could_be_weights and (3 in widths or not all(map(is_number, fourth)))
-    inputs = {row[2] for row in rows if len(row) > 2}
+    inputs = {tail[0] for tail in distinct}
     unclear = could_be_weights and not (fourth <= inputs or all(map(is_number, inputs)))
-    has_finals = any(len(row) <= 2 for row in rows)
+    has_finals = min(map(len, rows)) <= 2
 
-    found = Lines(rows, [], set(), [])
-    states: dict[str, str] = {}
+    found = Lines(rows, [], {}, set())
+    states, kinds = _States(), found.kinds
 
-    def place(row: Row, number: int) -> Place:
-        return Place(str(path), number, text="\t".join(row)[:200])
-
-    def state(text: str) -> str:
-        if text not in states:
-            if not is_number(text):
-                raise InputError(_not_a_state(text))
-            states[text] = str(int(text))
-        return states[text]
-
-    def add_final(row: Row, _: int) -> None:
-        final = state(row[0])
-        if len(row) == 1 or _possible(_weight(row[1])):
-            found.finals.add(final)
-
-    def add_arc(row: Row, number: int) -> None:
-        source, target = state(row[0]), state(row[1])
+    def label(row: Row) -> Label:
         if len(row) > 5:
             raise InputError(f"an arc has three to five columns, and this has {len(row)}")
         output = row[3] if len(row) > 3 and not one_label else row[2]
-        if len(row) > 3 and not found.refusals and not one_label and _rewrites(row[2], output):
-            found.refusals.append(
-                InputError(_transducer(row, could_be_weights), place(row, number))
+        rewrites = len(row) > 3 and not one_label and _rewrites(row[2], output)
+        if rewrites and unclear and row[2] != output:
+            source, target = row[2][:40] or "ε", output[:40]
+            raise InputError(
+                f"either this is a transducer that rewrites {source} as {target}, or {target} is a "
+                f"weight; project a transducer onto one side, and write a weight as {target}.0"
             )
-            if unclear:
-                raise found.refusals[0]
         if row[2:] == ["", ""] and not has_finals:
             raise InputError(
                 "this is an arc with an empty label, or a final state with a weight; "
@@ -121,13 +125,21 @@ def read_lines(path: Path) -> Lines:
             )
         weighted = len(row) == 5 or (len(row) == 4 and one_label and row[2] != row[3])
         possible = not weighted or _possible(_weight(row[-1]))
-        found.arcs.append(Arc(source, target, row[2], output, possible))
+        return Label(row[2], output, possible, rewrites)
 
-    for number, row in numbered:
+    for number, (row, tail) in enumerate(zip(all_rows, tails, strict=True), 1):
         try:
-            (add_arc if len(row) > 2 else add_final)(row, number)
+            if tail:
+                source, target = states[row[0]], states[row[1]]
+                kind = kinds.get(tail) or kinds.setdefault(tail, label(row))
+                found.arcs.append((source, target, kind))
+            elif row:
+                final = states[row[0]]
+                if len(row) == 1 or _possible(_weight(row[1])):
+                    found.finals.add(final)
         except InputError as error:
-            raise InputError(error.message, place(row, number)) from None
+            place = Place(str(path), number, text="\t".join(row)[:200])
+            raise InputError(error.message, place) from None
     return found
 
 
@@ -152,23 +164,12 @@ def _not_a_state(text: str) -> str:
     )
 
 
-def _transducer(row: Row, could_be_weight: bool) -> str:
-    source, target = row[2][:40] or "ε", row[3][:40] or "ε"
-    if could_be_weight and source != target:
-        return (
-            f"either this is a transducer that rewrites {source} as {target}, or {target} is a "
-            f"weight; project a transducer onto one side, and write a weight as {target}.0"
-        )
-    return (
-        f"this is a transducer, not an acceptor: it rewrites {source} as {target}; "
-        "project it onto one side first"
-    )
-
-
 def read_symbols(path: Path) -> dict[str, str]:
     """An OpenFst symbol table, as the name of each number."""
     names: dict[str, str] = {}
-    for number, row in _rows(path):
+    for number, row in enumerate(_rows(path), 1):
+        if not row:
+            continue
         place = Place(str(path), number)
         if len(row) != 2 or not is_number(row[1]):
             raise InputError("a line of a symbol table is a symbol and its number", place)

@@ -1,6 +1,8 @@
 """An AT&T file as an acceptor or a transducer."""
 
 from dataclasses import dataclass
+from itertools import chain, count
+from operator import itemgetter
 from pathlib import Path
 
 from mlverify.formats.att import labels
@@ -31,29 +33,13 @@ class Dialect:
             raise InputError(f"dot is wildcard or symbol, not {self.dot!r}")
 
 
-def read_att(
-    path: Path, declared: Alphabet | None = None, given: Dialect | None = None
-) -> Acceptor:
-    """Refuses a transducer."""
-    lines = read_lines(path)
-    found = _machine(path, lines, declared, given or Dialect())
-    if isinstance(found, Transduction):
-        raise lines.refusals[0]
-    return found
-
-
 def read_machine(
     path: Path, declared: Alphabet | None = None, given: Dialect | None = None
 ) -> Acceptor | Transduction:
     """The file may add symbols to the declared alphabet."""
-    return _machine(path, read_lines(path), declared, given or Dialect())
-
-
-def _machine(
-    path: Path, lines: Lines, declared: Alphabet | None, given: Dialect
-) -> Acceptor | Transduction:
+    lines = read_lines(path)
     try:
-        return _built(path, lines, declared, given)
+        return _built(path, lines, declared, given or Dialect())
     except InputError as error:
         raise InputError(error.message, error.place or Place(str(path))) from None
 
@@ -72,10 +58,8 @@ def _built(
     ]
     used = dict.fromkeys(listed + sorted(meaning.values(), key=lambda name: (len(name), name)))
 
-    number = {start_state(lines, given.start): 0}
-    for arc in lines.arcs:
-        number.setdefault(arc.source, len(number))
-        number.setdefault(arc.target, len(number))
+    ends = chain.from_iterable(map(itemgetter(0, 1), lines.arcs))
+    number = dict(zip(dict.fromkeys([start_state(lines, given.start), *ends]), count()))
     finals = {number[state] for state in lines.finals if state in number}
     alphabet = labels.alphabet_of(used, declared)
     mentioned = frozenset(meaning.values()) if IDENTITY in meaning.values() else None
@@ -83,26 +67,37 @@ def _built(
     named = {"symbols": table_path, "start": given.start, "dot": given.dot}
     settings = tuple((name, value) for name, value in named.items() if value)
 
-    moves: Moves = [[] for _ in number]
-    for source, target, label, output, possible in lines.arcs:
+    for label, output, *_ in lines.kinds.values():
         if meaning[output] == IDENTITY and (output == UNKNOWN or meaning[label] != IDENTITY):
             raise InputError(
                 f"an arc rewrites {label or 'ε'} as any symbol, so this is no function"
             )
-        if possible:
-            moves[number[source]].append((meaning[label], meaning[output], number[target]))
-    if lines.refusals:
+    if any(kind.rewrites for kind in lines.kinds.values()):
+        moves: Moves = [[] for _ in number]
+        for source, target, (label, output, possible, _) in lines.arcs:
+            if possible:
+                moves[number[source]].append((meaning[label], meaning[output], number[target]))
         return Transduction(alphabet, *_real_time(moves, finals), str(path), mentioned, settings)
 
-    arcs: Arcs = []
-    for own in moves:
-        targets: dict[str, list[int]] = {}
-        for name, _, after in own:
-            targets.setdefault(name, []).append(after)
-        arcs.append({name: tuple(some) for name, some in targets.items()})
+    arcs = _by_label(lines, meaning, number)
     if EPSILON in used:
         arcs, finals = _without_epsilon(arcs, finals)
     return Acceptor(alphabet, tuple(arcs), 0, frozenset(finals), str(path), mentioned, settings)
+
+
+def _by_label(lines: Lines, meaning: dict[str, str], number: dict[str, int]) -> Arcs:
+    arcs: Arcs = [{} for _ in number]
+    further: dict[tuple[int, str], list[int]] = {}  # most files are deterministic
+    for source, target, (label, _, possible, _) in lines.arcs:
+        if possible:
+            own, name = arcs[number[source]], meaning[label]
+            if name in own:
+                further.setdefault((number[source], name), []).append(number[target])
+            else:
+                own[name] = (number[target],)
+    for (state, name), targets in further.items():
+        arcs[state][name] += tuple(targets)
+    return arcs
 
 
 def _real_time(
