@@ -50,11 +50,13 @@ main.mlverify { --holds: #1a7f4b; --bounded: #8a6005; --fails: #c0362c; --open: 
 """
 _BREAKABLE = re.compile(r"[\s(]")
 _UNBROKEN = re.compile(r"\S{15}")
+_UNIT = re.compile(r"(?<![\w-])(?:--[a-z][a-z-]{1,14}|[a-z]{1,9} = [\w.]{1,8})(?![\w-])")
+_PROSE = ("", "faint", "strong")
 _TAGS = {"mark": "mark", "power": "sup", "strong": "strong"}
 
 
 def write(document: Document) -> str:
-    title, index = _text(document.title), ""
+    title, index = escape(plain(document.title), False), ""
     if document.index:
         index = f'<nav><a href="{quote(document.index)}">All reports</a></nav>\n'
     return (
@@ -85,8 +87,14 @@ def _content(document: Document) -> str:
     return "\n".join(filter(None, parts))
 
 
+def _prose(text: str) -> str:
+    """An option, or a size such as k = 3, is not broken across lines."""
+    text = escape(text, False)
+    return _UNIT.sub(r'<span class="short">\g<0></span>', text)
+
+
 def _span(span: Span) -> str:
-    text = escape(span.text, False)
+    text = _prose(span.text) if span.style in _PROSE else escape(span.text, False)
     if span.target:
         return f'<a href="#{anchor(span.target)}">{_span(Span(span.text, span.style))}</a>'
     if span.style == "mark":
@@ -98,7 +106,7 @@ def _span(span: Span) -> str:
 
 def _text(text: Text) -> str:
     if isinstance(text, str):
-        return escape(visible(text), False)
+        return _prose(visible(text))
     parts = []
     for is_code, run in runs(text):
         inner = "".join(map(_span, run))
@@ -131,7 +139,11 @@ def _block(block: Block) -> str:
         case Plot():
             return _figure(plots.pictures(block))
         case Listing():
-            return "<pre>" + "\n".join(map(_text, block.source.splitlines())) + "</pre>"
+            return (
+                "<pre>"
+                + escape("\n".join(map(visible, block.source.splitlines())), False)
+                + "</pre>"
+            )
         case Item():
             return _item(block)
         case Fold():

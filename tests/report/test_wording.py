@@ -159,3 +159,18 @@ def test_a_weighted_constraint_is_never_called_a_rule():
     report = " ".join(text(blocks(replace(grammar, constraints=supports), "learn")).split())
     assert "3.5 expected, 3 found, p = 1: not clearly rarer" in report
     assert "19.0 expected, 3 found, p = 0.02: rarer than chance" in report
+
+
+def test_many_notes_on_one_file_name_it_once():
+    remarks = ("a.csv: one.", "a.csv: two: too.", "a.csv: three.", "b.csv: four.", "Saved.")
+    assert text(summary(Run("learn", (), notes=remarks))) == (
+        "Note: b.csv: four. Note: Saved. On reading a.csv: Note: one. Note: two: too. Note: three."
+    )
+
+
+def test_a_size_or_an_option_is_not_broken_across_lines_of_a_page():
+    page = render(
+        document(Run("learn", (), notes=("With k = 3, say --max-refused <b>.",))), ".html"
+    )
+    assert '<span class="short">k = 3</span>, say <span class="short">--max-refused</span>' in page
+    assert "&lt;b&gt;" in page

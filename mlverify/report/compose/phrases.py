@@ -1,6 +1,7 @@
 """Small pieces of wording that many findings share."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 from typing import Any
 
 from mlverify.model.constraints import Constraint
@@ -59,6 +60,20 @@ def say(*parts: Text) -> Paragraph:
 
 
 def notes(sentences: Iterable[str]) -> list[Block]:
+    """Several notes that begin by naming one file name it once."""
+    blocks: list[Block] = []
+    others: list[str] = []
+    for source, group in groupby(sentences, key=lambda sentence: sentence.partition(": ")[0]):
+        alike = list(group)
+        if len(alike) > 2:
+            remarks = [sentence.removeprefix(f"{source}: ") for sentence in alike]
+            blocks += [say("On reading ", code(source), ":"), *_noted(remarks)]
+        else:
+            others += alike
+    return _noted(others) + blocks
+
+
+def _noted(sentences: list[str]) -> list[Block]:
     rows = [("Note:", sentence) for sentence in sentences]
     return [Facts(rows)] if len(rows) > 1 else [say(faint("Note: "), text) for _, text in rows]
 
