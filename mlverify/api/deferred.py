@@ -1,6 +1,6 @@
 """A learned grammar whose evidence is gathered when something first asks for it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextvars import Context
 from functools import cache, partial
 from typing import Any, Self, cast
@@ -9,6 +9,7 @@ from mlverify.api.results import Grammar
 from mlverify.model import findings, limits
 from mlverify.model.constraints import Constraint
 from mlverify.model.findings import Support
+from mlverify.model.lazy import mapped
 
 
 class _Deferred:
@@ -48,7 +49,7 @@ class _DeferredGrammar(_Deferred, Grammar):
 
 
 def deferred_grammar(
-    constraints: tuple[Constraint, ...], finish: Callable[[], findings.Grammar], repeat: str
+    constraints: Sequence[Constraint], finish: Callable[[], findings.Grammar], repeat: str
 ) -> Grammar:
     """Its constraints are known at once. `finish` is called for anything else, and only once."""
 
@@ -61,8 +62,8 @@ def deferred_grammar(
     def support(number: int) -> Support:
         return finished().constraints[number]
 
-    supports = tuple(
-        _DeferredSupport.awaiting(partial(support, number), constraint=constraint)
-        for number, constraint in enumerate(constraints)
-    )
+    def deferred(number: int, constraint: Constraint) -> Support:
+        return _DeferredSupport.awaiting(partial(support, number), constraint=constraint)
+
+    supports = mapped(deferred, range(len(constraints)), constraints)
     return _DeferredGrammar.awaiting(finished, constraints=supports)

@@ -119,12 +119,12 @@ class Pattern(_Described):
     @limits.room_for_nesting()
     def accepts(self, words: Iterable[str]) -> list[bool]:
         """Many words at once, without reasons. A word with an unknown symbol is an error."""
-        from mlverify.verify.membership import acceptor
+        from mlverify.verify.membership import accepted
 
         words = _many(words)
         distinct, alphabet = dict.fromkeys(words), self.tree.alphabet
         split = tuple if alphabet.is_plain("".join(distinct)) else alphabet.split
-        verdicts = acceptor(self.tree)(map(split, distinct))
+        verdicts = accepted(self.tree, list(map(split, distinct)))
         return list(map(dict(zip(distinct, verdicts, strict=True)).__getitem__, words))
 
     @limits.room_for_nesting()

@@ -1,7 +1,7 @@
 """Findings as the plain data that --json prints. docs/json.md describes it."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from functools import partial
 from typing import Any, assert_never, cast
@@ -181,7 +181,7 @@ def _trial(trial: Trial) -> Data:
     } | _present(reason=trial.reason)
 
 
-def _constraints(supports: tuple[Support, ...]) -> Data:
+def _constraints(supports: Sequence[Support]) -> Data:
     return {
         "constraints": [str(support.constraint) for support in supports],
         "evidence": list(map(_support, supports)),

@@ -1,16 +1,22 @@
 """A list of words, indexed so that a learner can ask which of them have a factor."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
+from itertools import groupby, islice
 from typing import cast
 
+from mlverify.learners.absent import FactorAutomaton, by_asking, spelt_out
 from mlverify.learners.ar_index import ARIndex
 from mlverify.learners.layout import Layout
+from mlverify.learners.occurrences import Occurrences
 from mlverify.learners.shapes import Shape
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.ar import AR
 from mlverify.model.constraints import Constraint
-from mlverify.model.views import MELODY, View
+from mlverify.model.views import MELODY, SUBSTRING, View
+
+FEW_MELODIES = 24  # so many are quicker to search for one by one
 
 
 class Corpus:
@@ -32,15 +38,44 @@ class Corpus:
         self._tolerate = tolerate
         self._words = words
         self._seen_by = cache(self._projections)
+        self._occurrences = cache(lambda view: Occurrences(self._seen_by(view), view.contiguous))
 
     def has(self, view: View, factor: Word | Shape) -> bool:
+        if not isinstance(factor, Shape) and self._are_many(view, len(factor)):
+            return self._attest(view, self._occurrences(view).places(factor))
         _, holders = self._holders(view, factor)
         return holders.bit_count() > self._tolerate if self._tolerate else holders != 0
 
+    def factors(self, view: View) -> FactorAutomaton:
+        asking = by_asking(view, self.alphabet, self.has).followers
+
+        def followers(factor: Word) -> frozenset[str]:
+            if not factor or not self._are_many(view, len(factor) + 1):
+                return asking(factor)
+            if not self._tolerate:
+                return self._occurrences(view).followers(factor)
+            found = self._occurrences(view).extensions(factor).items()
+            return frozenset(symbol for symbol, places in found if self._attest(view, places))
+
+        return spelt_out(followers)
+
     def words_with(self, view: View, factor: Word | Shape) -> Iterator[Word]:
         """In the order in which the words were given, and as often."""
-        layout, holders = self._holders(view, factor)
-        return (tuple(self._words[number]) for number in layout.strings(holders))
+        if not isinstance(factor, Shape) and self._are_many(view, len(factor)):
+            numbers = self._strings_at(view, self._occurrences(view).places(factor))
+        else:
+            layout, holders = self._holders(view, factor)
+            numbers = layout.strings(holders)
+        return (tuple(self._words[number]) for number in numbers)
+
+    def melodies(self, skeleton: Shape, among: set[Word]) -> set[Word]:
+        """Those of these melodies that are attested in the place of the skeleton's tones."""
+        if len(among) <= FEW_MELODIES:
+            return {m for m in among if self.has(SUBSTRING, Shape(m, *skeleton[1:]))}
+        if not self._tolerate:
+            return among.intersection(self._ars.melodies(skeleton))
+        counts = Counter(melody for melody, _ in self._ars.melodies_with_words(skeleton))
+        return {melody for melody in among if counts[melody] > self._tolerate}
 
     def violators(self, constraint: Constraint, exempt: int | None) -> list[Word]:
         """The distinct words that violate it. Those of `exempt` TBUs are free of melodic ones."""
@@ -57,6 +92,17 @@ class Corpus:
         """The words with more TBUs than this."""
         longer = [word for word in self._words if len(self.alphabet.tbus(tuple(word))) > length]
         return Corpus(self.alphabet, longer, self._tolerate)
+
+    def _are_many(self, view: View, size: int) -> bool:
+        """Whether the factors of this size are too many for each to be searched for."""
+        return size > self._seen_by(view).longest_searched
+
+    def _attest(self, view: View, places: Sequence[int]) -> bool:
+        enough = islice(self._strings_at(view, places), self._tolerate, None)
+        return len(places) > self._tolerate and next(enough, None) is not None
+
+    def _strings_at(self, view: View, places: Sequence[int]) -> Iterator[int]:
+        return (number for number, _ in groupby(places, self._seen_by(view).string_at))
 
     def _holders(self, view: View, factor: Word | Shape) -> tuple[Layout, int]:
         if isinstance(factor, Shape):

@@ -16,7 +16,7 @@ from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.errors import InputError, NoAnswer, PastLimit
 from mlverify.model.findings import HeldOut, Trial
-from mlverify.verify.membership import acceptor
+from mlverify.verify.membership import accepted
 
 FOLDS = 5  # for choosing a learner, unless the user says
 SHUFFLED = 10_000  # words, so that their share is good to a point or so
@@ -59,14 +59,14 @@ class Folds:
 
     def trial(self, settings: Learning) -> Trial:
         """Each fold is judged by the grammar that the others teach."""
-        accepted = foils = space = 0
+        kept = foils = space = 0
         for fold in self._folds:
             learned = from_forms(self._alphabet, fold.training, _unminimised(settings))
             rejected = _rejected(learned, fold)
-            accepted += _count_outside(fold.held_out, rejected)
+            kept += _count_outside(fold.held_out, rejected)
             foils += _count_outside(fold.shuffled, rejected)
             space = candidates(learned)
-        held_out = HeldOut(len(self._folds), self._forms, accepted / self._forms, foils / SHUFFLED)
+        held_out = HeldOut(len(self._folds), self._forms, kept / self._forms, foils / SHUFFLED)
         return Trial(settings.learner, settings.parameters, held_out, space)
 
     def best(self, tolerate: int) -> tuple[Learning, list[Trial]]:
@@ -107,12 +107,11 @@ def _shuffled(alphabet: Alphabet, words: list[Word], random: Random) -> list[Wor
 
 
 def _rejected(learned: Learned, fold: Fold) -> set[Word]:
-    if learned.settings.learner == "maxent":
-        words = list(fold.held_out | fold.shuffled)
-        verdicts = zip(words, acceptor(learned.pattern)(words), strict=True)
-        return {word for word, accepted in verdicts if not accepted}
-    exempt = learned.settings.exempt
-    return {word for each in learned.constraints for word in fold.tested.violators(each, exempt)}
+    if learned.settings.learner == "ar":  # the index of ARs is quicker than any other way
+        return {word for each in learned.constraints for word in fold.tested.violators(each, None)}
+    words = list(fold.held_out | fold.shuffled)
+    verdicts = zip(words, accepted(learned.pattern, words), strict=True)
+    return {word for word, inside in verdicts if not inside}
 
 
 def _count_outside(forms: Mapping[Word, int], rejected: set[Word]) -> int:

@@ -5,16 +5,20 @@ position on by one, and AND keeps what two sets share. After each string comes a
 """
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from itertools import accumulate, chain, repeat
+from math import log
 from operator import itemgetter
 
 from mlverify.model.alphabet import END, START, Word
 
 GUARD = "\0"
 _SOME_BIT = re.compile(rb"[^\0]")
-KEPT = 3  # factors up to this size are few and much used; keeping longer ones would fill the memory
+_FLAGS = bytes.maketrans(b"01", b"\0\1")
+KEPT = 3  # factors up to this size are much used; keeping longer ones would fill the memory
+FEW = 2_000  # possible factors of one size, for each of which a search is affordable
 
 
 def characters_for(labels: Iterable[str]) -> dict[str, str]:
@@ -43,12 +47,14 @@ class Layout:
     """`text` has the character of each label. In a factor, `wildcard` matches any but an edge."""
 
     def __init__(self, text: str, characters: Mapping[str, str], wildcard: str | None = None):
-        self._text, self._characters, self._wildcard = text, characters, wildcard
+        self.text, self.characters, self._wildcard = text, characters, wildcard
         self.labelled = cache(self._labelled)
         self._kept_ends = cache(self._ends)
         self.guards = self.labelled(GUARD)
         everywhere = (1 << len(text)) - 1
         self.body = everywhere & ~self.guards
+        symbols = len(characters) - len(characters_for(()))
+        self.longest_searched = max(1, int(log(FEW, max(symbols, 2))))
 
     @staticmethod
     def of(strings: Iterable[Word], labels: Iterable[str], wildcard: str | None = None) -> "Layout":
@@ -69,15 +75,15 @@ class Layout:
 
     def without(self, labels: Iterable[str]) -> "Layout":
         """The strings with these labels erased."""
-        erased = dict.fromkeys(ord(self._characters[label]) for label in labels)
-        return Layout(self._text.translate(erased), self._characters) if erased else self
+        erased = dict.fromkeys(ord(self.characters[label]) for label in labels)
+        return Layout(self.text.translate(erased), self.characters) if erased else self
 
     def _labelled(self, label: str) -> int:
         """The positions that have this label."""
         if label == self._wildcard:
             return self.body & ~self.labelled(START) & ~self.labelled(END)
-        digit_for = ["1" if known == label else "0" for known in self._characters]
-        digits = self._text.translate(digit_for)
+        digit_for = ["1" if known == label else "0" for known in self.characters]
+        digits = self.text.translate(digit_for)
         return int(digits[::-1] or "0", 2)
 
     def ends(self, factor: Word, contiguous: bool = True) -> int:
@@ -106,17 +112,22 @@ class Layout:
 
     def strings(self, holders: int) -> Iterator[int]:
         """The numbers of the strings with these guards, in order."""
-        for found in _SOME_BIT.finditer(holders.to_bytes(len(self._text) // 8 + 1, "little")):
+        for found in _SOME_BIT.finditer(holders.to_bytes(len(self.text) // 8 + 1, "little")):
             at, byte = found.start(), ord(found[0])
             for bit in range(8):
                 if (byte >> bit) & 1:
-                    yield self._string_before[8 * at + bit]
+                    yield self.string_at(8 * at + bit)
+
+    @staticmethod
+    def flags(positions: int) -> bytes:
+        """A 1 for each of these positions, and a 0 for any other."""
+        return f"{positions:b}".encode()[::-1].translate(_FLAGS)
+
+    def string_at(self, position: int) -> int:
+        """The number of the string that has this position, or this guard."""
+        return bisect_left(self.guard_positions, position)
 
     @cached_property
     def guard_positions(self) -> list[int]:
-        strings = self._text.split(GUARD)[:-1]
+        strings = self.text.split(GUARD)[:-1]
         return [end - 1 for end in accumulate(len(string) + 1 for string in strings)]
-
-    @cached_property
-    def _string_before(self) -> dict[int, int]:
-        return {guard: number for number, guard in enumerate(self.guard_positions)}

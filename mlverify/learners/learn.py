@@ -7,19 +7,14 @@ from dataclasses import replace
 from mlverify.automata.compile import to_dfa
 from mlverify.learners import strings
 from mlverify.learners.corpus import Corpus
-from mlverify.learners.learned import Learned, assembled, unattested, windows_of
+from mlverify.learners.learned import Learned, joined, unattested, windows_of
 from mlverify.learners.minimise import minimised
 from mlverify.learners.settings import Learning
 from mlverify.learners.teachers import EveryMember, Teacher, forms, repeated, teacher, word_list
 from mlverify.model.alphabet import Alphabet, Word
-from mlverify.model.constraints import Constraint, grammar_of
+from mlverify.model.constraints import Constraint, constraints_of
 from mlverify.model.errors import InputError, NoAnswer
-from mlverify.model.pattern import (
-    Named,
-    Pattern,
-    finite_state,
-    name_of,
-)
+from mlverify.model.pattern import Forbid, Named, Pattern, finite_state, name_of
 from mlverify.model.pattern import taught_up_to as inherited_bound
 from mlverify.model.views import SUBSTRING, TierView
 from mlverify.verify.engines import Options
@@ -77,9 +72,9 @@ def _taught_by(data: Teacher, settings: Learning, general: bool = False) -> Lear
     induced = settings.learner == "tier-strictly-local" and settings.tier is None
     if settings.learner == "tier-strictly-local":
         settings = replace(settings, tier=_tier(data, settings))
-    constraints = unattested(data, settings, general)
-    pattern = assembled(data.alphabet, constraints, settings.exempt)
-    learned = Learned(settings, tuple(constraints), pattern, data, tier_induced=induced)
+    alphabet, parts = data.alphabet, unattested(data, settings, general)
+    constraints, pattern = constraints_of(alphabet, parts), joined(alphabet, parts, settings.exempt)
+    learned = Learned(settings, constraints, pattern, data, tier_induced=induced)
     if settings.minimise:
         return minimised(learned)
     return learned
@@ -97,8 +92,7 @@ def _tier(data: Teacher, settings: Learning) -> Word:
 
     def looseness(tier: Word) -> int:
         view = TierView(tier)
-        factors = strings.shortest_unseen(data, view, settings.k)
-        grammar = grammar_of(alphabet, (Constraint(alphabet, f, view) for f in factors))
+        grammar = Forbid(alphabet, view, tuple(strings.shortest_unseen(data, view, settings.k)))
         return sum(to_dfa(grammar).counts(2 * settings.k + 8))
 
     tiers = strings.induced_tiers(data, settings.k)

@@ -1,25 +1,23 @@
 """A learned grammar, and how one is put together from the factors that its data lack."""
 
+from collections.abc import Iterable, Sequence
+
 from mlverify.learners import strings
 from mlverify.learners.bufia import bufia
 from mlverify.learners.settings import Learning
 from mlverify.learners.shapes import Space
 from mlverify.learners.teachers import Teacher, short_words
 from mlverify.model.alphabet import START, Alphabet
-from mlverify.model.constraints import Constraint, grammar_of
+from mlverify.model.constraints import Bans, Constraint, all_of, bans_of
 from mlverify.model.frozen import frozen
-from mlverify.model.pattern import (
-    Pattern,
-    both,
-    either,
-)
+from mlverify.model.pattern import Forbid, ForbidAR, Pattern, both, either
 from mlverify.model.views import MELODY, SUBSEQUENCE, SUBSTRING, TierView, Windows
 
 
 @frozen
 class Learned:
     settings: Learning  # with the tier or the threshold filled in, if the learner chose it
-    constraints: tuple[Constraint, ...]
+    constraints: Sequence[Constraint]
     pattern: Pattern
     teacher: Teacher
     taught_up_to: int | None = None
@@ -44,25 +42,30 @@ def space_of(settings: Learning, alphabet: Alphabet) -> Space:
     return Space(alphabet, settings.tones, settings.syllables, left, settings.edges)
 
 
-def assembled(alphabet: Alphabet, constraints: list[Constraint], exempt: int) -> Pattern:
+def assembled(alphabet: Alphabet, constraints: Iterable[Constraint], exempt: int) -> Pattern:
+    return joined(alphabet, bans_of(alphabet, constraints), exempt)
+
+
+def joined(alphabet: Alphabet, parts: Sequence[Bans], exempt: int) -> Pattern:
     """With `exempt`, short words need not obey the melody constraints (Jardine §4.3)."""
-    melodic = [constraint for constraint in constraints if constraint.view == MELODY]
+    melodic = [p for p in parts if isinstance(p, Forbid) and p.view == MELODY and p.factors]
     if not exempt or not melodic:
-        return grammar_of(alphabet, constraints)
-    local = grammar_of(alphabet, (c for c in constraints if c.view != MELODY))
-    return both(local, either(short_words(alphabet, exempt), grammar_of(alphabet, melodic)))
+        return all_of(alphabet, parts)
+    local = all_of(alphabet, (part for part in parts if part not in melodic))
+    return both(local, either(short_words(alphabet, exempt), all_of(alphabet, melodic)))
 
 
-def unattested(data: Teacher, settings: Learning, general: bool = False) -> list[Constraint]:
+def unattested(data: Teacher, settings: Learning, general: bool = False) -> list[Bans]:
     """With `general`, and in a grammar that is to be minimised, only the most general factors."""
     alphabet = data.alphabet
     if settings.learner == "ar":
-        return [Constraint(alphabet, s.ar) for s in bufia(space_of(settings, alphabet), data)]
+        shapes = bufia(space_of(settings, alphabet), data)
+        return [ForbidAR(alphabet, tuple(shape.ar for shape in shapes))]
     unseen = strings.shortest_unseen if general or settings.minimise else strings.unseen
-    constraints = []
+    parts: list[Bans] = []
     for view, size in windows_of(settings):
         shown = data.longer_than(settings.exempt) if view == MELODY and settings.exempt else data
         if size == 1 and view.contiguous and not shown.has(view, (START,)):
             size = 2  # with no words even the edge is unseen, and only ## can say so
-        constraints += [Constraint(alphabet, factor, view) for factor in unseen(shown, view, size)]
-    return constraints
+        parts.append(Forbid(alphabet, view, tuple(unseen(shown, view, size))))
+    return parts

@@ -13,10 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlverify.automata.grammars import occurrences
-from mlverify.learners.shapes import with_edges
 from mlverify.learners.strings import possible
 from mlverify.model import limits
-from mlverify.model.alphabet import Alphabet, Word
+from mlverify.model.alphabet import Alphabet, Word, with_edges
 from mlverify.model.errors import InputError
 from mlverify.model.pattern import Penalty, Weighted
 from mlverify.model.views import View, Windows

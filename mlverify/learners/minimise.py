@@ -17,7 +17,7 @@ from mlverify.learners.teachers import EveryMember
 from mlverify.model import limits
 from mlverify.model.alphabet import Word
 from mlverify.model.ar import AR
-from mlverify.model.constraints import Constraint
+from mlverify.model.constraints import Constraint, constraints_of
 from mlverify.model.errors import NoAnswer, require
 from mlverify.model.views import MELODY
 
@@ -49,7 +49,9 @@ def _ever_smaller(learned: Learned) -> Iterator[list[Constraint]]:
 
     target, settings = learned.pattern, replace(learned.settings, tolerate=0)
     # The grammar's own words may lack factors that its data had, which makes for more candidates.
-    candidates = sorted(unattested(EveryMember(target), settings), key=_size)
+    candidates = sorted(
+        constraints_of(target.alphabet, unattested(EveryMember(target), settings)), key=_size
+    )
     alphabet, outside = target.alphabet, to_dfa(target).outside()
     machines = [to_dfa(assembled(alphabet, [c], settings.exempt)) for c in candidates]
     cover = Cover([_size(candidate) for candidate in candidates])

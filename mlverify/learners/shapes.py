@@ -3,16 +3,14 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mlverify.model.alphabet import END, START, Alphabet, Word
+from mlverify.model.alphabet import Alphabet, Word, with_edges
 from mlverify.model.ar import AR, TBU, Line, Tier, weights
 from mlverify.model.frozen import frozen
-from mlverify.model.melody import may_repeat
 
 
-def with_edges(inner: Word, start: bool, end: bool) -> Word:
-    if start:
-        inner = (START, *inner)
-    return (*inner, END) if end else inner
+def placeholders(size: int) -> Word:
+    """The tones of a skeleton: a shape that stands for all that differ from it only in melody."""
+    return tuple(map(str, range(size)))
 
 
 class Shape(NamedTuple):
@@ -65,7 +63,7 @@ class Space:
     edges: bool
 
     def larger(self, shape: Shape) -> Iterator[Shape]:
-        """Enough of the next larger factors that every factor is reached from a smaller one.
+        """Enough of the next larger skeletons that every one is reached from a smaller one.
 
         Nodes are added on the right; then edge marks and weights; lines last, left to right.
         """
@@ -82,9 +80,7 @@ class Space:
 
     def _unlinked(self, shape: Shape) -> Iterator[Shape]:
         if len(shape.tones) < self.tones and not shape.edges[1]:
-            for tone in self.alphabet.tones.names:
-                if shape.tones[-1:] != (tone,) or may_repeat(self.alphabet, tone):
-                    yield shape._with_tier(0, (*shape.tones, tone))
+            yield shape._with_tier(0, placeholders(len(shape.tones) + 1))
         if len(shape.tbus) < self.tbus and not shape.edges[3]:
             yield shape._with_tier(1, (*shape.tbus, TBU))
         for edge in range(4) if self.edges else ():

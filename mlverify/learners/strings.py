@@ -1,13 +1,14 @@
 """The string learners forbid each factor that the data lack (García et al. 1990; Jardine 2020)."""
 
-from collections.abc import Callable, Iterator
+from bisect import bisect_right
+from collections.abc import Callable, Hashable, Iterator
 from functools import cache, partial
 from itertools import islice, pairwise, product
 
-from mlverify.learners.shapes import with_edges
+from mlverify.learners.absent import shortest_absent
 from mlverify.learners.teachers import Teacher
 from mlverify.model import limits
-from mlverify.model.alphabet import END, START, Alphabet, Word
+from mlverify.model.alphabet import END, START, Alphabet, Word, with_edges
 from mlverify.model.melody import may_repeat
 from mlverify.model.views import MELODY, SUBSTRING, View
 
@@ -42,33 +43,23 @@ def unseen(teacher: Teacher, view: View, k: int) -> list[Word]:
 
 def shortest_unseen(teacher: Teacher, view: View, k: int) -> list[Word]:
     """The absent factors up to size k that contain no other absent one."""
-    return _levels(teacher, view, k)[1]
-
-
-def seen(teacher: Teacher, view: View, k: int) -> list[Word]:
-    """The attested factors up to size k."""
-    return _levels(teacher, view, k)[0]
-
-
-def _levels(teacher: Teacher, view: View, k: int) -> tuple[list[Word], list[Word]]:
     alphabet = teacher.alphabet
-    names = view.alphabet(alphabet).names
-    marks = (START, END) if view.contiguous else ()
-    present: dict[Word, None] = dict.fromkeys([(), *((mark,) for mark in marks)])
-    level: list[Word] = [()]
-    absent: list[Word] = []
-    for size in range(1, k + 1):
-        endings = (*names, END) if view.contiguous and size > 1 else names
-        longer = [(*f, s) for f in level if f[-1:] != (END,) for s in endings]
-        level = [(START,)] if size == 1 and view.contiguous else []
-        for factor in longer:
-            if all(part in present for part in view.parts(factor)) and possible(
-                alphabet, view, factor
-            ):
-                limits.within(len(present) + len(absent), limits.FACTORS, "factors")
-                (level if teacher.has(view, factor) else absent).append(factor)
-        present |= dict.fromkeys(level)
-    return [factor for factor in present if factor], absent
+    found = shortest_absent(
+        teacher.factors(view), view.alphabet(alphabet).names, view.contiguous, k
+    )
+    pairs = bisect_right(found, 2, key=len)  # a longer one has only attested pairs
+    return [factor for factor in found[:pairs] if possible(alphabet, view, factor)] + found[pairs:]
+
+
+def seen(teacher: Teacher, k: int) -> list[Word]:
+    """The attested substrings up to size k."""
+    start, followers, step = teacher.factors(SUBSTRING)
+    found: list[tuple[Word, Hashable]] = [((), start)]
+    for factor, state in found:
+        if len(factor) < k and factor[-1:] != (END,):
+            found += [((*factor, symbol), step(state, symbol)) for symbol in followers(state)]
+            limits.within(len(found), limits.FACTORS, "factors")
+    return [factor for factor, _ in found[1:]]
 
 
 def induced_tiers(teacher: Teacher, k: int) -> list[Word]:
@@ -78,7 +69,7 @@ def induced_tiers(teacher: Teacher, k: int) -> list[Word]:
     belongs, so there is a tier for each answer.
     """
     has = cache(partial(teacher.has, SUBSTRING))
-    short = [factor for factor in seen(teacher, SUBSTRING, k - 1) if factor]
+    short = list(dict.fromkeys([(START,), (END,), *seen(teacher, k - 1)]))
 
     def tier(attested: Callable[[Word], bool], hosts: list[Word]) -> Word:
         insertable = [
@@ -87,7 +78,7 @@ def induced_tiers(teacher: Teacher, k: int) -> list[Word]:
             if has((symbol,))
             and all(has((*f[:at], symbol, *f[at:])) for f in hosts for at in _junctions(f))
         ]
-        long = seen(teacher, SUBSTRING, k + 1) if insertable else []
+        long = seen(teacher, k + 1) if insertable else []
         needed = {
             s
             for f in long

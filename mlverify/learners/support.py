@@ -1,6 +1,7 @@
 """The evidence for each learned constraint: what it excludes, what comes near, and chance."""
 
 from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -22,6 +23,7 @@ from mlverify.model.constraints import Constraint, grammar_of
 from mlverify.model.errors import NoAnswer, PastLimit, require
 from mlverify.model.explanation import judge
 from mlverify.model.findings import Support, Unborne
+from mlverify.model.lazy import mapped
 from mlverify.model.lexicon import Entry
 from mlverify.model.pattern import Listed
 
@@ -41,15 +43,19 @@ def generalisations(learned: Learned, constraint: Constraint) -> list[Word | Sha
     ]
 
 
-def supports(learned: Learned, listed: Listed | None) -> tuple[list[Support], list[str]]:
+def supports(learned: Learned, listed: Listed | None) -> tuple[Sequence[Support], list[str]]:
     """With notes on whatever had to be left out."""
     constraints = learned.constraints
     data = _Data(learned, listed) if listed else None
     try:
         limits.within(len(constraints), limits.EXPLAINED, "constraints")
-        return _in_full(learned, data)
+        found, notes = _in_full(learned, data)
+        return tuple(found), notes
     except NoAnswer as stop:  # the grammar is worth having without its evidence
-        bare = [Support(c, exceptions=data.exceptions(c) if data else ()) for c in constraints]
+        bare = mapped(Support, constraints)
+        if data and learned.settings.tolerate:
+            exceptions = list(map(data.exceptions, constraints))
+            bare = mapped(lambda c, found: Support(c, exceptions=found), constraints, exceptions)
         return bare, [f"The evidence for each constraint is left out: {stop}."]
 
 
@@ -101,7 +107,7 @@ class _Data:
         assert isinstance(learned.teacher, Corpus)
         self._learned, self._corpus = learned, learned.teacher
         self._alphabet, self._lexicon = listed.alphabet, listed.lexicon
-        self._forms_of = Counter(forms(listed))
+        self._listed = listed
 
     def with_evidence(self, support: Support, machine: DFA) -> Support:
         constraint = support.constraint
@@ -115,6 +121,10 @@ class _Data:
         return replace(
             support, nearest=self._nearest(constraint), exceptions=self.exceptions(constraint)
         )
+
+    @cached_property
+    def _forms_of(self) -> Counter[Word]:
+        return Counter(forms(self._listed))
 
     @cached_property
     def _chance(self) -> Chance:

@@ -8,6 +8,8 @@ from itertools import islice
 from mlverify.automata.compile import to_dfa
 from mlverify.automata.difference import only_in
 from mlverify.automata.impostors import Factors
+from mlverify.automata.projection import DEAD, EVERYWHERE
+from mlverify.learners.absent import FactorAutomaton, among, by_asking
 from mlverify.learners.corpus import Corpus
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.errors import InputError, require
@@ -28,7 +30,6 @@ class EveryMember:
     """A finite-state pattern teaches with all its members."""
 
     def __init__(self, pattern: Pattern) -> None:
-
         self.alphabet = pattern.alphabet
         self._pattern = pattern
         self.dfa = to_dfa(pattern)
@@ -37,18 +38,28 @@ class EveryMember:
     def has(self, view: View, factor: Word) -> bool:
         return self._factors.seen_by(view).attested(factor)
 
+    def factors(self, view: View) -> FactorAutomaton:
+        """None is the state of the empty factor."""
+        seen = self._factors.seen_by(view)
+
+        def step(state: int | None, symbol: str) -> int:
+            return seen.step(EVERYWHERE if state is None else state, symbol)
+
+        def followers(state: int | None) -> frozenset[str]:
+            return among(view, self.alphabet, state is None, lambda s: step(state, s) != DEAD)
+
+        return FactorAutomaton(None, followers, step)
+
     def longer_than(self, length: int) -> "EveryMember":
         return EveryMember(minus(self._pattern, short_words(self.alphabet, length)))
 
     def least_tier(self) -> Word:
-
         return self.dfa.least_tier()
 
     def some_members(self) -> list[Word]:
         return list(islice(self.dfa.words(), 300))
 
     def member_outside(self, grammar: Pattern) -> Word | None:
-
         return only_in(self._pattern, grammar, self.alphabet)
 
 
@@ -62,6 +73,9 @@ class ShortMembers:
         self._pattern, self._bound = pattern, bound
         factors = BoundedFactors(pattern, bound)
         self.has, self.member_outside = factors.attested, factors.member_outside
+
+    def factors(self, view: View) -> FactorAutomaton:
+        return by_asking(view, self.alphabet, self.has)
 
     def longer_than(self, length: int) -> "ShortMembers":
         return ShortMembers(minus(self._pattern, short_words(self.alphabet, length)), self._bound)

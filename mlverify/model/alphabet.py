@@ -22,6 +22,12 @@ def unlike_an_edge(name: str) -> str:
     return f'"{name}"' if name.startswith("#") or name.endswith("#") else name
 
 
+def with_edges(inner: Word, start: bool, end: bool) -> Word:
+    if start:
+        inner = (START, *inner)
+    return (*inner, END) if end else inner
+
+
 def common_prefix(first: Word, *others: Word) -> Word:
     for other in others:
         if other[: len(first)] != first:

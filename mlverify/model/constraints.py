@@ -1,11 +1,13 @@
 """Grammars taken apart into single constraints, and put together again."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from functools import partial
 
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.ar import AR
 from mlverify.model.frozen import frozen
+from mlverify.model.lazy import mapped
 from mlverify.model.pattern import And, Forbid, ForbidAR, Named, Pattern, both
 from mlverify.model.views import SUBSTRING, View
 
@@ -34,8 +36,11 @@ class Constraint:
         return f"{self.view} {self.text}".strip()
 
 
-def grammar_of(alphabet: Alphabet, constraints: Iterable[Constraint]) -> Pattern:
-    """The words that obey all of these."""
+Bans = Forbid | ForbidAR
+
+
+def bans_of(alphabet: Alphabet, constraints: Iterable[Constraint]) -> list[Bans]:
+    """Those of each view together, and then the ARs."""
     strings: dict[View, list[Word]] = {}
     ars: list[AR] = []
     for constraint in constraints:
@@ -43,10 +48,27 @@ def grammar_of(alphabet: Alphabet, constraints: Iterable[Constraint]) -> Pattern
             ars.append(constraint.factor)
         else:
             strings.setdefault(constraint.view, []).append(constraint.factor)
-    parts: list[Pattern] = [Forbid(alphabet, view, tuple(f)) for view, f in strings.items()]
-    if ars:
-        parts.append(ForbidAR(alphabet, tuple(ars)))
-    return both(*parts) if parts else Forbid(alphabet, SUBSTRING, ())
+    parts: list[Bans] = [Forbid(alphabet, view, tuple(f)) for view, f in strings.items()]
+    return [*parts, ForbidAR(alphabet, tuple(ars))] if ars else parts
+
+
+def constraints_of(alphabet: Alphabet, parts: Iterable[Bans]) -> Sequence[Constraint]:
+    factors: list[Word | AR] = []
+    views: list[View] = []
+    for part in parts:
+        factors += part.factors
+        views += [part.view if isinstance(part, Forbid) else SUBSTRING] * len(part.factors)
+    return mapped(partial(Constraint, alphabet), factors, views)
+
+
+def all_of(alphabet: Alphabet, parts: Iterable[Bans]) -> Pattern:
+    some = [part for part in parts if part.factors]
+    return both(*some) if some else Forbid(alphabet, SUBSTRING, ())
+
+
+def grammar_of(alphabet: Alphabet, constraints: Iterable[Constraint]) -> Pattern:
+    """The words that obey all of these."""
+    return all_of(alphabet, bans_of(alphabet, constraints))
 
 
 def conjuncts(pattern: Pattern) -> tuple[list[Constraint], list[Pattern]]:

@@ -2,14 +2,21 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import takewhile
+from itertools import starmap, takewhile
 from typing import assert_never
 
 from mlverify.model.alphabet import END, START, Alphabet, Word
 from mlverify.model.ar import AR
 from mlverify.model.derivation import Derivation
 from mlverify.model.evidence import Judgement, Projected, Quoted, Violation
-from mlverify.model.membership import Candidate, derivations, embedding, offending, score, source_of
+from mlverify.model.membership import (
+    Candidate,
+    derivations,
+    offending,
+    offending_ars,
+    score,
+    source_of,
+)
 from mlverify.model.pattern import (
     Acceptor,
     And,
@@ -127,10 +134,7 @@ def _violations(
             yield Violation("weighted", f"weighted({limit:g})", (why,))
             yield from _penalties(pattern, word)
         case ForbidAR():
-            ar = candidate.ar(pattern.alphabet)
-            for part_of_ar in pattern.factors:
-                if found := embedding(part_of_ar, ar):
-                    yield embedded(part_of_ar, *found)
+            yield from starmap(embedded, offending_ars(pattern, candidate.ar(pattern.alphabet)))
         case Logic():
             values = candidate.structure(pattern.alphabet).counterexample(pattern.sentence).items()
             where = " and ".join(

@@ -1,6 +1,6 @@
 """The results that are more than a yes or a no: grammars, descriptions and samples."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import field
 from typing import Literal, NamedTuple
 
@@ -94,7 +94,7 @@ class Grammar:
     kind: str  # the learner, or the class's long name
     parameters: LearnerSettings
     alphabet: Alphabet
-    constraints: tuple[Support, ...]
+    constraints: Sequence[Support]
     spec: str = ""  # as a .mlv file
     lexicon: Lexicon | None = None
     checks: tuple[Answer, ...] = ()  # what was verified about it; `subject` says what, in words

@@ -1,9 +1,10 @@
 """Direct membership and application: the meanings against which every witness is replayed."""
 
-from collections.abc import Collection, Iterator
+from bisect import bisect_right
+from collections.abc import Collection, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property, partial
-from itertools import islice
+from itertools import accumulate, chain, compress, count, islice
 from typing import assert_never
 
 from mlverify.model import limits
@@ -83,8 +84,7 @@ class Candidate:
             case Not():
                 return not self.is_in(pattern.body)
             case ForbidAR():
-                ar = self.ar(pattern.alphabet)
-                return not any(embedding(factor, ar) for factor in pattern.factors)
+                return next(offending_ars(pattern, self.ar(pattern.alphabet)), None) is None
             case Logic():
                 return self.structure(pattern.alphabet).holds(pattern.sentence.pushed_inward, {})
         word = self.item
@@ -213,17 +213,42 @@ def embedding(factor: AR, host: AR) -> tuple[Placement, Placement] | None:
     return found
 
 
+def offending_ars(grammar: ForbidAR, host: AR) -> Iterator[tuple[AR, Placement, Placement]]:
+    """The forbidden factors that an AR contains, each with its leftmost embedding."""
+    for factor in map(grammar.factors.__getitem__, grammar.index.suspects(host)):
+        if found := embedding(factor, host):
+            yield factor, *found
+
+
 def offending(grammar: Forbid, word: Word) -> Iterator[Word]:
     """The forbidden factors that a word has."""
     seen = grammar.view.marked(grammar.alphabet, word)
     if not grammar.view.contiguous:
-        return (factor for factor in grammar.factors if grammar.view.occurs(factor, seen))
+        return map(grammar.factors.__getitem__, grammar.subsequences.found_in(seen))
     return (
         seen[at : at + size]
         for size, factors in grammar.by_length.items()
         for at in range(len(seen) - size + 1)
         if seen[at : at + size] in factors
     )
+
+
+def offences(grammar: Forbid, words: Sequence[Word]) -> Iterator[tuple[int, Word]]:
+    """The same for many words over its alphabet, each factor with the number of its word."""
+    view = grammar.view
+    if not view.contiguous:
+        return ((n, factor) for n, word in enumerate(words) for factor in offending(grammar, word))
+    # No factor reaches across an edge mark, so the words can be searched as one.
+    marked = [view.marked(grammar.alphabet, word) for word in words]
+    text, ends = list(chain.from_iterable(marked)), list(accumulate(map(len, marked)))
+
+    def of_size(size: int) -> Iterator[tuple[int, Word]]:
+        limits.tick()
+        windows = zip(*(islice(text, at, None) for at in range(size)), strict=False)
+        for at in compress(count(), map(grammar.by_length[size].__contains__, windows)):
+            yield bisect_right(ends, at), tuple(text[at : at + size])
+
+    return chain.from_iterable(map(of_size, grammar.by_length))
 
 
 def score(grammar: Weighted, word: Word) -> Fraction:

@@ -7,7 +7,7 @@ has an answer for every word, whichever alphabet it meets. The empty word is out
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from functools import cached_property, reduce
-from itertools import chain
+from itertools import chain, groupby
 from math import lcm
 from operator import or_
 from typing import NamedTuple, Protocol
@@ -18,6 +18,7 @@ from mlverify.model.ar import AR
 from mlverify.model.counting import Condition
 from mlverify.model.errors import InputError
 from mlverify.model.frozen import frozen, frozen_by_identity
+from mlverify.model.indexes import ARFactors, Subsequences
 from mlverify.model.lexicon import Lexicon
 from mlverify.model.logic import Formula
 from mlverify.model.ranking import Input, Ranking
@@ -59,16 +60,23 @@ class Forbid:
 
     @cached_property
     def by_length(self) -> dict[int, set[Word]]:
-        found: dict[int, set[Word]] = {}
-        for factor in self.factors:
-            found.setdefault(len(factor), set()).add(factor)
-        return found
+        in_order = groupby(sorted(self.factors, key=len), len)
+        found = {size: set(factors) for size, factors in in_order}
+        return {size: found[size] for size in dict.fromkeys(map(len, self.factors))}
+
+    @cached_property
+    def subsequences(self) -> Subsequences:
+        return Subsequences(self.factors)
 
 
 @frozen_by_identity
 class ForbidAR:
     alphabet: Alphabet
     factors: tuple[AR, ...]
+
+    @cached_property
+    def index(self) -> ARFactors:
+        return ARFactors(self.factors)
 
 
 @frozen

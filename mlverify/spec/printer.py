@@ -60,6 +60,7 @@ from mlverify.spec.spelling import (
     rule_text,
     symbol_text,
     word_text,
+    words_text,
 )
 
 
@@ -251,10 +252,10 @@ class Printer:
                 text = f"/{regex_text(alphabet, pattern.regex)}/"
                 return f"{text} where ({condition})" if condition else text
             case Listed():
-                words = _braced(word_text(alphabet, w) for w in alphabet.sorted(pattern.words))
+                words = _braced(words_text(alphabet, alphabet.sorted(pattern.words)))
                 return _partly(words, pattern.reading)
             case Forbid():
-                factors = _braced(self._factor(pattern.view, f) for f in pattern.factors)
+                factors = _braced(words_text(pattern.view.alphabet(alphabet), pattern.factors))
                 return " ".join(filter(None, ["forbid", _view(pattern.view), factors]))
             case ForbidAR():
                 return "forbid ar " + _braced(map(ar_text, pattern.factors), 0)
@@ -312,14 +313,16 @@ def _view(view: View) -> str:
 def _braced(items: Iterable[str], width: int = 76) -> str:
     """A set on one line if it is short, and otherwise with lines filled to this width."""
     items = list(items)
-    if len(items) < 2 or sum(len(item) + 2 for item in items) <= width - 24:
+    if len(items) < 2 or sum(map(len, items)) + 2 * len(items) <= width - 24:
         return "{" + ", ".join(items) + "}"
-    lines = [""]
-    for item in items:
-        if lines[-1] and len(lines[-1]) + len(item) > width:
-            lines.append("")
-        lines[-1] += f" {item},"
-    return "{" + "".join(f"\n       {line}" for line in lines) + "\n    }"
+    lines, start, taken = [], 0, 0
+    for at, size in enumerate(map(len, items)):
+        if taken and taken + size > width:
+            lines.append(", ".join(items[start:at]))
+            start, taken = at, 0
+        taken += size + 2
+    lines.append(", ".join(items[start:]))
+    return "{" + "".join(f"\n        {line}," for line in lines) + "\n    }"
 
 
 def _exactly(number: Fraction) -> str:

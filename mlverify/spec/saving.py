@@ -13,6 +13,7 @@ from mlverify.learners.teachers import PlainList, corpus, word_list
 from mlverify.model import limits
 from mlverify.model.errors import require
 from mlverify.model.findings import Grammar, Support
+from mlverify.model.lazy import mapped
 from mlverify.model.pattern import Listed, Named, Pattern, finite_state, taught_up_to, walk
 from mlverify.model.questions import INCLUSION, Comparison
 from mlverify.model.sizes import Bound
@@ -22,7 +23,7 @@ from mlverify.model.views import SUBSTRING
 from mlverify.spec.printer import as_spec, comment, quoted
 from mlverify.spec.spelling import ar_text, word_text
 from mlverify.verify.engines import Options, answer
-from mlverify.verify.membership import acceptor
+from mlverify.verify.membership import accepted
 
 MOST_DATA = 100_000  # symbols; a larger list is left out, so that the spec stays small
 
@@ -36,7 +37,7 @@ def learned_grammar(source: Named, learned: Learned, options: Options, evidence:
         settings.learner,
         settings.parameters,
         learned.pattern.alphabet,
-        tuple(map(Support, learned.constraints)),
+        mapped(Support, learned.constraints),
         smallest=learned.smallest,
         notes=learned.notes,
     )
@@ -58,14 +59,15 @@ def _with_evidence(found: Grammar, source: Named, learned: Learned, options: Opt
     data: Pattern = source
     about = "the grammar accepts its data"
     if listed:
-        exceptions = {entry.tones for support in evidence for entry in support.exceptions}
-        words = [word for word in listed.words if word not in exceptions]
-        accepted = all(acceptor(learned.pattern)(words))
-        require(accepted or settings.learner == "maxent", "a learned grammar accepts its data")
+        tolerated = evidence if settings.tolerate else ()
+        exceptions = {entry.tones for support in tolerated for entry in support.exceptions}
+        words = list(listed.words - exceptions)
+        covered = all(accepted(learned.pattern, words))
+        require(covered or settings.learner == "maxent", "a learned grammar accepts its data")
         if exceptions:
             about += ", but for the exceptions"
         data = Listed(alphabet, frozenset(words), reading=listed.reading)
-        check = replace(answer(lambda: Verdict(accepted, ("direct",)), options, data), notes=())
+        check = replace(answer(lambda: Verdict(covered, ("direct",)), options, data), notes=())
     else:
         check = answer(partial(_accepts_members, source, learned), options, source)
     notes += notes_on_lists(source) if not (listed and listed.lexicon) else []
@@ -73,7 +75,7 @@ def _with_evidence(found: Grammar, source: Named, learned: Learned, options: Opt
         notes.append(f"It was learned from the members up to length {learned.taught_up_to} only.")
     found = replace(
         found,
-        constraints=tuple(evidence),
+        constraints=evidence,
         lexicon=listed.lexicon if listed else None,
         checks=(check.answering(INCLUSION, about),),
         notes=(*learned.notes, *notes),
@@ -126,7 +128,7 @@ def _claims(checks: Iterable[Answer], name: str) -> Iterator[str]:
 def _most_general(learned: Learned) -> Iterator[str]:
     """Whichever way a constraint is made more general, it bans a word of the data."""
     data = learned.teacher
-    if not isinstance(data, Corpus):
+    if not isinstance(data, Corpus) or len(learned.constraints) > limits.EXPLAINED:
         return
     for number, constraint in enumerate(learned.constraints, 1):
         label = quoted(f"constraint {number} cannot be more general")

@@ -1,5 +1,6 @@
 """Symbols, words, ARs, expressions and rules as a spec must spell them."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from mlverify.model.alphabet import END, START, Alphabet, Symbol, Word
@@ -26,9 +27,20 @@ def word_text(alphabet: Alphabet, word: Word) -> str:
     return alphabet.spell(tuple(s if s in (START, END) else symbol_text(s) for s in word))
 
 
+def words_text(alphabet: Alphabet, words: Iterable[Word]) -> Iterable[str]:
+    """The same for many."""
+    if any(symbol_text(name) != name for name in alphabet.names):
+        return (word_text(alphabet, word) for word in words)
+    dot, lines = alphabet.separator, "\n".join(map(alphabet.separator.join, words))
+    lines = lines.replace(START + dot + END, "##").replace(START + dot, "#").replace(dot + END, "#")
+    return lines.split("\n") if lines else ()
+
+
 def ar_text(ar: AR) -> str:
-    tones = replace(ar.tones, labels=tuple(map(symbol_text, ar.tones.labels)))
-    return str(replace(ar, tones=tones))
+    labels = tuple(map(symbol_text, ar.tones.labels))
+    return str(
+        ar if labels == ar.tones.labels else replace(ar, tones=replace(ar.tones, labels=labels))
+    )
 
 
 def regex_text(alphabet: Alphabet, regex: Regex, tight: bool = False) -> str:

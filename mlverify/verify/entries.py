@@ -11,7 +11,7 @@ from mlverify.model.pattern import Listed, Pattern, joint_alphabet, walk
 from mlverify.model.spelling import Spelling
 from mlverify.model.verdict import Answer
 from mlverify.verify.engines import Options
-from mlverify.verify.membership import acceptor, judged
+from mlverify.verify.membership import accepted, judged
 
 
 def with_forms(verdict: Answer, *patterns: Pattern) -> Answer:
@@ -62,7 +62,7 @@ def _only_in(inside: Pattern, outside: Pattern) -> list[Answer]:
     alphabet, found = joint_alphabet(inside, outside), list[Answer]()
     for lexicon in _lexicons(inside):
         words = lexicon.words
-        sides = zip(*(acceptor(p, alphabet)(words) for p in (inside, outside)), strict=True)
+        sides = zip(*(accepted(p, words, alphabet) for p in (inside, outside)), strict=True)
         odd = {word for word, side in zip(words, sides, strict=True) if side == (True, False)}
         entries = tuple(entry for entry in lexicon.read if entry.tones in odd)
         found += judged(replace(lexicon, entries=entries), outside, Options())

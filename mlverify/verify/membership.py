@@ -1,10 +1,10 @@
 """Membership of a word, and containment of a factor."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
-from itertools import islice
+from functools import cache, partial
+from itertools import compress, count, islice
 
 from mlverify.automata.compile import to_dfa
 from mlverify.model import limits
@@ -14,8 +14,20 @@ from mlverify.model.errors import NoAnswer, require
 from mlverify.model.evidence import Containment, Judgement
 from mlverify.model.explanation import embedded
 from mlverify.model.lexicon import Entry, Lexicon
-from mlverify.model.membership import accepts, embedding
-from mlverify.model.pattern import Pattern, Weighted, finite_state, walk
+from mlverify.model.membership import accepts, embedding, offences
+from mlverify.model.pattern import (
+    And,
+    Forbid,
+    ForbidAR,
+    Listed,
+    Named,
+    Not,
+    Or,
+    Pattern,
+    Weighted,
+    finite_state,
+    walk,
+)
 from mlverify.model.questions import Membership
 from mlverify.model.spelling import SPELT, Spelling
 from mlverify.model.unread import Readings, doubt
@@ -44,16 +56,48 @@ def _upset_by(pattern: Pattern, verdict: Verdict) -> Readings:
     return doubt(pattern).losses if verdict.holds else doubt(pattern).gains
 
 
-def acceptor(
-    pattern: Pattern, alphabet: Alphabet | None = None
-) -> Callable[[Iterable[Word]], list[bool]]:
-    """For judging many words: through the DFA, if a small effort builds one."""
+def accepted(
+    pattern: Pattern, words: Sequence[Word], alphabet: Alphabet | None = None
+) -> list[bool]:
+    """Many verdicts: through the DFA, if a small effort builds one and the words repay that."""
+    symbols = sum(map(len, words))
 
-    test: Callable[[Word], bool] = partial(accepts, pattern)
-    if finite_state(pattern):
-        with suppress(NoAnswer), limits.modest():
-            test = to_dfa(pattern, alphabet).accepts
-    return lambda words: list(map(test, words))
+    @cache
+    def of(part: Pattern) -> list[bool]:
+        if finite_state(part) and sum(map(_cost_of_dfa, walk(part))) < symbols:
+            with suppress(NoAnswer), limits.modest():
+                return to_dfa(part, alphabet or pattern.alphabet).accepted(words)
+        match part:
+            case Named():
+                return of(part.body)
+            case Not():
+                return [not inside for inside in of(part.body)]
+            case And() | Or():
+                verdicts = zip(*map(of, part.parts), strict=True)
+                return list(map(all if isinstance(part, And) else any, verdicts))
+            case Listed():
+                return list(map(part.words.__contains__, words))
+            case Forbid():
+                return _obeying(part, words)
+        return [accepts(part, word) for word in words]
+
+    return of(pattern)
+
+
+def _cost_of_dfa(part: Pattern) -> int:
+    """Roughly, as a number of symbols that could be judged directly in that time."""
+    if isinstance(part, Forbid | ForbidAR | Listed):
+        size = len(part.words if isinstance(part, Listed) else part.factors)
+        return 10 * size * len(part.alphabet.names)
+    return 0
+
+
+def _obeying(grammar: Forbid, words: Sequence[Word]) -> list[bool]:
+    verdicts = list(map(set(grammar.alphabet.names).issuperset, words))
+    known = list(compress(count(), verdicts))
+    for number, _ in offences(grammar, list(compress(words, verdicts))):
+        verdicts[known[number]] = False
+    return verdicts
 
 
 def judged(lexicon: Lexicon, pattern: Pattern, options: Options) -> list[Answer]:
@@ -73,7 +117,7 @@ def judged(lexicon: Lexicon, pattern: Pattern, options: Options) -> list[Answer]
         return replace(bare[judgement.accepted], witness=judgement)
 
     verdicts: dict[Word, Verdict] = {}
-    for word, inside in zip(lexicon.words, acceptor(pattern, alphabet)(lexicon.words), strict=True):
+    for word, inside in zip(lexicon.words, accepted(pattern, lexicon.words, alphabet), strict=True):
         if inside and not scored:
             verdicts[word] = bare[True]
         else:

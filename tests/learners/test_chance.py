@@ -131,7 +131,10 @@ def test_the_correction_counts_every_ar_factor(alphabet, left, edges):
         larger = set(space.larger(pending.pop())) - seen
         seen |= larger
         pending += larger
-    assert ar_factors(space) == len(seen)
+    tones = space.alphabet.tones.names
+    melodies = (melody for each in seen for melody in product(tones, repeat=len(each.tones)))
+    repeats = "0()" in alphabet
+    assert ar_factors(space) == sum(repeats or all(map(ne, m, m[1:])) for m in melodies)
 
 
 @pytest.mark.parametrize(

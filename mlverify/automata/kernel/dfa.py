@@ -130,6 +130,9 @@ class DFA:
         except KeyError:
             return False
 
+    def accepted(self, words: Sequence[Word]) -> list[bool]:
+        return list(map(self.accepts, words))
+
     def over(self, alphabet: Alphabet) -> "DFA":
         """The same words over another alphabet: new symbols reject, and lost ones are dropped."""
         if alphabet == self.alphabet:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
+from mlverify.model import limits
 from mlverify.model.ar import AR
 from mlverify.model.findings import Grammar, Support
 from mlverify.model.lexicon import Lexicon
@@ -31,6 +32,7 @@ from mlverify.report.document import Block, Facts, Figure, Fold, Heading, Item, 
 from mlverify.report.draw.ars import draw_factor
 
 IN_FULL = 20  # more constraints than this make a table, and the rest is folded away
+LISTED, FIRST = 50_000, 100  # of more than the one number, only so many are shown
 Numbered = Sequence[tuple[int, Support]]
 _RANKS = {"rule": 0, "positional": 1, "gap": 2, None: 2}
 _KINDS = {
@@ -74,17 +76,22 @@ def grammar(found: Grammar) -> list[Block]:
         True: " No grammar of these sizes with the same words has fewer.",
         False: " It is the best found before time ran out; a smaller one may exist.",
     }
-    blocks: list[Block] = [say(lead, ".", smallest[found.smallest], _tally(found.constraints))]
+    too_many = len(found.constraints) > LISTED
+    shown = tuple(found.constraints[:FIRST] if too_many else found.constraints)
+    blocks: list[Block] = [say(lead, ".", smallest[found.smallest], _tally(shown))]
     if found.lexicon:
         blocks += reading(found.lexicon)
     if found.held_out:
         blocks += held_out(found.held_out, found.trials)
-    if found.constraints:
-        blocks += [Heading("Constraints"), *constraints(found.constraints, found.lexicon)]
+    if shown:
+        blocks += [Heading("Constraints"), *constraints(shown, found.lexicon)]
+    if too_many:
+        where = "The saved spec, the JSON and a .csv report have them all."
+        blocks.append(say(faint(f"These are the first {FIRST}. {where}")))
     if found.checks:
         blocks += [Heading("Checks"), *map(check, found.checks)]
     blocks += notes(found.notes)
-    if found.spec:
+    if found.spec and not too_many:
         blocks.append(Fold("The grammar as a spec", [Listing(found.spec)]))
     return blocks
 
@@ -114,6 +121,8 @@ def _listing(numbered: Numbered, lexicon: Lexicon | None) -> list[Block]:
     """In full if there is something to draw or to gloss, and there are not too many."""
     if not any(s.nearest or s.exceptions or s.constraint.kind == "ar" for _, s in numbered):
         return [_table(numbered)] if numbered else []
+    if len(numbered) > limits.EXPLAINED and not any(s.exceptions for _, s in numbered):
+        return [_table(numbered)]
     items: list[Block] = [_item(at, support, lexicon) for at, support in numbered]
     if len(items) <= IN_FULL:
         return items
@@ -135,7 +144,7 @@ def _key(supports: Sequence[Support]) -> list[Block]:
 
 def _role(support: Support) -> Text:
     if support.implied_by is None:
-        return joined(map(judged_text, support.alone_excludes))
+        return joined(map(judged_text, support.alone_excludes)) if support.alone_excludes else ()
     others = listed([constraint_text(other) for other in support.implied_by], 4)
     return "redundant: implied by ", others or "the alphabet and the rest of the pattern"
 
@@ -186,5 +195,5 @@ def _table(numbered: Numbered) -> Table:
         [header[column] for column in kept],
         [[row[column] for column in kept] for row in rows],
         tuple(at for at, column in enumerate(kept) if column in (0, 2, 4, 5, 6)),
-        drawings=list(map(draw_factor, ars)) if len(ars) == len(rows) else (),
+        drawings=list(map(draw_factor, ars)) if len(ars) == len(rows) <= limits.EXPLAINED else (),
     )

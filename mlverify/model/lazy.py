@@ -1,0 +1,41 @@
+"""Long sequences whose items are made only when they are looked at."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, TypeVar
+
+Item = TypeVar("Item")
+SHORT = 1_000
+
+
+def mapped(make: Callable[..., Item], *columns: Sequence[Any]) -> Sequence[Item]:
+    """As `tuple(map(make, *columns))`, which it is if they are short. `make` must be pure."""
+    return tuple(map(make, *columns)) if len(columns[0]) <= SHORT else Lazy(make, *columns)
+
+
+class Lazy(Sequence[Item]):
+    """It keeps no item. It equals the tuple of them, and is copied and pickled as that."""
+
+    def __init__(self, make: Callable[..., Item], *columns: Sequence[Any]) -> None:
+        self._make, self._columns = make, columns
+
+    def __len__(self) -> int:
+        return len(self._columns[0])
+
+    def __iter__(self) -> Iterator[Item]:
+        return map(self._make, *self._columns)
+
+    def __getitem__(self, index: Any) -> Any:
+        picked = [column[index] for column in self._columns]
+        return mapped(self._make, *picked) if isinstance(index, slice) else self._make(*picked)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, tuple | Lazy) and tuple(self) == tuple(other)
+
+    def __hash__(self) -> int:
+        return hash(tuple(self))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return tuple, (tuple(self),)
+
+    def __repr__(self) -> str:
+        return repr(tuple(self))
