@@ -1,62 +1,35 @@
 """Grammars of forbidden or penalised factors as DFAs."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache, reduce
+from functools import cache, lru_cache
+from itertools import count
 from operator import and_
 
-from mlverify.automata import views
+from mlverify.automata.finder import Finder
 from mlverify.automata.kernel.dfa import DFA, fold
-from mlverify.automata.kernel.transducer import Arcs, Transducer, recogniser
-from mlverify.model.alphabet import END, START, Alphabet, Word
+from mlverify.automata.kernel.transducer import Transducer
+from mlverify.model import limits
+from mlverify.model.alphabet import END, START, Alphabet, Symbol, Word
 from mlverify.model.ar import AR
-from mlverify.model.melody import Growth
+from mlverify.model.melody import Growth, OpenTone, grow
 from mlverify.model.pattern import Forbid, ForbidAR, Weighted
 from mlverify.model.scanner import Progress, advance, complete
-from mlverify.model.views import SUBSTRING, View
+from mlverify.model.views import View
 
-
-class _Dictionary:
-    """Aho and Corasick's machine, which finds many substrings in one pass. 0 starts."""
-
-    def __init__(self, factors: Sequence[Word]) -> None:
-        self._next: list[dict[str, int]] = [{}]
-        self.found: list[list[int]] = [[]]  # the factors, by index, that end at each node
-        for index, factor in enumerate(factors):
-            node = 0
-            for symbol in factor:
-                node = self._next[node].setdefault(symbol, len(self._next))
-                if node == len(self._next):
-                    self._next.append({})
-                    self.found.append([])
-            self.found[node].append(index)
-        self.symbols = {symbol for factor in factors for symbol in factor}
-        queue = [(child, 0) for child in self._next[0].values()]
-        for node, suffix in queue:
-            queue += [(child, self.step(suffix, s)) for s, child in self._next[node].items()]
-            self._next[node] = self._next[suffix] | self._next[node]
-            self.found[node] += self.found[suffix]
-
-    def step(self, node: int, symbol: str) -> int:
-        return self._next[node].get(symbol, 0)
+_Scan = tuple[OpenTone, frozenset[Progress]] | None  # None once the factor has been found
 
 
 def occurrences(alphabet: Alphabet, factors: Sequence[tuple[View, Word]]) -> Transducer[str, int]:
     """Wherever one of these substrings of a view ends, it writes that one's index."""
-
-    def in_view(view: View) -> Transducer[str, int]:
-        indices = [index for index, (own, _) in enumerate(factors) if own == view]
-        dictionary = _Dictionary([factors[index][1] for index in indices])
-        written = [tuple(indices[each] for each in found) for found in dictionary.found]
-
-        def arcs(node: int, symbol: str) -> Arcs[int]:
-            node = dictionary.step(node, symbol)
-            return [(written[node], node)]
-
-        finder = Transducer(0, arcs, lambda _: [()], (), lambda s, _: s in dictionary.symbols and s)
-        return views.marked(view, alphabet).compose(finder)
-
-    used = dict.fromkeys(view for view, _ in factors) or [SUBSTRING]
-    return reduce(Transducer.product, map(in_view, used))
+    finder = Finder(alphabet, factors)
+    return Transducer(
+        0,
+        lambda state, name: [finder.arcs(state)[finder.column[name]]],
+        lambda state: [finder.ending(state)],
+        finder.beginning,
+        lambda name, _: finder.column[name],
+    )
 
 
 def forbid_dfa(grammar: Forbid) -> DFA:
@@ -75,12 +48,21 @@ def _below(
     alphabet: Alphabet, factors: Sequence[tuple[View, Word]], weights: Sequence[int], limit: int
 ) -> DFA:
     """The words whose penalties sum to less than the limit."""
+    finder = Finder(alphabet, factors)
+    arcs, column, weight = finder.arcs, finder.column, weights.__getitem__
 
-    def add(total: int, index: int) -> int | None:
-        return total + weights[index] if total + weights[index] < limit else None
+    def step(at: tuple[int, int] | None, symbol: Symbol) -> tuple[int, int] | None:
+        if at is None:
+            return None
+        found, state = arcs(at[0])[column[symbol.name]]
+        total = at[1] + sum(map(weight, found)) if found else at[1]
+        return (state, total) if total < limit else None
 
-    adder = recogniser(0, add, lambda total: total < limit, weights.__getitem__)
-    return occurrences(alphabet, factors).compose(adder).domain(alphabet)
+    def is_final(at: tuple[int, int] | None) -> bool:
+        return at is not None and at[1] + sum(map(weight, finder.ending(at[0]))) < limit
+
+    start: tuple[int, int] | None = 0, sum(map(weight, finder.beginning))
+    return DFA.crawl(alphabet, lambda symbol: column[symbol.name], start, step, is_final)
 
 
 def _lacking(alphabet: Alphabet, subsequence: Word) -> DFA:
@@ -102,14 +84,48 @@ def forbid_ar_dfa(grammar: ForbidAR) -> DFA:
 def avoiding(alphabet: Alphabet, factor: AR) -> DFA:
     """The words whose surface AR does not contain the factor."""
     at_the_end = factor.tones.tight[-1] or factor.tbus.tight[-1]
-    moves = cache(lambda progress, growth: advance(factor, progress, growth))
+    cells = len(alphabet.tones.names) * len(alphabet.names)
+    limits.within(cells, limits.CELLS, "automaton transitions")
+    growths, rows = _growths(alphabet, frozenset(factor.tones.labels))
+    moves = cache(lambda progress, growth: advance(factor, progress, growths[growth]))
 
     def clean(guesses: frozenset[Progress]) -> bool:
         return not any(complete(factor, progress) for progress in guesses)
 
-    def step(guesses: frozenset[Progress], growth: Growth) -> frozenset[Progress] | None:
+    @cache
+    def grown(guesses: frozenset[Progress], growth: int) -> frozenset[Progress] | None:
         after = frozenset().union(*(moves(progress, growth) for progress in guesses))
         return after if at_the_end or clean(after) else None
 
-    scanner = recogniser(frozenset([Progress()]), step, clean, lambda growth: growth.symbol.heavy)
-    return views.surface(alphabet).compose(scanner).domain(alphabet)
+    def step(at: _Scan, symbol: Symbol) -> _Scan:
+        if at is None:
+            return None
+        growth, open_tone = rows[at[0]][symbol.name]
+        guesses = grown(at[1], growth)
+        return None if guesses is None else (open_tone, guesses)
+
+    start: _Scan = None, frozenset([Progress()])
+    return DFA.crawl(
+        alphabet,
+        lambda symbol: tuple([row[symbol.name] for row in rows.values()]),
+        start,
+        step,
+        lambda at: at is not None and clean(at[1]),
+    )
+
+
+@lru_cache(maxsize=64)
+def _growths(
+    alphabet: Alphabet, tones: frozenset[str]
+) -> tuple[list[Growth], dict[OpenTone, dict[str, tuple[int, OpenTone]]]]:
+    """How the AR can grow, with all but these tones alike; and which way each symbol takes it."""
+    kinds = defaultdict[Growth, int](count().__next__)
+    rows: dict[OpenTone, dict[str, tuple[int, OpenTone]]] = {}
+    plain = {s.name: Symbol("", (), heavy=s.heavy, role=s.role) for s in alphabet}
+    for before in (None, *alphabet.tones.names):
+        rows[before] = {}
+        for symbol in alphabet:
+            (_, shares, added), after = grow(before, symbol)
+            seen = tuple(tone if tone in tones else "" for tone in added)
+            rows[before][symbol.name] = kinds[Growth(plain[symbol.name], shares, seen)], after
+    return list(kinds), rows

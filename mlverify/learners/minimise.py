@@ -1,24 +1,23 @@
 """The smallest grammar: the fewest constraints, then the shortest.
 
-The candidates are the most general factors that no member has. z3 chooses among them, and each
-non-member that a choice lets in tells it to take one of the candidates which that word violates.
+The candidates are the most general factors that no member has. Each non-member that a choice among
+them lets in shows that one of those which it violates is needed. The best choice that meets the
+needs known so far is a lower bound, so it is the smallest grammar if it lets nothing in.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache
-from itertools import islice
 
 from mlverify.automata.compile import to_dfa
-from mlverify.automata.kernel.blame import sole_violators
-from mlverify.automata.kernel.dfa import DFA, fold
-from mlverify.learners.learned import Learned, assembled, unattested
+from mlverify.learners.hitting import Needs, greedy
+from mlverify.learners.leaks import ARLeaks, SubstringLeaks
+from mlverify.learners.learned import Learned, assembled, joined, unattested
 from mlverify.learners.teachers import EveryMember
 from mlverify.model import limits
-from mlverify.model.alphabet import Word
 from mlverify.model.ar import AR
 from mlverify.model.constraints import Constraint, constraints_of
 from mlverify.model.errors import NoAnswer, require
+from mlverify.model.pattern import Pattern
 from mlverify.model.views import MELODY
 
 
@@ -29,72 +28,56 @@ def _size(constraint: Constraint) -> int:
 
 def minimised(learned: Learned) -> Learned:
     """An equivalent grammar of the same class and sizes. Out of time, the best so far."""
-    best: Sequence[Constraint] = learned.constraints
-    settings, smallest, notes = learned.settings, True, learned.notes
+    best, smallest, notes = (learned.constraints, learned.pattern), True, learned.notes
     try:
         with limits.time_limit(0.8 * limits.tick()):  # leave time to report
             for best in _ever_smaller(learned):  # noqa: B007
                 limits.tick()
     except NoAnswer as stop:
         smallest, notes = False, (*notes, f"The search for a smaller grammar stopped: {stop}.")
-    pattern = assembled(learned.pattern.alphabet, list(best), settings.exempt)
-    require(to_dfa(pattern) == to_dfa(learned.pattern), "the smaller grammar is equivalent")
+    constraints, pattern = best
+    same = pattern is learned.pattern or to_dfa(pattern) == to_dfa(learned.pattern)
+    require(same, "the smaller grammar is equivalent")
     return replace(
-        learned, constraints=tuple(best), pattern=pattern, smallest=smallest, notes=notes
+        learned, constraints=constraints, pattern=pattern, smallest=smallest, notes=notes
     )
 
 
-def _ever_smaller(learned: Learned) -> Iterator[list[Constraint]]:
-    from mlverify.smt.cover import Cover
+def _ever_smaller(learned: Learned) -> Iterator[tuple[Sequence[Constraint], Pattern]]:
+    settings, alphabet = learned.settings, learned.pattern.alphabet
+    candidates = learned.constraints
+    if settings.tolerate:  # without the exceptions, its words may lack more factors than its data
+        parts = unattested(EveryMember(learned.pattern), replace(settings, tolerate=0))
+        candidates = constraints_of(alphabet, parts)
+        yield candidates, joined(alphabet, parts, settings.exempt)
+    # In a single view each candidate is needed. Join a member that has all but its last symbol to
+    # one that has all but its first: the result violates no other. A subsequence is such a word.
+    if settings.learner in ("melody-local", "ar"):
+        candidates = sorted(candidates, key=_size)
+        for chosen in _choices(learned, candidates):
+            some = map(candidates.__getitem__, sorted(chosen))
+            constraints = tuple(sorted(some, key=lambda each: each.view is MELODY))
+            yield constraints, assembled(alphabet, constraints, settings.exempt)
 
-    target, settings = learned.pattern, replace(learned.settings, tolerate=0)
-    # The grammar's own words may lack factors that its data had, which makes for more candidates.
-    candidates = sorted(
-        constraints_of(target.alphabet, unattested(EveryMember(target), settings)), key=_size
+
+def _choices(learned: Learned, candidates: Sequence[Constraint]) -> Iterator[set[int]]:
+    """Each lets nothing in, and the last is the best."""
+    settings, alphabet = learned.settings, learned.pattern.alphabet
+    leaks = (
+        ARLeaks(alphabet, candidates)
+        if settings.learner == "ar"
+        else SubstringLeaks(alphabet, candidates, settings.exempt)
     )
-    alphabet, outside = target.alphabet, to_dfa(target).outside()
-    machines = [to_dfa(assembled(alphabet, [c], settings.exempt)) for c in candidates]
-    cover = Cover([_size(candidate) for candidate in candidates])
-
-    @cache
-    def remedies_for(word: Word) -> list[int]:
-        """The candidates that reject a non-member. From now on, z3 must take one of them."""
-        remedies = [i for i, machine in enumerate(machines) if not machine.accepts(word)]
-        cover.need_one_of(remedies)
-        return remedies
-
-    def gaps(chosen: Collection[int]) -> list[list[int]]:
-        """The remedies for a few non-members that the choice lets in."""
-        if settings.learner in ("ar", "strictly-piecewise"):
-            let_in = fold([outside, *(machines[i] for i in chosen)], DFA.__and__)
-        else:  # one pass finds all substrings at once
-            let_in = outside & to_dfa(assembled(alphabet, constraints(chosen), settings.exempt))
-        return list(map(remedies_for, islice(let_in.words(), 4 + len(candidates) // 4)))
-
-    def pruned(chosen: list[int]) -> list[int]:
-        alone, _ = sole_violators([machines[i] for i in chosen], outside, 1, limits.STATES // 50)
-        for spare, words in sorted(zip(chosen, alone, strict=True), reverse=True):
-            if words:
-                remedies_for(words[0])
-            elif not gaps(rest := [i for i in chosen if i != spare]):
-                chosen = rest
-        return chosen
-
-    def constraints(chosen: Collection[int]) -> list[Constraint]:
-        return sorted((candidates[i] for i in sorted(chosen)), key=lambda c: c.view == MELODY)
-
-    best: list[int] = []
-    while missing := gaps(best):  # a greedy first answer, for z3 to beat
-        for remedies in missing:
-            if set(remedies).isdisjoint(best):
-                best += remedies[:1]
-    yield constraints(best)
-    choice: list[int] | None = best
-    while choice is not None:
-        if not gaps(choice):
-            best = pruned(choice)
-            yield constraints(best)
-            if not best:
-                return
-            cover.better_than(best)
-        choice = cover.choice()
+    needs = Needs(list(map(_size, candidates)))
+    first: set[int] = set()
+    while found := leaks.of(first):
+        needs.add(found)
+        leaks.close(needs.forced)
+        first |= greedy(found)
+    yield first
+    while needs.price(choice := needs.best()) < needs.price(first):
+        if not (found := leaks.of(choice)):
+            yield choice
+            return
+        needs.add(found)
+        leaks.close(needs.forced)

@@ -1,11 +1,11 @@
 """Words worth eliciting: those that teach a pattern, and those that tell two apart."""
 
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import islice
+from functools import cache
 
 from mlverify.automata.compile import to_dfa
+from mlverify.learners.covering import covering
 from mlverify.learners.learn import tightest
 from mlverify.learners.learned import windows_of
 from mlverify.learners.settings import Learning
@@ -23,12 +23,10 @@ from mlverify.model.pattern import (
     both,
     finite_state,
     joint_alphabet,
-    minus,
     named,
 )
 from mlverify.model.questions import EQUIVALENCE, INCLUSION
 from mlverify.model.unread import doubt, notes_on_lists
-from mlverify.model.views import SUBSTRING, View, Windows
 from mlverify.verify.compare import compare, word_only_in
 from mlverify.verify.engines import Options
 from mlverify.verify.reasons import explained
@@ -40,7 +38,7 @@ def teaching_sample(
     """Members from which the learner reaches the pattern, beside those of the known list."""
     settings, placed = sized_for(pattern, settings, given, options)
     alphabet = pattern.alphabet
-    best = tightest(pattern, settings, options.bound).pattern  # what all the members would teach
+    best = cache(lambda: tightest(pattern, settings, options.bound).pattern)  # from all the members
     listed = known.alphabet.sorted(known.words) if known else []
     base = [word for word in listed if accepts(pattern, word)]
 
@@ -57,14 +55,14 @@ def teaching_sample(
         grammar = learned(words)
         if (rejected := word_only_in(pattern, grammar, options)) is not None:
             return rejected
-        if settings.learner == "tier-strictly-local" and word_only_in(grammar, best, options):
+        if settings.learner == "tier-strictly-local" and word_only_in(grammar, best(), options):
             # The learner has not found the tier yet, and any further member may help.
             return word_only_in(pattern, Listed(alphabet, frozenset((*base, *words))), options)
         return None
 
-    substrings = settings.learner in ("strictly-local", "melody-local") and not settings.exempt
-    if substrings and finite_state(pattern):
-        words = _covering(pattern, windows_of(settings), base, learned)
+    finds_tier = settings.learner == "tier-strictly-local" and settings.tier is None
+    if finite_state(pattern) and not (finds_tier or settings.exempt or settings.learner == "ar"):
+        words = covering(to_dfa(pattern), windows_of(settings), base)
     else:
         words = _one_by_one(lacking)
 
@@ -101,34 +99,6 @@ def _one_by_one(lacking: Callable[[list[Word]], Word | None]) -> list[Word]:
         if lacking(rest := [word for word in words if word != spare]) is None:
             words = rest
     return words
-
-
-def _covering(
-    pattern: Pattern, windows: Windows, base: list[Word], learned: Callable[[list[Word]], Pattern]
-) -> list[Word]:
-    """The same without learning after each word: here a word teaches just its own factors."""
-    alphabet = pattern.alphabet
-
-    def factors(word: Word) -> list[tuple[View, Word]]:
-        # Each symbol counts too: a learner rejects those that it has never seen.
-        seen = [(SUBSTRING, 1), *windows]
-        return list({(v, f) for v, k in seen for f in v.factors(alphabet, word, k)})
-
-    shown = Counter(factor for word in base for factor in factors(word))
-    words: list[Word] = []
-    while rejected := list(islice(to_dfa(minus(pattern, learned(words))).words(), 500)):
-        for word in rejected:
-            if not all(map(shown.__contains__, factors(word))):
-                shown.update(factors(word))
-                words.append(word)
-        limits.within(len(words), limits.SAMPLE, "words in a sample")
-    needed = []
-    for word in words:
-        if any(shown[factor] == 1 for factor in factors(word)):
-            needed.append(word)
-        else:
-            shown.subtract(factors(word))
-    return needed
 
 
 def deciding_sample(left: Named, right: Named, options: Options) -> Sample:

@@ -5,24 +5,23 @@ from collections.abc import Iterable, Sequence
 from mlverify.smt.session import Z3
 
 
-class Cover:
-    def __init__(self, costs: Sequence[int]) -> None:
-        self._costs = costs
-        self._names = [f"c{i}" for i in range(len(costs))]
-        self._z3 = Z3("QF_FD")
-        self._z3.load("".join(f"(declare-const {name} Bool)" for name in self._names))
+def cheapest_cover(
+    sets: Sequence[Sequence[int]], costs: Sequence[int], known: list[int]
+) -> list[int]:
+    """The fewest items, then the cheapest: the `known` choice, unless another is better."""
 
-    def need_one_of(self, items: Iterable[int]) -> None:
-        self._z3.load(f"(assert (or false {' '.join(self._names[i] for i in items)}))")
+    def names(some: Iterable[int]) -> str:
+        return " ".join(f"c{item}" for item in some)
 
-    def better_than(self, best: Sequence[int]) -> None:
-        """From now on, choose fewer items than these, or as many at a lower cost."""
-        names, cost = " ".join(self._names), sum(self._costs[i] for i in best)
-        fewer = f"((_ at-most {len(best) - 1}) {names})"
-        cheaper = f"((_ pble {cost - 1} {' '.join(map(str, self._costs))}) {names})"
-        self._z3.load(f"(assert ((_ at-most {len(best)}) {names})) (assert (or {fewer} {cheaper}))")
-
-    def choice(self) -> list[int] | None:
-        if not self._z3.satisfiable():
-            return None
-        return [i for i, name in enumerate(self._names) if self._z3.value(name)]
+    items = sorted(set[int]().union(*sets))
+    every, prices = names(items), " ".join(str(costs[item]) for item in items)
+    z3 = Z3("QF_FD")
+    z3.load("".join(f"(declare-const c{item} Bool)" for item in items))
+    z3.load("".join(f"(assert (or false {names(each)}))" for each in sets))
+    while True:
+        fewer = f"((_ at-most {len(known) - 1}) {every})"
+        cheaper = f"((_ pble {sum(costs[item] for item in known) - 1} {prices}) {every})"
+        z3.load(f"(assert ((_ at-most {len(known)}) {every})) (assert (or {fewer} {cheaper}))")
+        if not z3.satisfiable():
+            return known
+        known = [item for item in items if z3.value(f"c{item}")]

@@ -2,6 +2,7 @@
 
 from itertools import product
 from math import prod
+from operator import ne
 from random import Random
 
 import pytest
