@@ -1,23 +1,24 @@
 """Grammars of forbidden or penalised factors as DFAs."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cache, lru_cache
-from itertools import count
 from operator import and_
 
 from mlverify.automata.finder import Finder
 from mlverify.automata.kernel.dfa import DFA, fold
 from mlverify.automata.kernel.transducer import Transducer
 from mlverify.model import limits
-from mlverify.model.alphabet import END, START, Alphabet, Symbol, Word
+from mlverify.model.alphabet import END, START, Alphabet, Role, Symbol, Word
 from mlverify.model.ar import AR
 from mlverify.model.melody import Growth, OpenTone, grow
 from mlverify.model.pattern import Forbid, ForbidAR, Weighted
 from mlverify.model.scanner import Progress, advance, complete
 from mlverify.model.views import View
 
-_Scan = tuple[OpenTone, frozenset[Progress]] | None  # None once the factor has been found
+_Growth = tuple[Role, bool, bool, Word]  # of a `Growth`, all that a factor can see
+_Guesses = frozenset[Progress]
+_Scan = tuple[OpenTone, _Guesses] | None  # None once the factor has been found
 
 
 def occurrences(alphabet: Alphabet, factors: Sequence[tuple[View, Word]]) -> Transducer[str, int]:
@@ -83,19 +84,18 @@ def forbid_ar_dfa(grammar: ForbidAR) -> DFA:
 
 def avoiding(alphabet: Alphabet, factor: AR) -> DFA:
     """The words whose surface AR does not contain the factor."""
-    at_the_end = factor.tones.tight[-1] or factor.tbus.tight[-1]
     cells = len(alphabet.tones.names) * len(alphabet.names)
     limits.within(cells, limits.CELLS, "automaton transitions")
-    growths, rows = _growths(alphabet, frozenset(factor.tones.labels))
-    moves = cache(lambda progress, growth: advance(factor, progress, growths[growth]))
+    return _avoiding(alphabet, factor, limits.current_share())
 
-    def clean(guesses: frozenset[Progress]) -> bool:
-        return not any(complete(factor, progress) for progress in guesses)
 
-    @cache
-    def grown(guesses: frozenset[Progress], growth: int) -> frozenset[Progress] | None:
-        after = frozenset().union(*(moves(progress, growth) for progress in guesses))
-        return after if at_the_end or clean(after) else None
+@lru_cache(maxsize=limits.AR_CANDIDATES)  # a grammar is built many times while it is minimised
+def _avoiding(alphabet: Alphabet, factor: AR, _share: int) -> DFA:
+    # Factors that differ only in the names of their tones share one scanner.
+    tones = tuple(dict.fromkeys(factor.tones.labels))
+    renamed = tuple(str(tones.index(tone)) for tone in factor.tones.labels)
+    grown, clean = _scanner(replace(factor, tones=replace(factor.tones, labels=renamed)))
+    rows = _growths(alphabet, tones)
 
     def step(at: _Scan, symbol: Symbol) -> _Scan:
         if at is None:
@@ -114,18 +114,40 @@ def avoiding(alphabet: Alphabet, factor: AR) -> DFA:
     )
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=256)
+def _scanner(
+    factor: AR,
+) -> tuple[Callable[[_Guesses, _Growth], _Guesses | None], Callable[[_Guesses], bool]]:
+    """The guesses after a step, and whether the word lacks the factor if it ends there."""
+    at_the_end = factor.tones.tight[-1] or factor.tbus.tight[-1]
+
+    @cache
+    def moves(progress: Progress, growth: _Growth) -> set[Progress]:
+        role, heavy, shares, added = growth
+        symbol = Symbol("", (), heavy=heavy, role=role)
+        return advance(factor, progress, Growth(symbol, shares, added))
+
+    def clean(guesses: _Guesses) -> bool:
+        return not any(complete(factor, progress) for progress in guesses)
+
+    @cache
+    def grown(guesses: _Guesses, growth: _Growth) -> _Guesses | None:
+        after = frozenset().union(*(moves(progress, growth) for progress in guesses))
+        return after if at_the_end or clean(after) else None
+
+    return grown, clean
+
+
+@lru_cache(maxsize=128)
 def _growths(
-    alphabet: Alphabet, tones: frozenset[str]
-) -> tuple[list[Growth], dict[OpenTone, dict[str, tuple[int, OpenTone]]]]:
-    """How the AR can grow, with all but these tones alike; and which way each symbol takes it."""
-    kinds = defaultdict[Growth, int](count().__next__)
-    rows: dict[OpenTone, dict[str, tuple[int, OpenTone]]] = {}
-    plain = {s.name: Symbol("", (), heavy=s.heavy, role=s.role) for s in alphabet}
-    for before in (None, *alphabet.tones.names):
-        rows[before] = {}
-        for symbol in alphabet:
-            (_, shares, added), after = grow(before, symbol)
-            seen = tuple(tone if tone in tones else "" for tone in added)
-            rows[before][symbol.name] = kinds[Growth(plain[symbol.name], shares, seen)], after
-    return list(kinds), rows
+    alphabet: Alphabet, tones: Word
+) -> dict[OpenTone, dict[str, tuple[_Growth, OpenTone]]]:
+    """What each symbol adds, with these tones under their numbers and all others alike."""
+    names = {tone: str(number) for number, tone in enumerate(tones)}
+
+    def arc(before: OpenTone, symbol: Symbol) -> tuple[_Growth, OpenTone]:
+        (_, shares, added), after = grow(before, symbol)
+        return (symbol.role, symbol.heavy, shares, tuple([names.get(t, "") for t in added])), after
+
+    befores = (None, *alphabet.tones.names)
+    return {before: {symbol.name: arc(before, symbol) for symbol in alphabet} for before in befores}

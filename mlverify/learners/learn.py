@@ -32,7 +32,9 @@ def _is_empty(data: Teacher) -> bool:
     return not any(data.has(SUBSTRING, (name,)) for name in data.alphabet.names)
 
 
-def tightest(source: Pattern, settings: Learning, bound: int | None = None) -> Learned:
+def tightest(
+    source: Pattern, settings: Learning, bound: int | None = None, general: bool = False
+) -> Learned:
     """What the learner makes of the source, even if that has no words."""
     alphabet = source.alphabet.assuming(False)  # the grammar will depend on the expansions
     source = Named(alphabet, name_of(source), source)
@@ -46,7 +48,7 @@ def tightest(source: Pattern, settings: Learning, bound: int | None = None) -> L
         if (listed := word_list(source)) is None or not listed.words:
             raise InputError("the maxent learner needs a list of words")
         return _weighted(data, Counter(forms(listed)), settings)
-    return replace(_taught_by(data, settings), taught_up_to=taught)
+    return replace(_taught_by(data, settings, general), taught_up_to=taught)
 
 
 def from_forms(alphabet: Alphabet, counts: Mapping[Word, int], settings: Learning) -> Learned:

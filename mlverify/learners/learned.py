@@ -57,11 +57,11 @@ def joined(alphabet: Alphabet, parts: Sequence[Bans], exempt: int) -> Pattern:
 
 def unattested(data: Teacher, settings: Learning, general: bool = False) -> list[Bans]:
     """With `general`, and in a grammar that is to be minimised, only the most general factors."""
-    alphabet = data.alphabet
+    alphabet, general = data.alphabet, general or settings.minimise
     if settings.learner == "ar":
-        shapes = bufia(space_of(settings, alphabet), data)
+        shapes = bufia(space_of(settings, alphabet), data, general)
         return [ForbidAR(alphabet, tuple(shape.ar for shape in shapes))]
-    unseen = strings.shortest_unseen if general or settings.minimise else strings.unseen
+    unseen = strings.shortest_unseen if general else strings.unseen
     parts: list[Bans] = []
     for view, size in windows_of(settings):
         shown = data.longer_than(settings.exempt) if view == MELODY and settings.exempt else data

@@ -36,7 +36,7 @@ def teaching_sample(
     pattern: Named, settings: Learning, given: set[str], known: Listed | None, options: Options
 ) -> Sample:
     """Members from which the learner reaches the pattern, beside those of the known list."""
-    settings, placed = sized_for(pattern, settings, given, options)
+    settings, placed, _ = sized_for(pattern, settings, given, options)
     alphabet = pattern.alphabet
     best = cache(lambda: tightest(pattern, settings, options.bound).pattern)  # from all the members
     listed = known.alphabet.sorted(known.words) if known else []

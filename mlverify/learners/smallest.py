@@ -1,9 +1,12 @@
 """The smallest grammar of a class for a pattern, at the least sizes that suit it."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 from mlverify.classes.registry import Class
 from mlverify.learners.learn import tightest
+from mlverify.learners.learned import Learned
+from mlverify.learners.minimise import minimised
 from mlverify.learners.settings import Learning, spelt
 from mlverify.learners.support import supports
 from mlverify.model import limits
@@ -19,18 +22,23 @@ from mlverify.verify.compare import compare, word_only_in
 from mlverify.verify.engines import Options
 
 
-def sized_for(
-    pattern: Named, settings: Learning, given: set[str], options: Options
-) -> tuple[Learning, Answer | None]:
-    """The settings with the least sizes that suit the pattern, and whether it is in the class."""
+class Sized(NamedTuple):
+    settings: Learning  # with the least sizes that suit the pattern
+    placed: Answer | None = None  # whether it is in the class
+    learned: Learned | None = None  # if finding the sizes took learning with them
+
+
+def sized_for(pattern: Named, settings: Learning, given: set[str], options: Options) -> Sized:
     if settings.learner == "maxent":
         raise InputError("this needs a class of grammars, and maxent is none")
     if settings.learner == "ar":
         settings = settings if "edges" in given else replace(settings, edges=True)
-        free = given.isdisjoint({"tones", "syllables"})
-        if free and word_only_in(tightest(pattern, settings).pattern, pattern, options):
-            settings = replace(settings, tones=4, syllables=4)
-        return settings, None
+        if not given.isdisjoint({"tones", "syllables"}):
+            return Sized(settings)
+        learned = tightest(pattern, settings, options.bound, general=True)
+        if word_only_in(learned.pattern, pattern, options):
+            return Sized(replace(settings, tones=4, syllables=4))
+        return Sized(settings, learned=learned)
     sizes = {name: getattr(settings, name) for name in ("k", "j", "tier") if name in given}
     verdict = Classifier(pattern, options).place(Class(settings.learner, **sizes))
     found = verdict.sizes or Sizes()
@@ -41,7 +49,7 @@ def sized_for(
         settings = replace(settings, j=j)
     asked = f" ({spelt(verdict.asked.plain())})" if verdict.asked else ""  # a no is only of these
     subject = f"{pattern.name} is {settings.learner}{asked}"
-    return settings, replace(verdict, subject=subject)
+    return Sized(settings, replace(verdict, subject=subject))
 
 
 def smallest_grammar(
@@ -49,7 +57,7 @@ def smallest_grammar(
 ) -> Grammar:
     """If the pattern is outside the class, the smallest form of the tightest grammar around it."""
     with limits.time_limit(options.timeout):
-        settings, placed = sized_for(pattern, settings, given, options)
+        settings, placed, learned = sized_for(pattern, settings, given, options)
         if placed is not None:
             # A window wider than the least sometimes saves a constraint.
             roomy = max(settings.k, settings.j or 0, 3) + 1
@@ -57,7 +65,10 @@ def smallest_grammar(
                 n: roomy for n in ("k", "j") if n not in given and getattr(settings, n) is not None
             }
             settings = replace(settings, **wider)  # type: ignore[arg-type]
-        learned = tightest(pattern, replace(settings, minimise=True), options.bound)
+        if learned is None:
+            learned = tightest(pattern, replace(settings, minimise=True), options.bound)
+        else:
+            learned = minimised(learned)
     lesson = Lesson(pattern, False, learned.taught_up_to)
     grammar = Named(pattern.alphabet, "the grammar", learned.pattern, lesson)
     same = compare(grammar, pattern, True, options)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
-from itertools import islice
+from itertools import islice, takewhile
 
 from mlverify.automata.compile import to_dfa
 from mlverify.automata.difference import only_in
@@ -11,7 +11,7 @@ from mlverify.automata.impostors import Factors
 from mlverify.automata.projection import DEAD, EVERYWHERE
 from mlverify.learners.absent import FactorAutomaton, among, by_asking
 from mlverify.learners.corpus import Corpus
-from mlverify.model.alphabet import Alphabet, Word
+from mlverify.model.alphabet import Alphabet, Symbol, Word
 from mlverify.model.errors import InputError, require
 from mlverify.model.lexicon import Lexicon
 from mlverify.model.pattern import (
@@ -24,6 +24,8 @@ from mlverify.model.pattern import (
 )
 from mlverify.model.regex import Concat, OneOf, Repeat
 from mlverify.model.views import View
+
+SOME = 30_000  # members
 
 
 class EveryMember:
@@ -53,11 +55,36 @@ class EveryMember:
     def longer_than(self, length: int) -> "EveryMember":
         return EveryMember(minus(self._pattern, short_words(self.alphabet, length)))
 
+    def alike_tones(self) -> list[list[str]]:
+        """Groups of level symbols that behave alike, and whose tones no other symbol has."""
+        uses = Counter(tone for symbol in self.alphabet for tone in symbol.tones)
+        groups: dict[str, list[str]] = {}
+        for symbol in self.alphabet:
+            if symbol == Symbol.level(symbol.name) and uses[symbol.name] == 1:
+                groups.setdefault(self.dfa.letter(symbol.name), []).append(symbol.name)
+        return list(groups.values())
+
+    def over(self, alphabet: Alphabet) -> "EveryMember":
+        """Those that have only these symbols."""
+        if alphabet == self.alphabet:
+            return self
+        return EveryMember(self.dfa.over(alphabet).acceptor("the members"))
+
     def least_tier(self) -> Word:
         return self.dfa.least_tier()
 
-    def some_members(self) -> list[Word]:
-        return list(islice(self.dfa.words(), 300))
+    def some_members(self, size: int) -> list[Word]:
+        """Likely to show most AR factors of this size: short ones, and those with symbols held."""
+        short = takewhile(lambda word: len(word) <= size + 1, self.dfa.words())
+        words = list(islice(short, SOME))
+        held = (
+            word[:at] + word[at : at + 1] * more + word[at:]
+            for word in words
+            if len(word) <= size
+            for at in range(len(word))
+            for more in range(1, size + 1)
+        )
+        return list(dict.fromkeys([*words, *filter(self.dfa.accepts, islice(held, SOME))]))
 
     def member_outside(self, grammar: Pattern) -> Word | None:
         return only_in(self._pattern, grammar, self.alphabet)
@@ -80,7 +107,7 @@ class ShortMembers:
     def longer_than(self, length: int) -> "ShortMembers":
         return ShortMembers(minus(self._pattern, short_words(self.alphabet, length)), self._bound)
 
-    def some_members(self) -> list[Word]:
+    def some_members(self, _size: int) -> list[Word]:
         return []
 
 
