@@ -39,6 +39,8 @@ def teaching_sample(
     settings, placed, _ = sized_for(pattern, settings, given, options)
     alphabet = pattern.alphabet
     best = cache(lambda: tightest(pattern, settings, options.bound).pattern)  # from all the members
+    if not finite_state(pattern):
+        best()  # it refuses a pattern that has no member up to the bound
     listed = known.alphabet.sorted(known.words) if known else []
     base = [word for word in listed if accepts(pattern, word)]
 
