@@ -4,7 +4,10 @@ from collections.abc import Iterator
 from functools import partial
 
 import mlverify
+from benchmarks import dictionaries
 from benchmarks.inputs import Bench, learn_in_full
+from benchmarks.maps import SYMBOLS, cascade_file, disguised, tonal_rule
+from benchmarks.rankings import FORMS, constraint_file
 from benchmarks.rows import Job, Row
 
 EITHER = (0, 1)  # the answer depends on the draw
@@ -15,6 +18,10 @@ def commands(bench: Bench) -> Iterator[Row]:
     jobs = [
         *(job for size in (3, 20, 200) for job in _on_grammars(bench, size)),
         *(job for size in (100, 5_000, 50_000) for job in _on_word_lists(bench, size)),
+        *(job for size in (100, 5_000, 50_000) for job in _on_varieties(bench, size)),
+        *(job for size in (1, 3, 30) for job in _on_maps(bench, size)),
+        *(_rank(bench, size) for size in (3, 6, 24)),
+        *(_typology(bench, size) for size in (3, 5, 8)),
         *(_check(bench, size) for size in (3, 30, 300)),
         *(_contains(bench, size) for size in (3, 10, 100)),
     ]
@@ -53,9 +60,46 @@ def _on_word_lists(bench: Bench, forms: int) -> Iterator[Job]:
     yield Job("tones", size, ["tones", path], partial(mlverify.tones, path))
     judge = partial(mlverify.judge, "hausa", path)
     yield Job("judge", size, ["judge", "hausa", path], judge, statuses=EITHER)
-    for learner in ("ml", "tsl", "ar", "maxent"):
+    for learner in ("ml", "tsl", "ar", "maxent", "auto"):
         learn = partial(learn_in_full, path, learner)
         yield Job(f"learn --class {learner}", size, ["learn", path, "--class", learner], learn)
+    yield Job("melodies", size, ["melodies", path], partial(mlverify.melodies, path))
+    by_onset = partial(mlverify.melodies, path, by="onset")
+    yield Job("melodies --by onset", size, ["melodies", path, "--by", "onset"], by_onset)
+
+
+def _on_varieties(bench: Bench, forms: int) -> Iterator[Job]:
+    folder = bench.folder / f"varieties of {forms}"
+    folder.mkdir()
+    path = dictionaries.diacritics(folder, forms, bench.options.seed)
+    arguments = ["compare", path, "--by", "Variety", "--pair", "Gloss"]
+    compare = partial(mlverify.compare, path, by="Variety", pair="Gloss")
+    yield Job("compare --pair", f"{forms:,} forms", arguments, compare)
+
+
+def _on_maps(bench: Bench, count: int) -> Iterator[Job]:
+    rules, size = [tonal_rule(bench.random) for _ in range(count)], f"{count} rules"
+    one, other = cascade_file(bench, rules), cascade_file(bench, disguised(rules))
+    word = bench.word(8, SYMBOLS)
+    yield Job("derive", size, ["derive", one, word], partial(mlverify.derive, one, word))
+    yield Job("equiv, maps", size, ["equiv", one, other], partial(mlverify.equiv, one, other))
+    for name in ("classify", "show"):
+        call = partial(getattr(mlverify, name), one)
+        yield Job(f"{name}, a map", size, [name, one], call, statuses=EITHER)
+    export = partial(mlverify.export, one, "att")
+    yield Job("export --to att, a map", size, ["export", one, "--to", "att"], export)
+
+
+def _rank(bench: Bench, constraints: int) -> Job:
+    path, target = constraint_file(bench, FORMS[0], constraints)
+    rank = partial(mlverify.rank, path, target)
+    return Job("rank", f"{constraints} constraints", ["rank", path, target], rank)
+
+
+def _typology(bench: Bench, constraints: int) -> Job:
+    path, _ = constraint_file(bench, FORMS[0], constraints)
+    typology = partial(mlverify.typology, path)
+    return Job("typology", f"{constraints} constraints", ["typology", path], typology)
 
 
 def _check(bench: Bench, claims: int) -> Job:
