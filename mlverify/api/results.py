@@ -58,9 +58,9 @@ class Shown:
         return renderable(self._document())
 
     def _repr_html_(self) -> str:
-        from mlverify.report.outputs import html_fragment
+        from mlverify.report import html
 
-        return html_fragment(self._document())
+        return html.fragment(self._document())
 
     def __repr__(self) -> str:
         from mlverify.report.outputs import render

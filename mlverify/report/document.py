@@ -171,6 +171,11 @@ class Item:
     folded: bool = False  # a terminal leaves the body out, and HTML closes it
     anchor: str = ""
 
+    @property
+    def sign(self) -> str:
+        """What stands before the badge."""
+        return f"{SIGNS[self.status]} " if self.status else ""
+
 
 @dataclass(slots=True)
 class Fold:

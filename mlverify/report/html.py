@@ -9,7 +9,6 @@ from typing import assert_never
 from urllib.parse import quote
 
 from mlverify.report.document import (
-    SIGNS,
     Block,
     Document,
     Facts,
@@ -69,6 +68,7 @@ def write(document: Document) -> str:
 
 
 def fragment(document: Document) -> str:
+    """For a notebook: the styles reach nothing outside it."""
     # The last two classes keep MathJax from reading a gloss between dollar signs as a formula.
     classes = "mlverify tex2jax_ignore mathjax_ignore"
     return f'<div class="{classes}">\n<style>\n{_styles()}</style>\n{_content(document)}\n</div>'
@@ -159,9 +159,8 @@ def _figure(pictures: Iterable[Picture]) -> str:
 
 
 def _item(item: Item) -> str:
-    sign = f"{SIGNS[item.status]} " if item.status else ""
     aside = f' <span class="aside">[{_text(item.aside)}]</span>' if item.aside else ""
-    head = f'<span class="badge">{sign}{item.badge.strip()}</span> '
+    head = f'<span class="badge">{item.sign}{item.badge.strip()}</span> '
     head += f"<span>{_text(item.title)}{aside}</span>"
     attributes = f'class="{" ".join(filter(None, ("item", item.status)))}"'
     attributes += f' id="{anchor(item.anchor)}"' if item.anchor else ""

@@ -9,7 +9,6 @@ from typing import assert_never
 from urllib.parse import quote
 
 from mlverify.report.document import (
-    SIGNS,
     Block,
     Document,
     Drawing,
@@ -117,7 +116,7 @@ def _details(title: str, body: str) -> str:
 
 
 def _item(item: Item, level: int) -> str:
-    sign = _escaped(f"{SIGNS[item.status]} ") if item.status else ""
+    sign = _escaped(item.sign)
     title, aside = _text(item.title), f" \\[{_text(item.aside)}\\]" if item.aside else ""
     if item.anchor:
         aside += f' <a id="{anchor(item.anchor)}"></a>'

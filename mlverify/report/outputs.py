@@ -39,8 +39,3 @@ def report(run: Run, path: Path) -> str:
     if path.suffix.lower() == CSV:
         return spreadsheet.write(sheet(run, Path(path.stem).suffix[1:].lower()))
     return render(document(run), path.suffix)
-
-
-def html_fragment(written: Document) -> str:
-    """For a notebook: the styles reach nothing outside it."""
-    return html.fragment(written)

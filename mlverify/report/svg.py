@@ -5,7 +5,6 @@ from html import escape
 
 from mlverify.report.characters import Row
 from mlverify.report.document import (
-    SIGNS,
     Block,
     Document,
     Figure,
@@ -91,10 +90,9 @@ def _shape(shape: Shape) -> str:
         place = f'x="{x}" y="{y}" width="{wide}" height="{high}" rx="{shape.radius:g}"'
         return f'<rect {place} stroke="currentColor"{_BOXES[shape.kind]}/>'
     attributes = "" if shape.align == "centre" else f' text-anchor="{_ANCHORS[shape.align]}"'
-    row = spans(shape.text)
-    if shape.small or all(span.style == "faint" for span in row):
+    if shape.small or shape.faint:
         attributes += f' font-size="{11.5 if shape.small else 13}"'
-    return _text((shape.at[0], shape.at[1] + (4 if shape.small else 5)), row, attributes)
+    return _text(shape.baseline, spans(shape.text), attributes)
 
 
 def element(drawn: Picture, attributes: str = "", scale: float = 1) -> str:
@@ -152,8 +150,7 @@ class _Page:
                     self.y += 10
                     self.rows(wrapped(block.text, room * 5 // 6), indent, ' font-size="18"')
                 case Item():
-                    sign = f"{SIGNS[block.status]} " if block.status else ""
-                    badge = Span(f"{sign}{block.badge.strip()}  ", block.status or "strong")
+                    badge = Span(f"{block.sign}{block.badge.strip()}  ", block.status or "strong")
                     aside = (Span("  [", "faint"), block.aside, Span("]", "faint"))
                     head = badge, block.title, aside if block.aside else ()
                     self.prose(wrapped(head, room), indent)

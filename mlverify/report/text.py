@@ -7,7 +7,6 @@ from typing import assert_never
 
 from mlverify.report.characters import Row, figure_rows, hierarchy_rows
 from mlverify.report.document import (
-    SIGNS,
     Block,
     Document,
     Facts,
@@ -107,9 +106,8 @@ def _listing(listing: Listing, room: int) -> Iterator[Row]:
 
 
 def _item(item: Item, room: int) -> Iterator[Row]:
-    sign = f"{SIGNS[item.status]} " if item.status else ""
-    gap = "  " if sign else " "
-    badge = Span(f"{sign}{item.badge}{gap}".ljust(len(INDENT)), item.status or "strong")
+    gap = "  " if item.status else " "
+    badge = Span(f"{item.sign}{item.badge}{gap}".ljust(len(INDENT)), item.status or "strong")
     aside = Span(f"  [{plain(item.aside)}]", "bounded" if item.status == "bounded" else "faint")
     yield from _hanging(badge, (item.title, aside if item.aside else ""), room)
     if item.body and not item.folded:

@@ -26,8 +26,9 @@ from mlverify.model.pattern import Listed, named
 from mlverify.model.questions import Membership
 from mlverify.report.compose import document
 from mlverify.report.document import Document, Item, Paragraph, Span, Table
+from mlverify.report.html import fragment
 from mlverify.report.inline import visible
-from mlverify.report.outputs import FORMATS, html_fragment, render, report
+from mlverify.report.outputs import FORMATS, render, report
 from mlverify.report.terminal import renderable
 from mlverify.verify.membership import member
 
@@ -62,7 +63,7 @@ def markdown_text(source):
 READERS = {
     "terminal": lambda d: on_terminal(d, 300),
     "colour": lambda d: re.sub("\x1b\\[[0-9;]*m", "", on_terminal(d, 300, colour=True)),
-    "notebook": lambda d: html_text(html_fragment(d)),
+    "notebook": lambda d: html_text(fragment(d)),
     ".txt": lambda d: render(d, ".txt"),
     ".html": lambda d: html_text(render(d, ".html")),
     ".md": lambda d: markdown_text(render(d, ".md")),
@@ -166,7 +167,7 @@ def test_html_stands_alone_with_failures_open():
 
 
 def test_a_fragment_styles_nothing_outside_itself():
-    styles = re.search("(?s)<style>(.*)</style>", html_fragment(document(RUNS[0])))[1]
+    styles = re.search("(?s)<style>(.*)</style>", fragment(document(RUNS[0])))[1]
     rules = re.findall(r"([^{};]+)\{", re.sub(r":is\(.*?\)", "", styles))
     selectors = [part.strip() for rule in rules if "@" not in rule for part in rule.split(",")]
     assert len(selectors) > 20

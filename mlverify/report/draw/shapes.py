@@ -20,6 +20,14 @@ class Words:
     align: Literal["left", "centre", "right"] = "centre"
     small: bool = False
 
+    @property
+    def baseline(self) -> Point:
+        return self.at[0], self.at[1] + (4 if self.small else 5)
+
+    @property
+    def faint(self) -> bool:
+        return all(span.style == "faint" for span in spans(self.text))
+
 
 @dataclass(slots=True)
 class Stroke:

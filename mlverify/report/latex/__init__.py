@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import assert_never
 
 from mlverify.report.document import (
-    SIGNS,
     Block,
     Document,
     Facts,
@@ -124,8 +123,7 @@ def _displayed(source: str) -> str:
 
 
 def _item(item: Item) -> str:
-    sign = f"{SIGNS[item.status]} " if item.status else ""
-    badge = _text(Span(sign + item.badge.strip(), item.status or ""))
+    badge = _text(Span(item.sign + item.badge.strip(), item.status or ""))
     aside = rf"\enspace{{\small[{_text(item.aside)}]}}" if item.aside else ""
     head = rf"\answer{{\textbf{{{badge}}}\enspace {_text(item.title)}{aside}}}"
     if not item.body:

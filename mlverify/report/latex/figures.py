@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 from mlverify.report.document import Text
 from mlverify.report.draw.shapes import Box, Picture, Point, Shape, Stroke
-from mlverify.report.inline import spans
 
 POINTS = 0.68  # to a pixel, so that 16 pixels are type of 11 points
 _STROKES = {
@@ -41,11 +40,10 @@ def _shape(shape: Shape, text: Callable[[Text], str]) -> str:
         box = f"{_point(shape.corner)} rectangle +{_point(shape.size)}"
         return rf"\draw[{corners}{_BOXES[shape.kind]}] {box};"
     options = [] if shape.align == "centre" else [f"anchor={_ANCHORS[shape.align]}"]
-    if shape.small or all(span.style == "faint" for span in spans(shape.text)):
+    if shape.small or shape.faint:
         options.append(r"font=\scriptsize" if shape.small else r"font=\footnotesize")
-    at = _point((shape.at[0], shape.at[1] + (4 if shape.small else 5)))
     node = f"node[{', '.join(options)}]" if options else "node"
-    return rf"\{node} at {at} {{{text(shape.text)}}};"
+    return rf"\{node} at {_point(shape.baseline)} {{{text(shape.text)}}};"
 
 
 def tikz(drawn: Picture, text: Callable[[Text], str], line: float) -> str:
