@@ -112,6 +112,7 @@ WHOLE_JOBS = (
     "mlverify.formats.wordlist.textgrids",
     "mlverify.learners.learn",
     "mlverify.report.compose",
+    "mlverify.report.html",
     "mlverify.report.outputs",
     "mlverify.report.terminal",
     "mlverify.spec.claims",
