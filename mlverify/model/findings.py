@@ -98,7 +98,7 @@ class Grammar:
     spec: str = ""  # as a .mlv file
     lexicon: Lexicon | None = None
     checks: tuple[Answer, ...] = ()  # what was verified about it; `subject` says what, in words
-    smallest: bool | None = None  # False for the best found before time ran out
+    smallest: bool | None = None  # False for the best found before the search stopped
     notes: tuple[str, ...] = ()
     held_out: HeldOut | None = None
     trials: tuple[Trial, ...] = ()  # if the learner was chosen by them

@@ -74,7 +74,7 @@ def grammar(found: Grammar) -> list[Block]:
     smallest = {
         None: "",
         True: " No grammar of these sizes with the same words has fewer.",
-        False: " It is the best found before time ran out; a smaller one may exist.",
+        False: " It is the best found before the search stopped; a smaller one may exist.",
     }
     too_many = len(found.constraints) > LISTED
     shown = tuple(found.constraints[:FIRST] if too_many else found.constraints)
