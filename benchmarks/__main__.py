@@ -16,6 +16,7 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 
 import mlverify
+from benchmarks.alphabets import alphabets
 from benchmarks.chance import chance
 from benchmarks.commands import commands
 from benchmarks.inputs import Bench
@@ -33,7 +34,19 @@ from benchmarks.rows import print_tables
 from benchmarks.scale import automata, learning
 from benchmarks.tables import tables
 
-OURS = (commands, cold, z3, acceptance, automata, learning, tables, chance, smallest, reports)
+OURS = (
+    commands,
+    cold,
+    z3,
+    acceptance,
+    automata,
+    learning,
+    alphabets,
+    tables,
+    chance,
+    smallest,
+    reports,
+)
 MAPS = (map_claims, cascades, ranking_claims, rankings, foma, pyfoma)
 PEERS = (classification, sigmapie, mona, equivalences, bufia)
 GROUPS = {group.__name__: group for group in (*OURS, *MAPS, *PEERS)}
