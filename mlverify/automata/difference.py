@@ -161,8 +161,8 @@ class Nfas:
         return simplest_in(self.difference(inside, outside), self._symbols)
 
     def in_bulk(self, inside: Pattern, outside: Pattern) -> Word | None:
-        difference = self.difference(inside, outside)
-        return self._bulk.simplest_in(difference)
+        sides = self._combination(inside), self._combination(outside)
+        return self._bulk.only_in(*sides)
 
     @cached_property
     def _bulk(self) -> "Bulk":

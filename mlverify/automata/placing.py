@@ -7,6 +7,7 @@ A part with many free variables is built in a context: a machine for what the en
 of their order. It need be right only for the places that the context allows.
 """
 
+from collections.abc import Hashable
 from functools import cache, reduce
 from operator import or_
 
@@ -31,7 +32,12 @@ class Placer:
         self.sentence = cache(self._sentence)
         self._no_context = Sparse.everything(self._tbus)
         self._in_context = cache(self._new_machine)
-        self._joined = cache(self._new_join)
+        self._joined = cache(lambda *given: self._shared(self._new_join(*given)))
+        self._shapes: dict[Hashable, Sparse] = {}
+
+    def _shared(self, machine: Sparse) -> Sparse:
+        """Contexts that are alike become one, so that a part is built once for them all."""
+        return self._shapes.setdefault(machine.shape, machine)
 
     def _sentence(self, sentence: Formula) -> Combination:
         if sentence.op == "exists":
@@ -43,6 +49,8 @@ class Placer:
 
     def _over_all_symbols(self, machine: Sparse) -> Sparse:
         unseen = [symbol for symbol in self._symbols if symbol not in self._tbus]
+        if not unseen:
+            return machine
         return Sparse.crawl(
             self._symbols,
             0,
@@ -88,7 +96,7 @@ class Placer:
     def _either(self, parts: list[Formula], whole: Formula, context: Sparse) -> Sparse:
         places = self._places(whole, context)
         widened = [self._machine(part, context).join(places) for part in parts]
-        return Sparse.union(widened or [Sparse.nothing(self._tbus, places.variables)])
+        return Sparse.union(widened or [Sparse.nothing(self._tbus, places.variables)]).reduced()
 
     def _new_join(self, parts: tuple[Formula, ...], kept: Marks, context: Sparse) -> Sparse:
         """The part that narrows most comes next, and a variable goes once no part needs it."""
@@ -98,7 +106,8 @@ class Placer:
         waiting = {part: self._marks(*part.free) for part in parts}
 
         def cost(part: Formula) -> tuple[int, int]:
-            return (waiting[part] & ~found.variables).bit_count(), TIGHTNESS.get(part.op, 2)
+            tightness = TIGHTNESS.get(part.op, 1 if _is_about_order(part) else 2)
+            return (waiting[part] & ~found.variables).bit_count(), tightness
 
         while waiting:
             related = [part for part, marks in waiting.items() if marks & found.variables]

@@ -135,20 +135,23 @@ def block(formula: Formula) -> tuple[list[Variable], list[Formula]]:
 
 
 def in_order(formula: Formula) -> Formula:
-    """Variables that must differ, and of which the same is said, may as well stand in order.
+    """Variables of which the same is said may as well stand in order.
 
-    Then each is compared with the next alone, and no meaning tries all their permutations.
+    Then no meaning tries all their permutations, and of those that must differ, each is compared
+    with the next alone.
     """
     variables, parts = block(formula)
     differing = {
         part: set(part.free) for part in parts if part.op == "not" and part.parts[0].op == "equal"
     }
 
+    said = {_shape(part, {}) for part in parts} if len(variables) > 1 else set()
+
     def alike(x: Variable, y: Variable) -> bool:
-        if {x, y} not in differing.values():
+        if x.tone != y.tone or not any(x in part.free and y in part.free for part in parts):
             return False
-        said = [part for part in parts if x in part.free or y in part.free]
-        return {_shape(p, {}) for p in said} == {_shape(p, {x: y, y: x}) for p in said}
+        about_them = (part for part in parts if x in part.free or y in part.free)
+        return all(_shape(part, {x: y, y: x}) in said for part in about_them)
 
     groups: dict[Variable, list[Variable]] = {}
     for variable in variables:
@@ -159,7 +162,10 @@ def in_order(formula: Formula) -> Formula:
     for group in groups.values():
         settled = {p for p, pair in differing.items() if len(pair.intersection(group)) == 2}
         parts = [part for part in parts if part not in settled]
-        parts += [Formula("less", (), pair) for pair in pairwise(group)]
+        parts += [
+            Formula("less", (), (x, y)) if settled else neg(Formula("less", (), (y, x)))
+            for x, y in pairwise(group)
+        ]
     ordered = conj(parts)
     for variable in reversed(variables):
         ordered = Formula("exists", (ordered,), (variable,))

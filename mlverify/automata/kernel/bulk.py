@@ -5,7 +5,7 @@ that `table.py` takes for a state, but numpy is slow to import and no help with 
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from itertools import count
 from typing import NamedTuple
@@ -15,26 +15,45 @@ from numpy.typing import NDArray
 
 from mlverify.automata.kernel.combinations import Combination, Without
 from mlverify.automata.kernel.sparse import Sparse
+from mlverify.automata.kernel.table import minimise
 from mlverify.model import limits
 from mlverify.model.alphabet import Word
 
-BATCH = 1 << 20  # numbers that are computed at once
+BATCH = 1 << 17  # numbers that are computed at once
 NARROW = 500  # a frontier costs as much as this many transitions, however few it has
+WIDEST = 1024  # states of an NFA whose subsets are rows of bits
+LISTED = 1 << 22  # keys that may each have a place in an array, which is quicker than a dict
 CHECKS = (8, 16, 32, 64)  # the rounds of refinement after which it may be finished
 ODD = 0x9E3779B97F4A7C15  # scatters the bits of whatever it multiplies
 
 Keys = NDArray[np.uint64]  # a row of numbers for each state
+Numbers = NDArray[np.intp]
+Flags = NDArray[np.bool_]
 
 
 class _Dense(NamedTuple):
-    rows: NDArray[np.intp]  # the next state, by state and symbol
-    final: NDArray[np.bool_]
+    rows: Numbers  # the next state, by state and symbol
+    final: Flags
     start: int = 0
+    raw: bool = False  # no try has been made to minimise it
 
     @property
-    def stuck(self) -> NDArray[np.bool_]:
-        loops = self.rows == np.arange(len(self.rows))[:, None]
-        return np.asarray(loops.all(axis=1) & ~self.final)
+    def stuck(self) -> Flags:
+        found = ~self.final
+        for column in self.rows.T:
+            found &= column == np.arange(len(column))
+        return found
+
+    def is_built_as(self, other: "_Dense") -> bool:
+        same_arcs = self.start == other.start and np.array_equal(self.rows, other.rows)
+        return same_arcs and np.array_equal(self.final, other.final)
+
+    def complement(self) -> "_Dense":
+        return self._replace(final=~self.final)
+
+    def without_empty_word(self) -> "_Dense":
+        rows = np.concatenate([self.rows, self.rows[[self.start]]])
+        return _Dense(rows, np.append(self.final, False), len(self.rows))
 
 
 class Bulk:
@@ -43,79 +62,110 @@ class Bulk:
     def __init__(self, symbols: Word) -> None:
         self._symbols = symbols
         self._dfa = cache(self._new_dfa)
-        self._nonempty = _Dense(np.ones((2, len(symbols)), np.intp), np.array([False, True]))
 
-    def simplest_in(self, combination: Combination) -> Word | None:
-        """The empty word aside."""
-        rows, final, _ = _both(self._dfa(combination), self._nonempty)
+    def only_in(self, inside: Combination, outside: Combination) -> Word | None:
+        """The simplest word, the empty one aside."""
+        left, right = self._dfa(inside), self._dfa(outside)
+        if left.is_built_as(right):
+            return None
+        rows, final, *_ = _both(left.without_empty_word(), right.complement(), until_final=True)
         if not final.any():
             return None
         # States are numbered breadth first, so the first arc into each ends its simplest word.
-        _, first_arc = np.unique(np.append(0, rows), return_index=True)
+        highest_yet = np.maximum.accumulate(rows.ravel())
         state, word = int(final.argmax()), []
         while state:
-            state, letter = divmod(int(first_arc[state]) - 1, len(self._symbols))
+            state, letter = divmod(int(highest_yet.searchsorted(state)), len(self._symbols))
             word.append(self._symbols[letter])
         return tuple(reversed(word))
 
     def _new_dfa(self, combination: Combination) -> _Dense:
         if isinstance(combination, Sparse):
-            return _smaller(_determinised(combination))
+            return _determinised(combination)
         if isinstance(combination, Without):
-            body = self._dfa(combination.body)
-            return body._replace(final=~body.final)
+            return self._dfa(combination.body).complement()
         return self._all(list(map(self._dfa, combination.parts)))
 
     def _all(self, parts: Sequence[_Dense]) -> _Dense:
-        if len(parts) < 2:
-            return parts[0] if parts else self._nonempty
+        if not parts:
+            return _Dense(np.zeros((1, len(self._symbols)), np.intp), np.array([True]))
+        if len(parts) == 1:
+            return parts[0]
         half = len(parts) // 2
-        return _smaller(_both(self._all(parts[:half]), self._all(parts[half:])))
+        return _both(_smaller(self._all(parts[:half])), _smaller(self._all(parts[half:])))
+
+
+def _numbering(width: int, possible: int) -> Callable[[Keys], Numbers]:
+    """It numbers keys in the order that it meets them. `possible` is past the highest."""
+    if possible > LISTED:
+        hashable = np.dtype(f"V{8 * width}" if width > 1 else np.uint64)
+        number = defaultdict[object, int](count().__next__).__getitem__
+        return lambda keys: np.fromiter(map(number, keys.view(hashable).ravel().tolist()), np.intp)
+    numbers, known = np.zeros(possible, np.int32), 0  # from 1
+
+    def numbered(keys: Keys) -> Numbers:
+        nonlocal known
+        places = keys.view(np.int64).ravel()
+        unknown = places[numbers[places] == 0]
+        ranks = np.arange(-len(unknown), 0, dtype=np.int32)
+        np.minimum.at(numbers, unknown, ranks)
+        new = unknown[numbers[unknown] == ranks]
+        numbers[new] = np.arange(known + 1, known + 1 + len(new))
+        known += len(new)
+        return np.subtract(numbers[places], 1, dtype=np.intp)
+
+    return numbered
 
 
 def _explore(
-    start: Keys, letters: int, successors: Callable[[Keys], Keys]
-) -> tuple[NDArray[np.intp], Keys]:
-    """The rows and the keys of the states that are reached, numbered breadth first."""
+    start: Keys,
+    possible: int,
+    letters: int,
+    successors: Callable[[Keys], Keys],
+    final: Callable[[Keys], Flags],
+    until_final: bool = False,
+) -> _Dense:
+    """The states that are reached, numbered breadth first."""
     width = start.size
-    hashable = np.dtype(f"V{8 * width}" if width > 1 else np.uint64)
-    number = defaultdict(count(1).__next__, {start.view(hashable).item(): 0})
-    frontiers, rows, work = [start.reshape(1, width)], [], 0
+    numbered = _numbering(width, possible)
+    frontiers, rows, known, work = [start.reshape(1, width)], [], len(numbered(start)), 0
     most = max(1, BATCH // (letters * width))
     for frontier in frontiers:
         after = np.ascontiguousarray(successors(frontier)).reshape(-1, width)
-        known = len(number)
-        keys = after.view(hashable).ravel().tolist()
-        rows.append(np.fromiter(map(number.__getitem__, keys), np.intp, len(keys)))
+        rows.append(numbered(after))
         new = after[rows[-1] > np.maximum.accumulate(np.append(known - 1, rows[-1][:-1]))]
         frontiers += [new[at : at + most] for at in range(0, len(new), most)]
-        work += max(NARROW, len(keys) * (1 + width // 4))
-        limits.within(len(number), limits.BULK_STATES, "automaton states")
+        known += len(new)
+        if until_final and final(new).any():
+            break
+        work += max(NARROW, len(after) * (1 + width // 4))
+        limits.within(known, limits.BULK_STATES, "automaton states")
         limits.within(work, limits.CELLS, "automaton transitions")
-    return np.concatenate(rows).reshape(-1, letters), np.concatenate(frontiers)
+    return _Dense(
+        np.concatenate(rows).reshape(-1, letters), final(np.concatenate(frontiers)), raw=True
+    )
 
 
 def _determinised(nfa: Sparse) -> _Dense:
     """A set of states is a row of bits, and each byte of it is looked up in a table of its own."""
     size, letters = len(nfa), len(nfa.symbols)
+    if size > WIDEST or nfa.is_deterministic:
+        table = minimise(nfa.subsets([(symbol, 0) for symbol in nfa.symbols]))
+        return _Dense(np.array(table.rows), np.array(table.final))
     columns = list(nfa.targets.values())
-    if len(nfa.starts) < 2 and all(len(targets) < 2 for column in columns for targets in column):
-        rows = [[targets[0] if targets else size for targets in [*each, []]] for each in columns]
-        final = np.isin(np.arange(size + 1), list(nfa.finals))
-        return _Dense(np.array(rows).T, final, min(nfa.starts, default=size))
     width = -(-size // 64)
     limits.within(8 * width * 256 * letters * width, limits.CELLS, "automaton transitions")
 
-    def bits(states: Sequence[int] | frozenset[int]) -> Keys:
+    def bits(states: Iterable[int]) -> Keys:
         mask = sum(1 << state for state in states)
         return np.frombuffer(mask.to_bytes(8 * width, "little"), np.uint64)
 
     tables = np.zeros((-(-size // 8), 256, letters, width), np.uint64)
     for state in range(size):
-        table, bit = tables[state // 8], 1 << state % 8
-        table[bit : 2 * bit] = table[:bit] | np.array([bits(each[state]) for each in columns])
+        byte, bit = tables[state // 8], 1 << state % 8
+        byte[bit : 2 * bit] = byte[:bit] | np.array([bits(each[state]) for each in columns])
     # Beside a state that accepts every ending, the others make no difference.
-    sure = bits([state for state in nfa.finals if all(state in each[state] for each in columns)])
+    sure = bits(state for state in nfa.finals if all(state in each[state] for each in columns))
 
     def successors(sets: Keys) -> Keys:
         pieces = sets.view(np.uint8)
@@ -126,25 +176,33 @@ def _determinised(nfa: Sparse) -> _Dense:
             after[(after & sure).any(axis=2)] = sure
         return after
 
-    found, sets = _explore(bits(nfa.starts), letters, successors)
-    return _Dense(found, np.asarray((sets & bits(nfa.finals)).any(axis=1)))
+    def final(sets: Keys) -> Flags:
+        return np.asarray((sets & bits(nfa.finals)).any(axis=1))
+
+    return _smaller(_explore(bits(nfa.starts), 1 << size, letters, successors, final))
 
 
-def _both(left: _Dense, right: _Dense) -> _Dense:
+def _both(left: _Dense, right: _Dense, until_final: bool = False) -> _Dense:
+    """A pair of states is one number: the sum of a part for each."""
     size, left_stuck, right_stuck = len(right.rows), left.stuck, right.stuck
+    possible = len(left.rows) * size
     # One pair stands for all those in which either is stuck.
     nowhere = left_stuck.argmax() * size + right_stuck.argmax()
+    lefts = np.where(left_stuck[left.rows], possible, left.rows * size)
+    rights = np.where(right_stuck[right.rows], possible, right.rows)
 
     def successors(pairs: Keys) -> Keys:
         one, other = np.divmod(pairs.ravel().view(np.int64), size)
-        one, other = left.rows[one], right.rows[other]
-        stuck = left_stuck[one] | right_stuck[other]
-        return np.where(stuck, nowhere, one * size + other).astype(np.uint64)
+        after = lefts.take(one, axis=0) + rights.take(other, axis=0)
+        after[after >= possible] = nowhere
+        return after.astype(np.uint64)
+
+    def final(pairs: Keys) -> Flags:
+        one, other = np.divmod(pairs.ravel().view(np.int64), size)
+        return np.asarray(left.final[one] & right.final[other])
 
     start = np.array([left.start * size + right.start], np.uint64)
-    rows, pairs = _explore(start, left.rows.shape[1], successors)
-    one, other = np.divmod(pairs.ravel().view(np.int64), size)
-    return _Dense(rows, left.final[one] & right.final[other])
+    return _explore(start, possible, left.rows.shape[1], successors, final, until_final)
 
 
 def _smaller(dfa: _Dense) -> _Dense:
@@ -153,7 +211,9 @@ def _smaller(dfa: _Dense) -> _Dense:
     This is Moore's algorithm with a hash for each block. The blocks are checked before they are
     merged, so a collision could cost only time.
     """
-    rows, final, start = dfa
+    rows, final, start, raw = dfa
+    if not raw:
+        return dfa
     columns = np.ascontiguousarray(rows.T)
     hashes = final.astype(np.uint64)
     for done in range(1, CHECKS[-1] + 1):
@@ -170,4 +230,4 @@ def _smaller(dfa: _Dense) -> _Dense:
             merged = _Dense(block[rows[member]], final[member], int(block[start]))
             if (merged.rows[block] == block[rows]).all() and (merged.final[block] == final).all():
                 return merged
-    return dfa
+    return dfa._replace(raw=False)

@@ -6,17 +6,24 @@ of the automaton's variables just once. The automaton of a pattern has none.
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from functools import cache, cached_property, partial
+from contextlib import suppress
+from functools import cache, cached_property
 from itertools import count, product
+from math import inf
 
-from mlverify.automata.kernel.table import State, explore, minimise
+from mlverify.automata.kernel.table import State, Table, explore, minimise
 from mlverify.model import limits
 from mlverify.model.alphabet import Word
+from mlverify.model.errors import PastLimit
 from mlverify.model.frozen import frozen_by_identity
 
 Marks = int  # a set of variables, with a bit for each
 Arc = tuple[str, Marks, int]  # the last is the state that it leads to
+Letter = tuple[str, Marks]
 States = frozenset[int]
+
+NO_STATES: States = frozenset()
+WORTH_REDUCING = 24  # states
 
 
 def some_of(variables: Marks) -> Iterator[Marks]:
@@ -66,7 +73,6 @@ class Sparse:
     @staticmethod
     def everything(symbols: Word, variables: Marks = 0) -> "Sparse":
         """Every word, with the variables anywhere in it."""
-
         limits.within(
             len(symbols) * 3 ** variables.bit_count(), limits.CELLS, "automaton transitions"
         )
@@ -83,7 +89,12 @@ class Sparse:
     @property
     def shape(self) -> Hashable:
         """Machines that were built alike have the same."""
-        return tuple(map(tuple, self._arcs)), self.starts, self.finals
+        return self.variables, tuple(map(tuple, self._arcs)), self.starts, self.finals
+
+    @property
+    def is_deterministic(self) -> bool:
+        once = (len({arc[:2] for arc in row}) == len(row) for row in self._arcs)
+        return len(self.starts) < 2 and all(once)
 
     def __len__(self) -> int:
         return len(self._arcs)
@@ -160,7 +171,7 @@ class Sparse:
     def join(self, other: "Sparse", keeping: Marks = -1) -> "Sparse":
         """What both accept. The places of variables that are not kept are guessed."""
         shared = self.variables & other.variables
-        fitting = [defaultdict[tuple[str, Marks], list[Arc]](list) for _ in other._arcs]
+        fitting = [defaultdict[Letter, list[Arc]](list) for _ in other._arcs]
         for state, row in enumerate(other._arcs):
             for arc in row:
                 fitting[state][arc[0], arc[1] & shared].append(arc)
@@ -201,32 +212,65 @@ class Sparse:
         )
 
     def _complement(self, within: "Sparse") -> "Sparse":
-        letters = sorted({(symbol, marks) for row in within._arcs for symbol, marks, _ in row})
+        letters = within._letters
+        images, allowed = self._images(letters), cache(within._images(letters))
         Subsets = tuple[States, States]  # of this machine and of the other
-        nothing: States = frozenset()
-
-        def images(machine: Sparse, states: States) -> list[States]:
-            reached = defaultdict[tuple[str, Marks], list[int]](list)
-            for state in states:
-                for symbol, marks, target in machine._arcs[state]:
-                    reached[symbol, marks].append(target)
-            return [frozenset(reached.get(letter, ())) for letter in letters]
-
-        allowed = cache(partial(images, within))
 
         def successors(at: Subsets) -> list[Subsets]:
-            pairs = zip(images(self, at[0]), allowed(at[1]), strict=True)
-            return [pair if pair[1] else (nothing, nothing) for pair in pairs]
+            pairs = zip(images(at[0]), allowed(at[1]), strict=True)
+            return [pair if pair[1] else (NO_STATES, NO_STATES) for pair in pairs]
 
         def rejects(at: Subsets) -> bool:
             return self.finals.isdisjoint(at[0]) and not within.finals.isdisjoint(at[1])
 
-        start = self.starts, within.starts
-        rows, final = minimise(explore(start, successors, rejects))
-        return Sparse.crawl(
-            self.symbols,
-            self.variables,
-            [0],
-            lambda state: [(*letter, to) for letter, to in zip(letters, rows[state], strict=True)],
-            final.__getitem__,
-        )
+        return self._minimal(letters, explore((self.starts, within.starts), successors, rejects))
+
+    def reduced(self) -> "Sparse":
+        """The minimal DFA, if that is smaller and soon found. Otherwise the machine as it is."""
+        if len(self) < WORTH_REDUCING:
+            return self
+        with suppress(PastLimit):
+            return self._minimal(self._letters, self.subsets(self._letters, len(self)))
+        return self
+
+    def subsets(self, letters: Sequence[Letter], most: float = inf) -> Table:
+        """The subset construction, which stops past so many states."""
+        images = self._images(letters)
+        return explore(self.starts, images, lambda at: not self.finals.isdisjoint(at), most)
+
+    @cached_property
+    def _letters(self) -> list[Letter]:
+        return sorted({(symbol, marks) for row in self._arcs for symbol, marks, _ in row})
+
+    def _images(self, letters: Sequence[Letter]) -> Callable[[States], list[States]]:
+        """Where each of these letters leads from a set of states."""
+        number = dict(zip(letters, count()))
+        rows = [[(number[s, m], to) for s, m, to in row if (s, m) in number] for row in self._arcs]
+
+        def images(states: States) -> list[States]:
+            reached = defaultdict[int, list[int]](list)
+            for state in states:
+                for letter, target in rows[state]:
+                    reached[letter].append(target)
+            found = [NO_STATES] * len(letters)
+            for letter, targets in reached.items():
+                found[letter] = frozenset(targets)
+            return found
+
+        return images
+
+    def _minimal(self, letters: Sequence[Letter], table: Table) -> "Sparse":
+        """The machine of a table, without the state from which nothing is accepted."""
+        rows, final = minimise(table)
+        live = [state for state, row in enumerate(rows) if final[state] or set(row) - {state}]
+        number = dict(zip(live, count()))
+        arcs = [
+            [
+                (s, m, number[to])
+                for (s, m), to in zip(letters, rows[at], strict=True)
+                if to in number
+            ]
+            for at in live
+        ]
+        finals = frozenset(number[state] for state in live if final[state])
+        return Sparse(self.symbols, self.variables, arcs, frozenset(live[:1]), finals)

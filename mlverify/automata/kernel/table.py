@@ -3,10 +3,12 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import count, islice
+from math import inf
 from operator import itemgetter, or_
 from typing import NamedTuple, TypeVar
 
 from mlverify.model import limits
+from mlverify.model.errors import PastLimit
 
 State = TypeVar("State", bound=Hashable)
 Row = tuple[int, ...]
@@ -18,7 +20,10 @@ class Table(NamedTuple):
 
 
 def explore(
-    start: State, successors: Callable[[State], Iterable[State]], final: Callable[[State], bool]
+    start: State,
+    successors: Callable[[State], Iterable[State]],
+    final: Callable[[State], bool],
+    most: float = inf,
 ) -> Table:
     """The part of a machine that its start reaches, numbered breadth first.
 
@@ -31,6 +36,8 @@ def explore(
         for state in [*islice(reversed(number), new)][::-1]:
             rows.append(tuple(map(numbered, successors(state))))
             if not len(rows) % 16:
+                if len(number) > most:
+                    raise PastLimit(f"reached the limit of {most:,} automaton states")
                 limits.within(len(number), limits.STATES, "automaton states")
                 limits.within(len(number) * len(rows[0]), limits.CELLS, "automaton transitions")
     return Table(tuple(rows), tuple(map(final, number)))
