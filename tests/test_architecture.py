@@ -79,7 +79,7 @@ def parsed(module):
     return ast.parse(MODULES[module].read_text(encoding="utf-8"))
 
 
-def test_there_are_no_cycles_even_inside_functions():
+def test_there_are_no_cycles_even_among_lazy_imports():
     TopologicalSorter({module: set(imported(parsed(module))) for module in MODULES}).prepare()
 
 
@@ -87,55 +87,11 @@ def test_no_module_is_named_by_a_string():
     assert [module for module in MODULES if "importlib" in imported(parsed(module))] == []
 
 
-HEAVY = (
-    "charset_normalizer",
-    "concurrent",
-    "difflib",
-    "multiprocessing",
-    "python_calamine",
-    "rich",
-    "rustworkx",
-    "scipy",
-    "mlverify.smt",  # z3
-    "mlverify.verify.counted",  # z3
-    "mlverify.automata.kernel.bulk",  # numpy
-    "mlverify.learners.maxent",  # numpy
-    "mlverify.formats.wordlist.cldf",  # csvw
-    "mlverify.formats.wordlist.lift",  # defusedxml
-    "mlverify.formats.wordlist.workbooks",  # calamine
-)
-# The entrance to all the code of one command, or of one kind of input or output.
-WHOLE_JOBS = (
-    "mlverify.formats.att.reading",
-    "mlverify.formats.wordlist",
-    "mlverify.formats.wordlist.pairs",
-    "mlverify.formats.wordlist.textgrids",
-    "mlverify.learners.learn",
-    "mlverify.report.compose",
-    "mlverify.report.html",
-    "mlverify.report.outputs",
-    "mlverify.report.terminal",
-    "mlverify.spec.claims",
-    "mlverify.spec.description",
-    "mlverify.spec.maps",
-    "mlverify.spec.rankings",
-    "mlverify.spec.files",
-    "mlverify.verify.classify",
-    "mlverify.verify.deriving",
-    "mlverify.verify.map_classes",
-    "mlverify.verify.maps",
-    "mlverify.verify.membership",
-    "mlverify.verify.rank",
-    "mlverify.verify.rankings",
-)
-
-
-def test_only_heavy_libraries_and_whole_jobs_are_imported_lazily():
-    for module in MODULES.keys() - {"mlverify", "mlverify.__main__"}:
+def test_imports_stand_at_the_top():
+    """Those that would slow the start are `lazy`. The program's own wait for its Ctrl-C handler."""
+    for module in MODULES.keys() - {"mlverify.__main__"}:
         functions = (node for node in ast.walk(parsed(module)) if isinstance(node, ast.FunctionDef))
-        for name in {name for function in functions for name in imported(function)}:
-            heavy = any(name == library or name.startswith(f"{library}.") for library in HEAVY)
-            assert heavy or name in WHOLE_JOBS, f"{module} should import {name} at the top"
+        assert [name for function in functions for name in imported(function)] == [], module
 
 
 @pytest.mark.parametrize(

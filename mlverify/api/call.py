@@ -13,6 +13,8 @@ from mlverify.model.errors import InputError
 from mlverify.model.lexicon import Lexicon
 from mlverify.model.pattern import Map, Named
 from mlverify.verify.engines import Choice, Options
+lazy from mlverify.formats.wordlist import read_forms, read_lexicon, require_words
+lazy from mlverify.spec.files import declared_alphabet
 
 Forms = str | PathLike[str] | Iterable[str | Word]  # a word list's path, or the forms themselves
 
@@ -36,8 +38,6 @@ class Call:
             raise InputError(f"unknown option {min(unknown)}")
         self.declared: Alphabet | None = None
         if (alphabet := given.get("alphabet")) is not None:
-            from mlverify.spec.files import declared_alphabet
-
             self.declared = declared_alphabet(alphabet)
         self.options = Options(
             given.get("bound"),
@@ -54,8 +54,6 @@ class Call:
         columns: Sequence[str] = (),
     ) -> Lexicon:
         """A word list; if it is meant for a pattern, it may use that one's symbols."""
-        from mlverify.formats.wordlist import read_forms, read_lexicon, require_words
-
         alphabet = self.declared if tree is None else _unless_usual(self.alphabet_for(tree))
         if not isinstance(forms, PathLike | Iterable):
             raise InputError(f"a word list is a path or a list of forms, not {forms!r}")

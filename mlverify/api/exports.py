@@ -12,6 +12,8 @@ from mlverify.model.errors import InputError
 from mlverify.model.pattern import Map, Named
 from mlverify.model.unread import notes_on_lists
 from mlverify.spec.printer import as_spec, comment, map_as_spec, usable_name
+lazy from mlverify.smt.compare import membership_query
+lazy from mlverify.smt.fol.theory import first_order_theory
 
 FORMATS = ("att", "syms", "dot", "smt2", "fol", "mlv")
 _MACHINES = {"att": write_att, "syms": write_symbols, "dot": write_dot}
@@ -56,9 +58,5 @@ def _formula(pattern: Named, to: str, over_ars: bool, bound: int) -> str:
     if over_ars:
         bound = limits.whole_number("the bound over ARs", bound, 1, limits.AR_BOUND)
     if to == "smt2":
-        from mlverify.smt.compare import membership_query
-
         return membership_query(pattern, bound, over_ars)
-    from mlverify.smt.fol.theory import first_order_theory
-
     return first_order_theory(pattern, bound, over_ars)

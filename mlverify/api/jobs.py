@@ -3,20 +3,17 @@
 import signal
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import TypeVar
+lazy from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+lazy from multiprocessing import active_children
 
 from mlverify.model import limits
 from mlverify.model.errors import NoAnswer
 
-Task = TypeVar("Task")
-Done = TypeVar("Done")
 
-
-def in_processes(work: Callable[[Task], Done], tasks: Sequence[Task], jobs: int) -> Iterator[Done]:
+def in_processes[Task, Done](
+    work: Callable[[Task], Done], tasks: Sequence[Task], jobs: int
+) -> Iterator[Done]:
     """`work` and the tasks travel by pickle. However the caller stops, the workers are ended."""
-    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
-    from multiprocessing import active_children
-
     others = set(active_children())
     pool = ProcessPoolExecutor(
         min(jobs, len(tasks)), initializer=partial(signal.signal, signal.SIGINT, signal.SIG_IGN)

@@ -21,6 +21,9 @@ from mlverify.spec import words
 from mlverify.spec.cursor import NAME
 from mlverify.spec.expressions import as_map, not_a_pattern
 from mlverify.spec.files import Spec, argument, find
+lazy from mlverify.spec.description import description, map_description
+lazy from mlverify.verify.deriving import Deriver
+lazy from mlverify.verify.membership import accepted
 
 
 class Context(Call):
@@ -35,20 +38,20 @@ class Context(Call):
         """Of the named patterns and maps that it has been given, for its report."""
         return tuple(self._definitions)
 
-    def tree(self, source: "PatternLike") -> Named:
+    def tree(self, source: PatternLike) -> Named:
         if isinstance(found := self.subject(source), Map):
             raise InputError(not_a_pattern(found))
         return found
 
-    def map(self, source: "MapLike") -> Map:
+    def map(self, source: MapLike) -> Map:
         return as_map(self.subject(source, prefer_map=True))
 
-    def subject(self, source: "PatternLike | MapLike", prefer_map: bool = False) -> Named | Map:
+    def subject(self, source: PatternLike | MapLike, prefer_map: bool = False) -> Named | Map:
         found = self._found(source, prefer_map)
         self._definitions |= dict.fromkeys(trees.definitions_of(found))
         return found
 
-    def _found(self, source: "PatternLike | MapLike", prefer_map: bool) -> Named | Map:
+    def _found(self, source: PatternLike | MapLike, prefer_map: bool) -> Named | Map:
         if isinstance(source, Pattern | Mapping):
             return source.tree
         if isinstance(source, Grammar):
@@ -119,8 +122,6 @@ class Pattern(_Described):
     @limits.room_for_nesting()
     def accepts(self, words: Iterable[str]) -> list[bool]:
         """Many words at once, without reasons. A word with an unknown symbol is an error."""
-        from mlverify.verify.membership import accepted
-
         words = _many(words)
         distinct, alphabet = dict.fromkeys(words), self.tree.alphabet
         split = tuple if alphabet.is_plain("".join(distinct)) else alphabet.split
@@ -128,22 +129,20 @@ class Pattern(_Described):
         return list(map(dict(zip(distinct, verdicts, strict=True)).__getitem__, words))
 
     @limits.room_for_nesting()
-    def _joined(
-        self, sign: str, join: Callable[..., trees.Pattern], other: "PatternLike"
-    ) -> "Pattern":
+    def _joined(self, sign: str, join: Callable[..., trees.Pattern], other: PatternLike) -> Pattern:
         right = Context({}).tree(other)
         return Pattern(named(f"({self.name}) {sign} ({right.name})", join(self.tree, right)))
 
-    def __and__(self, other: "PatternLike") -> "Pattern":
+    def __and__(self, other: PatternLike) -> Pattern:
         return self._joined("&", trees.both, other)
 
-    def __or__(self, other: "PatternLike") -> "Pattern":
+    def __or__(self, other: PatternLike) -> Pattern:
         return self._joined("|", trees.either, other)
 
-    def __sub__(self, other: "PatternLike") -> "Pattern":
+    def __sub__(self, other: PatternLike) -> Pattern:
         return self._joined("-", trees.minus, other)
 
-    def __invert__(self) -> "Pattern":
+    def __invert__(self) -> Pattern:
         return Pattern(named(f"~({self.name})", trees.Not(self.tree.alphabet, self.tree)))
 
 
@@ -159,8 +158,6 @@ class Mapping(_Described):
     @limits.room_for_nesting()
     def outputs(self, words: Iterable[str]) -> list[list[str]]:
         """For each of many words, its outputs. A word with an unknown symbol is an error."""
-        from mlverify.verify.deriving import Deriver
-
         alphabet = self.tree.alphabet
         inputs = read_words(_many(words), alphabet)
         deriver = Deriver(self.tree, alphabet)
@@ -189,8 +186,6 @@ def mapping(source: MapLike, alphabet: str | None = None) -> Mapping:
 @limits.room_for_nesting()
 def show(source: PatternLike | MapLike, **common: Unpack[Common]) -> Description | MapDescription:
     """A pattern's shortest members and what its constraints do; or what a map's rules do."""
-    from mlverify.spec.description import description, map_description
-
     context, repeat = Context(common), call("show", source, **common)
     tree = context.subject(source)
     with limits.time_limit(context.options.timeout):

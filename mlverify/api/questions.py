@@ -33,6 +33,9 @@ from mlverify.verify.engines import Options
 from mlverify.verify.membership import judged, member, with_spelling
 from mlverify.verify.reasons import Reasons
 from mlverify.verify.redundancy import with_needs
+lazy from mlverify.spec.claims import comparison
+lazy from mlverify.verify.classify import Classifier, default_classes
+lazy from mlverify.verify.map_classes import MapClassifier
 
 Subject = PatternLike | MapLike
 USUAL = "H L M F(HL) R(LH)"  # what `contains` reads when no alphabet is given
@@ -123,8 +126,6 @@ def subset(
 
 
 def _compare(command: str, left: Subject, right: Subject, over_ars: bool, common: Common) -> Result:
-    from mlverify.spec.claims import comparison
-
     context, both_ways = Context(common), command == "equiv"
     if over_ars and context.options.bound is None:
         raise InputError("a comparison over ARs needs a bound")
@@ -204,8 +205,6 @@ class _Wanted:
         return any(map(is_map_class, self.names))
 
     def of_patterns(self, options: Options) -> list[Class]:
-        from mlverify.verify.classify import default_classes
-
         names = dict.fromkeys(map(class_name, self.names))
         # With several classes, j is meant for the one that takes it.
         sharing = {"melody-local"} if "melody-local" in names else names
@@ -220,14 +219,10 @@ class _Wanted:
 
 
 def _placed(context: Context, wanted: _Wanted, source: Subject) -> Iterator[Answer]:
-    from mlverify.verify.classify import Classifier
-
     name, options = _name(source), context.options
     try:
         found = context.subject(source, wanted.names_maps)
         if isinstance(found, Map) or wanted.names_maps:
-            from mlverify.verify.map_classes import MapClassifier
-
             answers = map(MapClassifier(as_map(found), options).place, wanted.of_maps())
         else:
             answers = map(Classifier(found, options).place, wanted.of_patterns(options))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, fields
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, overload
+from typing import Any, Self, overload
 
 from mlverify.formats import json
 from mlverify.formats.files import write_text
@@ -17,10 +17,11 @@ from mlverify.model.lexicon import Entry, Lexicon
 from mlverify.model.questions import question_name
 from mlverify.model.tableau import Ranked
 from mlverify.model.verdict import Answer, Engine
-
-if TYPE_CHECKING:
-    from mlverify.report.document import Document
-    from mlverify.report.terminal import Renderable
+lazy from mlverify.report import html
+lazy from mlverify.report.compose import document
+lazy from mlverify.report.document import Document
+lazy from mlverify.report.outputs import render, report
+lazy from mlverify.report.terminal import Renderable, renderable
 
 # Called with each verdict as it is reached, and with how many there will be.
 Progress = Callable[["Result", int], None]
@@ -38,9 +39,7 @@ class Shown:
         object.__setattr__(shown, "run", run)
         return shown
 
-    def _document(self) -> "Document":
-        from mlverify.report.compose import document
-
+    def _document(self) -> Document:
         return document(self.run)
 
     def json(self) -> dict[str, Any]:
@@ -52,19 +51,13 @@ class Shown:
         """Write a report; its extension chooses the format."""
         write_report(self.run, Path(path))
 
-    def __rich__(self) -> "Renderable":
-        from mlverify.report.terminal import renderable
-
+    def __rich__(self) -> Renderable:
         return renderable(self._document())
 
     def _repr_html_(self) -> str:
-        from mlverify.report import html
-
         return html.fragment(self._document())
 
     def __repr__(self) -> str:
-        from mlverify.report.outputs import render
-
         return render(self._document(), ".txt").rstrip()
 
 
@@ -100,8 +93,6 @@ def _public_fields(finding: Finding, command: str, repeat: str) -> dict[str, Any
 
 
 def write_report(run: Run, path: Path) -> None:
-    from mlverify.report.outputs import report
-
     write_text(path, report(run, path))
 
 
@@ -120,7 +111,7 @@ class Result(Shown):
     reason: str | None
     confirmed_up_to: int | None
     notes: tuple[str, ...]
-    clauses: tuple["Result", ...]
+    clauses: tuple[Result, ...]
     subject: str
     question: str
     asked: dict[str, Any] | None = field(hash=False)
@@ -190,7 +181,7 @@ class Grammar(Checked, findings.Grammar):
 
     checks: tuple[Result, ...]  # type: ignore[assignment]
 
-    def finished(self) -> "Grammar":
+    def finished(self) -> Grammar:
         """With all the work done now that would otherwise wait until it is asked for."""
         return self
 

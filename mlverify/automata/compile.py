@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from operator import and_, or_
-from typing import TypeVar, assert_never
+from typing import assert_never
 from weakref import WeakKeyDictionary
 
 from mlverify.automata import grammars
@@ -41,13 +41,12 @@ from mlverify.model.pattern import (
 
 # What came of building a pattern or a map, for as long as it lives: its machine, or the limit that
 # it reached. Each share of the limits is kept apart, and gets just what it would get afresh.
-Built = TypeVar("Built")
-Attempts = WeakKeyDictionary[object, dict[tuple[Alphabet, int], Built | str]]
+type Attempts[Built] = WeakKeyDictionary[object, dict[tuple[Alphabet, int], Built | str]]
 _dfas: Attempts[DFA] = WeakKeyDictionary()
 _transducers: Attempts[Machine] = WeakKeyDictionary()
 
 
-def _once(
+def _once[Built](
     known: Attempts[Built], subject: object, alphabet: Alphabet, build: Callable[[], Built]
 ) -> Built:
     attempts, share = known.setdefault(subject, {}), limits.current_share()

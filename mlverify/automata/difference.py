@@ -8,7 +8,6 @@ short cut, their DFAs are built in bulk.
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from functools import cache, cached_property, partial
-from typing import TYPE_CHECKING
 
 from mlverify.automata.compile import as_written, to_dfa
 from mlverify.automata.kernel.combinations import AllOf, Combination, Without, any_of, simplest_in
@@ -33,9 +32,7 @@ from mlverify.model.pattern import (
 )
 from mlverify.model.positions import Automaton, Positions
 from mlverify.model.regex import OneOf, Regex, nodes
-
-if TYPE_CHECKING:
-    from mlverify.automata.kernel.bulk import Bulk
+lazy from mlverify.automata.kernel.bulk import Bulk
 
 # The shares of the limits that the first tries get.
 SMALL_DFAS = 500
@@ -76,7 +73,7 @@ class Comparison:
         return True
 
     @cached_property
-    def _nfas(self) -> "Nfas":
+    def _nfas(self) -> Nfas:
         return Nfas(self._alphabet, *self._patterns)
 
     def only_in(self, inside: Pattern, outside: Pattern) -> Word | None:
@@ -165,9 +162,7 @@ class Nfas:
         return self._bulk.only_in(*sides)
 
     @cached_property
-    def _bulk(self) -> "Bulk":
-        from mlverify.automata.kernel.bulk import Bulk
-
+    def _bulk(self) -> Bulk:
         return Bulk(self._symbols)
 
     def _shared(self, part: Combination) -> Combination:

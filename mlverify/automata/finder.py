@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from functools import cache
-from typing import Generic, TypeVar
 
 from mlverify.automata.kernel.dfa import letters_by
 from mlverify.model import limits
@@ -12,7 +11,6 @@ from mlverify.model.views import State, View
 
 Found = tuple[int, ...]  # factors, by their numbers
 Arc = tuple[Found, int]  # what is found on the way, and the state that follows
-Key = TypeVar("Key", bound=Hashable)
 
 
 class _Dictionary:
@@ -54,7 +52,7 @@ class _Dictionary:
         return found, node
 
 
-class _Numbers(Generic[Key]):
+class _Numbers[Key: Hashable]:
     def __init__(self) -> None:
         self.keys: list[Key] = []
         self._numbers: dict[Key, int] = {}

@@ -186,12 +186,14 @@ class _Scanner:
         return [word for word, scan in read if scan is not None and not scan.promised]
 
 
+type _Melody = tuple[OpenTone, str | None, int]  # the open tone, what it became, the rules' state
+
+
 def _melody_rewriting(rewriting: MelodyRewriting, only: int | None) -> Machine:
     alphabet = rewriting.alphabet
     tones = minimal(_rewriting(rewriting.tones, only), alphabet.tones.names)
-    State = tuple[OpenTone, str | None, int]  # the open tone, what it became, and the rules' state
 
-    def arcs(state: State, name: str) -> Arcs[str]:
+    def arcs(state: _Melody, name: str) -> Arcs[str]:
         symbol, (open_tone, became, at) = alphabet[name], state
         growth, open_tone = grow(open_tone, symbol)
         paths: list[tuple[NewTones, int]] = [((became,) if growth.shares else (), at)]
@@ -211,14 +213,16 @@ def _melody_rewriting(rewriting: MelodyRewriting, only: int | None) -> Machine:
     return Transducer((None, None, tones.start), arcs, lambda state: tones.endings(state[2]))
 
 
+# A promise: a case's automaton, its state since it was marked, and whether it must accept.
+type Promises = frozenset[tuple[int, int, bool]]
+type _Cases = tuple[OpenTone, tuple[int, ...], Promises]  # with each automaton's state unmarked
+
+
 def _relabelling(relabelling: Relabelling, only: int | None) -> Machine:
     alphabet, cases = relabelling.alphabet, relabelling.cases
     automata = [FormulaAutomaton(alphabet, case.condition) for case in cases]
-    # A promise: a case's automaton, its state since it was marked, and whether it must accept.
-    Promises = frozenset[tuple[int, int, bool]]
-    State = tuple[OpenTone, tuple[int, ...], Promises]  # with each automaton's state unmarked
 
-    def arcs(state: State, name: str) -> Arcs[str]:
+    def arcs(state: _Cases, name: str) -> Arcs[str]:
         open_tone, unmarked, promises = state
         growth, open_tone = grow(open_tone, alphabet[name])
         after = tuple(each.step(at, growth) for each, at in zip(automata, unmarked, strict=True))
@@ -241,7 +245,7 @@ def _relabelling(relabelling: Relabelling, only: int | None) -> Machine:
                     found.append(((symbol,), (open_tone, after, still_open)))
         return found
 
-    def endings(state: State) -> list[Word]:
+    def endings(state: _Cases) -> list[Word]:
         kept = all(automata[case].is_final(at) == must for case, at, must in state[2])
         return [()] if kept else []
 

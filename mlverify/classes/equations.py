@@ -21,7 +21,7 @@ Action = tuple[int, ...]  # where a word takes each state
 
 
 class _Omega(NamedTuple):
-    body: "Term"
+    body: Term
 
 
 Term = tuple[str | _Omega, ...]

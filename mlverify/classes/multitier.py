@@ -10,7 +10,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import combinations
-from typing import TypeVar
 
 from mlverify.automata.kernel.search import simplest_path
 from mlverify.classes import definite, finite
@@ -22,7 +21,6 @@ from mlverify.model.evidence import Confusion
 from mlverify.model.family import Family, Pump
 from mlverify.model.sizes import Sizes
 
-Seen = TypeVar("Seen")
 # In a state, one stretch or another is read; then the symbol that must hide it from the end.
 Edit = tuple[int, Word, Word, str]
 Short = tuple[int, ...] | None  # a projection, or None once it is too long
@@ -102,7 +100,7 @@ def _why(from_start: bool, from_end: bool, symbols: str) -> str:
     return f"On every tier, the two words have {same}."
 
 
-def _scan_tiers(
+def _scan_tiers[Seen](
     subject: Subject, start: Seen, step: Callable[[Seen, int], Seen], effort: Effort, why: str
 ) -> Confusion | None:
     symbols = range(len(subject.graph.symbols))

@@ -4,16 +4,15 @@ What a scanner has seen of a word decides what it sees of any longer one. So a p
 class at that size iff words that look alike to the scanner always lead to one state.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 
 from mlverify.automata.kernel.graph import Graph
-from mlverify.automata.kernel.search import State
 from mlverify.classes.subject import Effort, Subject
 from mlverify.model.alphabet import Word
 from mlverify.model.evidence import Confusion
 
 
-def scan(
+def scan[State: Hashable](
     subject: Subject, start: State, step: Callable[[State, int], State], effort: Effort, why: str
 ) -> Confusion | None:
     """`step` takes what has been seen and the number of a symbol."""

@@ -44,9 +44,9 @@ class Effort:
 class Procedure:
     """How a class is decided. The last two are asked only about patterns of the class."""
 
-    refute: Callable[["Subject"], Witness | None]
-    measure: Callable[["Subject"], Sizes] = lambda _: Sizes()
-    refute_at: Callable[["Subject", int, Effort], Witness | None] | None = None
+    refute: Callable[[Subject], Witness | None]
+    measure: Callable[[Subject], Sizes] = lambda _: Sizes()
+    refute_at: Callable[[Subject, int, Effort], Witness | None] | None = None
 
 
 class Subject:
@@ -61,18 +61,18 @@ class Subject:
         self._parameters: dict[Procedure, Sizes] = {}
 
     @staticmethod
-    def of(dfa: DFA) -> "Subject":
+    def of(dfa: DFA) -> Subject:
         dfa = dfa.smaller_up_to_the_empty_word()
         return Subject(dfa, dfa)
 
     @cached_property
-    def complement(self) -> "Subject":
+    def complement(self) -> Subject:
         other = Subject(~self.dfa, ~self.whole, not self.complemented)
         other.graph, other.twins = self.graph, self.twins
         return other
 
     @cached_property
-    def tier(self) -> "Subject":
+    def tier(self) -> Subject:
         """Without the symbols that never change the state, which no tier needs."""
         projected = self.dfa.without_neutral_symbols()
         if projected is self.dfa:
@@ -115,7 +115,7 @@ class Subject:
         return Effort(limits.LEAST_SIZE // max(len(self.graph.symbols), 2) ** 2)
 
     def least_k(
-        self, refute_at: Callable[["Subject", int, Effort], Witness | None], bound: int
+        self, refute_at: Callable[[Subject, int, Effort], Witness | None], bound: int
     ) -> Sizes:
         """The least k, if a modest effort finds it; otherwise the bound, marked as one."""
         effort = self.modest_effort()

@@ -4,21 +4,19 @@ import os
 import re
 from argparse import Namespace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import mlverify
 from mlverify.api.results import Grammar, Progress, Shown
 from mlverify.model.errors import InputError
-
-if TYPE_CHECKING:
-    from mlverify.api.exports import Export
+lazy from mlverify.api.exports import Export
 
 # What the command line deals with itself, or hands over by position.
 _OURS = """command json report verbose jobs output paths pattern other patterns classes ssc mssc
 words host factor file kind to""".split()  # noqa: SIM905
 
 
-def call(args: Namespace, progress: Progress) -> "Shown | Export":
+def call(args: Namespace, progress: Progress) -> Shown | Export:
     given: dict[str, Any] = {
         name: value for name, value in vars(args).items() if name not in _OURS and value is not None
     }

@@ -22,6 +22,7 @@ from mlverify.model.errors import InputError, NoAnswer
 from mlverify.model.findings import Run
 from mlverify.model.questions import CutShort
 from mlverify.model.verdict import Answer, Verdict
+lazy from mlverify.report.outputs import check_name
 
 HOLDS, FAILS, BAD_INPUT, NO_ANSWER, INTERNAL = range(5)
 STATUS = {True: HOLDS, False: FAILS, None: NO_ANSWER}
@@ -122,8 +123,6 @@ def _check_outputs(output: Path | None, reports: list[Path]) -> None:
     for path in paths:
         files.check_writable(path)
     for path in reports:
-        from mlverify.report.outputs import check_name
-
         check_name(path)
 
 

@@ -24,7 +24,7 @@ def run_and_exit() -> NoReturn:
     os._exit(status)  # freeing z3 and the heap piece by piece would take longer than many a query
 
 
-def _interrupt_again(lost: "sys.UnraisableHookArgs") -> None:
+def _interrupt_again(lost: sys.UnraisableHookArgs) -> None:
     """Python drops a Ctrl-C that strikes inside a destructor, and z3 runs a great many."""
     if lost.exc_type is KeyboardInterrupt:
         Timer(0.01, interrupt_main).start()

@@ -3,16 +3,17 @@
 import sys
 from functools import cached_property
 from threading import Timer
-from typing import TYPE_CHECKING
+
+lazy from rich.cells import cell_len
+lazy from rich.console import Console
+lazy from rich.status import Status
 
 from mlverify.api.results import Result
 from mlverify.model.errors import InputError
 from mlverify.model.findings import Run
 from mlverify.model.verdict import Answer
-
-if TYPE_CHECKING:
-    from rich.console import Console
-    from rich.status import Status
+lazy from mlverify.report.compose import blocks, document, heading, streams, summary
+lazy from mlverify.report.terminal import renderable
 
 PATIENCE = 0.7  # seconds before a spinner appears
 CONTEXT = 60  # characters of a long line on each side of the caret
@@ -30,16 +31,14 @@ class Screen:
         self._timer: Timer | None = None
 
     @cached_property
-    def _console(self) -> "Console":
-        from rich.console import Console
-
+    def _console(self) -> Console:
         class Quiet(Console):
             def on_broken_pipe(self) -> None:  # the work goes on, for its status and its files
                 self.quiet = True
 
         return Quiet()
 
-    def __enter__(self) -> "Screen":
+    def __enter__(self) -> Screen:
         """A spinner turns while it is entered, if the output is a terminal and the wait long."""
         if sys.stdout.isatty():
             self._status = self._console.status("working", spinner="line")
@@ -61,9 +60,6 @@ class Screen:
             self._print_new()
 
     def _print_new(self) -> None:
-        from mlverify.report.compose import blocks, heading
-        from mlverify.report.terminal import renderable
-
         for verdict in self.verdicts[self._shown :]:
             title = heading(verdict, self.verdicts[self._shown - 1] if self._shown else None)
             self._shown += 1
@@ -71,9 +67,6 @@ class Screen:
                 self._console.print(renderable(part, spaced=True), crop=False)
 
     def finish(self, run: Run) -> None:
-        from mlverify.report.compose import blocks, document, streams, summary
-        from mlverify.report.terminal import renderable
-
         if self._command == "check":
             self.verdicts = [each for each in run.findings if isinstance(each, Answer)]
             self._print_new()
@@ -94,8 +87,6 @@ def printable(text: str) -> str:
 
 def complaint(error: InputError) -> str:
     """The place, the message, and the line with a caret under the spot."""
-    from rich.cells import cell_len
-
     lines = [printable(f"error: {error}")]
     if (place := error.place) and place.text and place.column:
         start = max(0, place.column - 1 - CONTEXT)

@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 
+lazy from charset_normalizer import from_bytes
+
 from mlverify.model import limits
 from mlverify.model.errors import InputError, Place
 
@@ -67,8 +69,6 @@ def decode(
             return data.decode(encoding).removeprefix("\ufeff"), _encoding_name(encoding)
         except (LookupError, ValueError) as error:
             raise InputError(f"cannot read it as {encoding}: {error}", Place(str(path))) from None
-    from charset_normalizer import from_bytes
-
     readings = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10)
     # Its own ranking can take UTF-8 with a few IPA letters for Windows-1252, which fits anything.
     text = min(readings, key=lambda reading: reading.encoding == "cp1252", default=None)

@@ -72,7 +72,7 @@ def _by_counterexamples(space: Space, teacher: EveryMember | ShortMembers) -> li
             return absent
 
 
-def _absent(search: "_Search") -> list[Shape]:
+def _absent(search: _Search) -> list[Shape]:
     space, seen, pending = search.space, {Shape()}, [Shape()]
     while pending:
         for skeleton in space.larger(pending.pop()):

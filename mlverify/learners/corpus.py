@@ -88,7 +88,7 @@ class Corpus:
             return [word for word in words if len(self.alphabet.tbus(word)) > exempt]
         return words
 
-    def longer_than(self, length: int) -> "Corpus":
+    def longer_than(self, length: int) -> Corpus:
         """The words with more TBUs than this."""
         longer = [word for word in self._words if len(self.alphabet.tbus(tuple(word))) > length]
         return Corpus(self.alphabet, longer, self._tolerate)

@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from mlverify.model import limits
+lazy from mlverify.smt.cover import cheapest_cover
 
 Need = frozenset[int]  # one of these items must be chosen
 
@@ -38,8 +39,6 @@ class Needs:
         return chosen
 
     def _by_z3(self, needs: Collection[Need]) -> list[int]:
-        from mlverify.smt.cover import cheapest_cover
-
         in_order = sorted(map(sorted, needs))
         return cheapest_cover(in_order, self._costs, sorted(greedy(needs)))
 

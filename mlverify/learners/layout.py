@@ -57,7 +57,7 @@ class Layout:
         self.longest_searched = max(1, int(log(FEW, max(symbols, 2))))
 
     @staticmethod
-    def of(strings: Iterable[Word], labels: Iterable[str], wildcard: str | None = None) -> "Layout":
+    def of(strings: Iterable[Word], labels: Iterable[str], wildcard: str | None = None) -> Layout:
         """Each string between its edge marks."""
         characters = characters_for(labels)
         pieces = chain.from_iterable(zip(repeat((START,)), strings, repeat((END, GUARD))))
@@ -65,7 +65,7 @@ class Layout:
         return Layout(text, characters, wildcard)
 
     @staticmethod
-    def of_plain(strings: Sequence[str], labels: Word) -> "Layout":
+    def of_plain(strings: Sequence[str], labels: Word) -> Layout:
         """The same, but quicker, where each character of a string is a label."""
         characters = characters_for(labels)
         start, end = characters[START], characters[END] + GUARD
@@ -73,7 +73,7 @@ class Layout:
         table = {ord(label): characters[label] for label in labels}
         return Layout(text.translate(table), characters)
 
-    def without(self, labels: Iterable[str]) -> "Layout":
+    def without(self, labels: Iterable[str]) -> Layout:
         """The strings with these labels erased."""
         erased = dict.fromkeys(ord(self.characters[label]) for label in labels)
         return Layout(self.text.translate(erased), self.characters) if erased else self

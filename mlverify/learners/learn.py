@@ -18,6 +18,7 @@ from mlverify.model.pattern import Forbid, Named, Pattern, finite_state, name_of
 from mlverify.model.pattern import taught_up_to as inherited_bound
 from mlverify.model.views import SUBSTRING, TierView
 from mlverify.verify.engines import Options
+lazy from mlverify.learners.maxent import fit
 
 
 def learn(source: Pattern, settings: Learning, bound: int | None = None) -> Learned:
@@ -61,8 +62,6 @@ def from_forms(alphabet: Alphabet, counts: Mapping[Word, int], settings: Learnin
 
 
 def _weighted(data: Teacher, counts: Mapping[Word, int], settings: Learning) -> Learned:
-    from mlverify.learners.maxent import fit
-
     grammar = fit(data.alphabet, counts, windows_of(settings), settings.threshold)
     weighted = tuple(
         Constraint(data.alphabet, p.factor, p.view, p.weight) for p in grammar.penalties

@@ -55,7 +55,7 @@ class Model:
             (np.ones(len(arcs)), (arcs, found)), (len(targets), len(features))
         )
 
-    def violations(self, words: Sequence[Word]) -> "csr_array":
+    def violations(self, words: Sequence[Word]) -> csr_array:
         """How often each word has each feature."""
         targets, width = self._targets.tolist(), self._targets.shape[1]
         rows, arcs = list[int](), list[int]()

@@ -88,7 +88,7 @@ class Learning:
             try:
                 valid = re.fullmatch(r"[0-9./]{1,30}", str(self.threshold))
                 object.__setattr__(self, "threshold", Fraction(valid[0] if valid else ""))
-            except (ValueError, ZeroDivisionError):
+            except ValueError, ZeroDivisionError:
                 raise InputError(f"the threshold is a score, not {self.threshold!r}") from None
 
     @property

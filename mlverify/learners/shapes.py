@@ -38,11 +38,11 @@ class Shape(NamedTuple):
         return AR(tones, tbus, self.lines)
 
     @staticmethod
-    def of(ar: AR) -> "Shape":
+    def of(ar: AR) -> Shape:
         edges = (ar.tones.tight[0], ar.tones.tight[-1], ar.tbus.tight[0], ar.tbus.tight[-1])
         return Shape(ar.tones.labels, ar.tbus.labels, ar.lines, edges)
 
-    def _with_tier(self, tier: int, labels: Word, shift: int = 0) -> "Shape":
+    def _with_tier(self, tier: int, labels: Word, shift: int = 0) -> Shape:
         lines = self.lines
         if shift:
             lines = tuple((t, x + shift) if tier else (t + shift, x) for t, x in lines)
@@ -50,7 +50,7 @@ class Shape(NamedTuple):
             return Shape(self.tones, labels, lines, self.edges)
         return Shape(labels, self.tbus, lines, self.edges)
 
-    def _with_edge(self, edge: int, marked: bool) -> "Shape":
+    def _with_edge(self, edge: int, marked: bool) -> Shape:
         return self._replace(edges=(*self.edges[:edge], marked, *self.edges[edge + 1 :]))
 
 

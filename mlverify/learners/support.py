@@ -59,7 +59,7 @@ def supports(learned: Learned, listed: Listed | None) -> tuple[Sequence[Support]
         return bare, [f"The evidence for each constraint is left out: {stop}."]
 
 
-def _in_full(learned: Learned, data: "_Data | None") -> tuple[list[Support], list[str]]:
+def _in_full(learned: Learned, data: _Data | None) -> tuple[list[Support], list[str]]:
     constraints, alphabet = learned.constraints, learned.pattern.alphabet
     machines = [to_dfa(assembled(alphabet, [c], learned.settings.exempt)) for c in constraints]
     words: list[list[Word]] = [[] for _ in constraints]

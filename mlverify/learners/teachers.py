@@ -24,6 +24,7 @@ from mlverify.model.pattern import (
 )
 from mlverify.model.regex import Concat, OneOf, Repeat
 from mlverify.model.views import View
+lazy from mlverify.smt.impostors import BoundedFactors
 
 SOME = 30_000  # members
 
@@ -52,7 +53,7 @@ class EveryMember:
 
         return FactorAutomaton(None, followers, step)
 
-    def longer_than(self, length: int) -> "EveryMember":
+    def longer_than(self, length: int) -> EveryMember:
         return EveryMember(minus(self._pattern, short_words(self.alphabet, length)))
 
     def alike_tones(self) -> list[list[str]]:
@@ -64,7 +65,7 @@ class EveryMember:
                 groups.setdefault(self.dfa.letter(symbol.name), []).append(symbol.name)
         return list(groups.values())
 
-    def over(self, alphabet: Alphabet) -> "EveryMember":
+    def over(self, alphabet: Alphabet) -> EveryMember:
         """Those that have only these symbols."""
         if alphabet == self.alphabet:
             return self
@@ -94,8 +95,6 @@ class ShortMembers:
     """A counted pattern teaches with its members up to a bound."""
 
     def __init__(self, pattern: Pattern, bound: int) -> None:
-        from mlverify.smt.impostors import BoundedFactors
-
         self.alphabet = pattern.alphabet
         self._pattern, self._bound = pattern, bound
         factors = BoundedFactors(pattern, bound)
@@ -104,7 +103,7 @@ class ShortMembers:
     def factors(self, view: View) -> FactorAutomaton:
         return by_asking(view, self.alphabet, self.has)
 
-    def longer_than(self, length: int) -> "ShortMembers":
+    def longer_than(self, length: int) -> ShortMembers:
         return ShortMembers(minus(self._pattern, short_words(self.alphabet, length)), self._bound)
 
     def some_members(self, _size: int) -> list[Word]:

@@ -48,13 +48,13 @@ class Symbol:
     assumed: bool = field(default=False, compare=False)  # its source gave no expansion
 
     @staticmethod
-    def level(name: str) -> "Symbol":
+    def level(name: str) -> Symbol:
         return Symbol(name, (name,))
 
     @staticmethod
     def expanding(
         name: str, expansion: Sequence[str], heavy: bool = False, role: Role = "tbu"
-    ) -> "Symbol":
+    ) -> Symbol:
         """From tones and "|" marks as a spec writes them: `114` is ("1", "1", "4")."""
         pairs = zip(expansion, ("", *expansion), strict=False)
         tones = tuple(tone for tone, before in pairs if tone not in ("|", before))
@@ -81,7 +81,7 @@ class Alphabet:
     symbols: tuple[Symbol, ...]
 
     @staticmethod
-    def of(names: Iterable[str]) -> "Alphabet":
+    def of(names: Iterable[str]) -> Alphabet:
         return Alphabet(tuple(map(Symbol.level, names)))
 
     @cached_property
@@ -97,7 +97,7 @@ class Alphabet:
         return {name: i for i, name in enumerate(self.names)}
 
     @cached_property
-    def tones(self) -> "Alphabet":
+    def tones(self) -> Alphabet:
         """The alphabet of this one's melodies."""
         return Alphabet.of(dict.fromkeys(t for symbol in self.symbols for t in symbol.tones))
 
@@ -117,7 +117,7 @@ class Alphabet:
     def __iter__(self) -> Iterator[Symbol]:
         return iter(self.symbols)
 
-    def __or__(self, other: "Alphabet") -> "Alphabet":
+    def __or__(self, other: Alphabet) -> Alphabet:
         if other is self:
             return self
         merged = dict(self._by_name)
@@ -129,7 +129,7 @@ class Alphabet:
                 raise InputError(f"the symbol {symbol.name} has two different expansions")
         return Alphabet(tuple(merged.values()))
 
-    def assuming(self, assumed: bool) -> "Alphabet":
+    def assuming(self, assumed: bool) -> Alphabet:
         """An assumed expansion gives way to one that is declared."""
         return Alphabet(tuple(replace(symbol, assumed=assumed) for symbol in self))
 

@@ -25,7 +25,7 @@ class Tier:
     tight: tuple[bool, ...]
 
     @staticmethod
-    def unbroken(labels: Iterable[str], start: bool = False, end: bool = False) -> "Tier":
+    def unbroken(labels: Iterable[str], start: bool = False, end: bool = False) -> Tier:
         labels = tuple(labels)
         inside = (True,) * (len(labels) - 1)
         return Tier(labels, (start, *inside, end) if labels else (start and end,))
@@ -61,7 +61,7 @@ class AR:
         lines = " ".join(f"{tone + 1}-{tbu + 1}" for tone, tbu in self.lines)
         return " ".join(f"<{self.tones} | {self.tbus} | {lines}>".split())
 
-    def whole(self) -> "AR":
+    def whole(self) -> AR:
         """The same structure as a complete word: both tiers end where they are drawn to."""
         tones, tbus = (
             Tier(tier.labels, tuple(t or i in (0, len(tier)) for i, t in enumerate(tier.tight)))

@@ -37,7 +37,7 @@ class Comparison:
 @frozen
 class Connective:
     name: str  # "and", "or", or "not" with one part
-    parts: tuple["Condition", ...]
+    parts: tuple[Condition, ...]
 
     def holds(self, counts: Counts) -> bool | None:
         values = [part.holds(counts) for part in self.parts]
@@ -52,7 +52,7 @@ class NoMultiple:
     """`n != 2k`: no values of these letters, which count nothing themselves, make the part true."""
 
     multiples: tuple[str, ...]
-    part: "Condition"
+    part: Condition
 
     def holds(self, counts: Counts) -> bool | None:
         others = {name: count for name, count in counts.items() if name not in self.multiples}

@@ -1,6 +1,7 @@
 """The three ways in which a question can fail to get a verdict."""
 
 from collections.abc import Iterable
+lazy from difflib import get_close_matches
 
 from mlverify.model.frozen import frozen
 
@@ -50,8 +51,6 @@ def require(condition: object, what: str) -> None:
 
 def did_you_mean(name: str, known: Iterable[str]) -> str:
     """A suggestion to append to a message, or nothing."""
-    from difflib import get_close_matches
-
     spellings = {option.casefold(): option for option in known}
     close = get_close_matches(name.casefold(), spellings, n=1)
     return f"; did you mean {spellings[close[0]]}?" if close else ""

@@ -12,7 +12,7 @@ from mlverify.model.views import State, View
 class Pump:
     """Its body, n times. Pumps can nest."""
 
-    body: "Family"
+    body: Family
 
 
 Family = tuple[str | Pump, ...]  # a word is a family without pumps

@@ -6,13 +6,11 @@ all but `__init__` are ordinary functions, which need no compiling.
 
 from dataclasses import FrozenInstanceError, dataclass, field, fields
 from operator import attrgetter
-from typing import Any, TypeVar, dataclass_transform
-
-Class = TypeVar("Class", bound=type[Any])
+from typing import Any, dataclass_transform
 
 
 @dataclass_transform(eq_default=False, frozen_default=True, field_specifiers=(field,))
-def frozen_by_identity(cls: Class) -> Class:
+def frozen_by_identity[Class: type[Any]](cls: Class) -> Class:
     """As `@dataclass(frozen=True, eq=False)`: an instance equals only itself."""
     cls.__doc__ = cls.__doc__ or cls.__name__  # or one is made from the signature, slowly
     dataclass(cls, eq=False, repr=False)
@@ -21,7 +19,7 @@ def frozen_by_identity(cls: Class) -> Class:
 
 
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))
-def frozen(cls: Class) -> Class:
+def frozen[Class: type[Any]](cls: Class) -> Class:
     """As `@dataclass(frozen=True)`: instances of one class are equal if their fields are."""
     frozen_by_identity(cls)
     names = [each.name for each in fields(cls) if each.compare]

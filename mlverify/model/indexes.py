@@ -10,7 +10,7 @@ from mlverify.model.ar import AR, Tier
 
 class _Node(NamedTuple):
     numbers: list[int]  # of the factors that end here
-    children: dict[str, "_Node"]
+    children: dict[str, _Node]
 
 
 class Subsequences:

@@ -1,18 +1,17 @@
 """Long sequences whose items are made only when they are looked at."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
-Item = TypeVar("Item")
 SHORT = 1_000
 
 
-def mapped(make: Callable[..., Item], *columns: Sequence[Any]) -> Sequence[Item]:
+def mapped[Item](make: Callable[..., Item], *columns: Sequence[Any]) -> Sequence[Item]:
     """As `tuple(map(make, *columns))`, which it is if they are short. `make` must be pure."""
     return tuple(map(make, *columns)) if len(columns[0]) <= SHORT else Lazy(make, *columns)
 
 
-class Lazy(Sequence[Item]):
+class Lazy[Item](Sequence[Item]):
     """It keeps no item. It equals the tuple of them, and is copied and pickled as that."""
 
     def __init__(self, make: Callable[..., Item], *columns: Sequence[Any]) -> None:

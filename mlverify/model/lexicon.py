@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import field
 from functools import cached_property
-from itertools import chain, repeat
+from itertools import repeat
 from typing import NamedTuple
 
 from mlverify.model.alphabet import Alphabet, Word
@@ -108,7 +108,7 @@ class Lexicon:
     def forms(self) -> list[Word]:
         """The tone string of each word that is counted, simplest first."""
         counts = Counter(entry.tones for entry in self.counted)
-        return list(chain.from_iterable(repeat(word, counts[word]) for word in self.words))
+        return [*repeat(word, counts[word]) for word in self.words]
 
     @cached_property
     def words(self) -> tuple[Word, ...]:

@@ -5,7 +5,6 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from contextvars import ContextVar
 from math import inf
 from time import monotonic
-from typing import TypeVar
 
 from mlverify.model.errors import InputError, NoAnswer, PastLimit
 from mlverify.model.recursion import deep_recursion
@@ -59,7 +58,6 @@ REACH = 2_000_000_000  # pairs of states, at a bit each
 SIZING = 5_000_000  # steps in testing a class at a given size
 LEAST_SIZE = 120_000  # the same in looking for the least size, over the square of the symbols
 
-Found = TypeVar("Found")
 
 _deadline: ContextVar[tuple[float, float]] = ContextVar("deadline", default=(inf, inf))
 _thrift: ContextVar[int] = ContextVar("thrift", default=1)
@@ -119,7 +117,7 @@ def current_share() -> int:
     return _thrift.get()
 
 
-def race(*ways: Callable[[], Found]) -> Found:
+def race[Found](*ways: Callable[[], Found]) -> Found:
     """What the cheapest of several ways finds. They take turns, with ever more of the limits."""
     shares = [parts for parts in (2000, 400, 80, 16, 4) if parts > current_share()]
     turns = [(parts, way) for parts in (*shares, 1) for way in ways]

@@ -24,7 +24,7 @@ class Formula:
     """An atom (a relation of `variables`), a connective of `parts`, or `exists` of one of each."""
 
     op: Relation | Literal["not", "and", "iff", "exists"]
-    parts: tuple["Formula", ...] = ()
+    parts: tuple[Formula, ...] = ()
     variables: tuple[Variable, ...] = ()
     label: str = ""
 
@@ -35,7 +35,7 @@ class Formula:
         return tuple(sorted(inside - own if self.op == "exists" else inside | own))
 
     @cached_property
-    def pushed_inward(self) -> "Formula":
+    def pushed_inward(self) -> Formula:
         formula = in_order(self) if self.op == "exists" else self
         return rebuilt(formula, [part.pushed_inward for part in formula.parts])
 

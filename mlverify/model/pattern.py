@@ -7,7 +7,7 @@ has an answer for every word, whichever alphabet it meets. The empty word is out
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from functools import cached_property, reduce
-from itertools import chain, groupby
+from itertools import groupby
 from math import lcm
 from operator import or_
 from typing import NamedTuple, Protocol
@@ -105,7 +105,7 @@ class Logic:
     alphabet: Alphabet
     sentence: Formula
     source: str
-    acceptor: Callable[[], "Acceptor | None"]  # if it is small; for z3, where unrolling is costly
+    acceptor: Callable[[], Acceptor | None]  # if it is small; for z3, where unrolling is costly
 
 
 @frozen_by_identity
@@ -119,7 +119,7 @@ class Acceptor:
     source: str
     mentioned: frozenset[str] | None = None  # with identity arcs, the symbols that they leave out
     settings: tuple[tuple[str, str], ...] = ()  # how the file was read, as att() takes them
-    association: "tuple[Pattern, str] | None" = None  # or the melodies and settings that gave it
+    association: tuple[Pattern, str] | None = None  # or the melodies and settings that gave it
 
     @property
     def from_file(self) -> bool:
@@ -146,26 +146,26 @@ class Acceptor:
 @frozen_by_identity
 class Not:
     alphabet: Alphabet
-    body: "Pattern"
+    body: Pattern
 
 
 @frozen_by_identity
 class And:
     alphabet: Alphabet
-    parts: tuple["Pattern", ...]
+    parts: tuple[Pattern, ...]
 
 
 @frozen_by_identity
 class Or:
     alphabet: Alphabet
-    parts: tuple["Pattern", ...]
+    parts: tuple[Pattern, ...]
 
 
 @frozen
 class Lesson:
     """What a learned grammar rests on."""
 
-    data: "Pattern"
+    data: Pattern
     monotone: bool  # more data can only make it accept more
     up_to: int | None = None  # it saw just the short members of its data
 
@@ -174,7 +174,7 @@ class Lesson:
 class Named:
     alphabet: Alphabet
     name: str
-    body: "Pattern"
+    body: Pattern
     lesson: Lesson | None = None
     written: tuple[str, ...] = ()  # in a spec: the statements that it uses, and then its own
 
@@ -183,7 +183,7 @@ class Named:
 class Filter:
     """As a step of a map: it copies the words of a pattern, and has no output for any other."""
 
-    pattern: "Pattern"
+    pattern: Pattern
 
     @property
     def alphabet(self) -> Alphabet:
@@ -204,7 +204,7 @@ class Solver(Protocol):
 
     def tableau(self, given: Input, intended: Iterable[Word] = ()) -> Tableau | None: ...
 
-    def up_to(self, longest: int) -> "Solver": ...
+    def up_to(self, longest: int) -> Solver: ...
 
     def acceptor(self, longest: int | None = None) -> Acceptor: ...
 
@@ -219,7 +219,7 @@ class Optimal:
     ranking: Ranking
     source: str
     solver: Solver
-    melodies: "Pattern | None" = None  # as they were given
+    melodies: Pattern | None = None  # as they were given
 
 
 class Step(NamedTuple):
@@ -289,7 +289,7 @@ def renamed(map: Map, name: str) -> Map:
     return Map(map.alphabet, name, tuple(steps))
 
 
-def of_one_step(name: str, action: "Action | Optimal | Filter") -> Map:
+def of_one_step(name: str, action: Action | Optimal | Filter) -> Map:
     return cascade(name, [Step(name, action)])
 
 
@@ -328,7 +328,7 @@ def definitions_of(*subjects: Pattern | Map) -> list[str]:
     named = [node for node in walk(*reversed(patterns_in(*subjects))) if isinstance(node, Named)]
     maps = [each for each in subjects if isinstance(each, Map)]
     written = [node.written for node in reversed(named)] + [each.written for each in maps]
-    return list(dict.fromkeys(chain.from_iterable(written)))
+    return list(dict.fromkeys(*each for each in written))
 
 
 def joint_alphabet(*patterns: Pattern | Map) -> Alphabet:

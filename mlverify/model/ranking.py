@@ -50,7 +50,7 @@ class Violable:
     count: Count
     source: str  # of the count
 
-    def violations(self, alphabet: Alphabet, given: "Input", word: Word) -> int:
+    def violations(self, alphabet: Alphabet, given: Input, word: Word) -> int:
         if isinstance(self.count, Unfaithful):
             pairs = zip(given.symbols, word, strict=True)
             return sum(pair in self.count.pairs for pair in pairs)
@@ -70,11 +70,11 @@ class Input(NamedTuple):
     is_melody: bool = False
 
     @staticmethod
-    def word(word: Word) -> "Input":
+    def word(word: Word) -> Input:
         return Input(word, len(word))
 
     @staticmethod
-    def melody_of(alphabet: Alphabet, word: Word) -> "Input":
+    def melody_of(alphabet: Alphabet, word: Word) -> Input:
         return Input(mldy(alphabet, word), len(word), True)
 
     def spelt(self, alphabet: Alphabet) -> str:
@@ -89,7 +89,7 @@ class Ranking:
     constraints: tuple[Violable, ...]  # the highest first
     melodies: tuple[Word, ...] | None = None
 
-    def in_order(self, order: Iterable[int]) -> "Ranking":
+    def in_order(self, order: Iterable[int]) -> Ranking:
         return Ranking(self.alphabet, tuple(self.constraints[at] for at in order), self.melodies)
 
     def is_candidate(self, given: Input, word: Word) -> bool:

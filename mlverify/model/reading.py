@@ -13,7 +13,7 @@ class Reading:
     remarks: tuple[str, ...] = ()  # the notation, the column chosen, and the like
 
     @staticmethod
-    def of(lexicon: Lexicon) -> "Reading":
+    def of(lexicon: Lexicon) -> Reading:
         unread = tuple(entry.text for entry in lexicon.refused)
         remarks = (f"read as {lexicon.notation}", *lexicon.remarks)
         return Reading(lexicon.source, len(lexicon.read), unread, remarks)

@@ -16,24 +16,24 @@ class OneOf:
 
 @frozen_by_identity
 class Concat:
-    parts: tuple["Regex", ...]
+    parts: tuple[Regex, ...]
 
 
 @frozen_by_identity
 class Either:
-    parts: tuple["Regex", ...]
+    parts: tuple[Regex, ...]
 
 
 @frozen_by_identity
 class Repeat:
-    body: "Regex"
+    body: Regex
     least: int
     most: int | None
 
 
 @frozen_by_identity
 class Power:
-    body: "Regex"
+    body: Regex
     counter: str
 
 

@@ -29,7 +29,7 @@ class Rule:
     after: Regex
     source: str
 
-    def mirrored(self) -> "Rule":
+    def mirrored(self) -> Rule:
         edges = {START: END, END: START}
         return Rule(
             self.target and reverse(self.target, edges),
@@ -54,7 +54,7 @@ class Rewriting:
     source: str
 
     @cached_property
-    def mirrored(self) -> "Rewriting":
+    def mirrored(self) -> Rewriting:
         """For a right-to-left scan: the left-to-right one that does the same to mirror images."""
         rules = tuple(rule.mirrored() for rule in self.rules)
         return replace(self, rules=rules, direction="left-to-right")

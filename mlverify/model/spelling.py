@@ -12,7 +12,7 @@ class Spelling:
     syllables: tuple[str, ...]  # one for each symbol; none if the form is only a tone string
 
     @staticmethod
-    def of(entry: Entry, lexicon: Lexicon) -> "Spelling | None":
+    def of(entry: Entry, lexicon: Lexicon) -> Spelling | None:
         """None if there is nothing to add to the tones."""
         syllables = tuple(syllable.text for syllable in lexicon.syllables(entry) or ())
         return Spelling(entry, syllables) if syllables or entry.gloss else None

@@ -26,7 +26,7 @@ class Tableau:
     more_ties: bool = False  # there are winners that it does not list
 
     @staticmethod
-    def of(ranking: Ranking, given: Input, words: Iterable[Word]) -> "Tableau":
+    def of(ranking: Ranking, given: Input, words: Iterable[Word]) -> Tableau:
         """Each candidate is checked, and its violations are counted directly."""
         words = list(dict.fromkeys(words))
         require(all(ranking.is_candidate(given, word) for word in words), "these are candidates")

@@ -29,7 +29,7 @@ class Verdict:
     notes: tuple[str, ...] = ()  # whole sentences
 
     @staticmethod
-    def unanswered(engine: Engine, reason: str) -> "Verdict":
+    def unanswered(engine: Engine, reason: str) -> Verdict:
         return Verdict(None, (engine,), reason=reason)
 
     @property
@@ -57,7 +57,7 @@ class Verdict:
     def helped_by(self, *engines: Engine) -> Self:
         return replace(self, engines=tuple(dict.fromkeys((*self.engines, *engines))))
 
-    def answering(self, question: Question, subject: str = "") -> "Answer":
+    def answering(self, question: Question, subject: str = "") -> Answer:
         # A dictionary gets an answer for each entry, and `__init__` would take most of the time.
         answer = object.__new__(Answer)
         vars(answer).update(vars(self), question=question, subject=subject)
@@ -81,9 +81,9 @@ class Answer(Verdict):
     label: str | None = None  # a claim's own
     place: Place | None = field(default=None, compare=False)  # of a claim
     surroundings: Surroundings | None = field(default=None, compare=False)  # likewise
-    clauses: tuple["Answer", ...] = ()  # the two of MSSC
+    clauses: tuple[Answer, ...] = ()  # the two of MSSC
     needs: tuple[Constraint, ...] | None = None  # the constraints that an inclusion rests on
-    exceptions: tuple["Answer", ...] = ()  # the entries of a word list that refute an inclusion
+    exceptions: tuple[Answer, ...] = ()  # the entries of a word list that refute an inclusion
 
     @property
     def asked(self) -> Sizes | None:

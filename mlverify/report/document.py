@@ -167,7 +167,7 @@ class Item:
     badge: str  # "holds", "no", "rejected", "3."
     title: Text
     aside: Text = ""  # what the answer is worth
-    body: Sequence["Block"] = ()
+    body: Sequence[Block] = ()
     folded: bool = False  # a terminal leaves the body out, and HTML closes it
     anchor: str = ""
 
@@ -182,7 +182,7 @@ class Fold:
     """Detail for files. A terminal leaves it out, and HTML closes it unless it is `open`."""
 
     title: str
-    body: Sequence["Block"]
+    body: Sequence[Block]
     open: bool = False
 
 

@@ -2,15 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
+
+lazy from rich.console import Console, ConsoleOptions
+lazy from rich.segment import Segment
 
 from mlverify.model.frozen import frozen
 from mlverify.report.document import Block, Document, Item, is_line
 from mlverify.report.text import layout
-
-if TYPE_CHECKING:
-    from rich.console import Console, ConsoleOptions
-    from rich.segment import Segment
 
 _STYLES = {
     "code": "cyan",
@@ -41,11 +39,7 @@ class Renderable:
     blocks: list[Block]
     spaced: bool
 
-    def __rich_console__(
-        self, console: "Console", options: "ConsoleOptions"
-    ) -> Iterator["Segment"]:
-        from rich.segment import Segment
-
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[Segment]:
         coloured = console.color_system is not None
         styles = {name: console.get_style(style) for name, style in _STYLES.items() if coloured}
         spell = _in_ascii if options.ascii_only else str

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import reduce
 from itertools import repeat
-from typing import TypeVar, assert_never
+from typing import assert_never
 
 from mlverify.model import limits
 from mlverify.model.regex import (
@@ -20,8 +20,6 @@ from mlverify.model.regex import (
 from mlverify.smt.circuit import FALSE, Lit
 from mlverify.smt.strings import String
 
-State = TypeVar("State", bound=Hashable)
-Letter = TypeVar("Letter")
 Junctions = dict[int, Lit]  # when each junction of the word is in the set; absent if never
 
 
@@ -100,7 +98,7 @@ class Matches:
         return ends
 
 
-def runs(
+def runs[Letter, State: Hashable](
     word: String,
     cells: Sequence[Mapping[Letter, Lit]],
     start: State,

@@ -1,10 +1,11 @@
 """The one place where z3 is called, and where `unknown` is kept from becoming a Boolean."""
 
+import gc
 from collections.abc import Callable, Iterable, Sequence
 from ctypes import ArgumentError
 from functools import wraps
 from itertools import compress
-from typing import NamedTuple, ParamSpec, TypeVar
+from typing import NamedTuple
 
 import z3
 
@@ -12,9 +13,8 @@ from mlverify.model import limits
 from mlverify.model.errors import NoAnswer
 from mlverify.smt.circuit import FALSE, TRUE, Circuit, Lit
 
-P = ParamSpec("P")
-T = TypeVar("T")
 CHUNK = 5_000  # lines
+LEFT_OVER = 150  # MB held by z3, past which finished solvers are looked for
 NEVER = 2**32 - 1  # as a time-out, z3's default
 
 
@@ -29,7 +29,7 @@ UNLIMITED = Budget()
 GLANCE = Budget(gates=12_000, steps=1_500_000)  # for a second opinion beside automata
 
 
-def _translated(call: Callable[P, T]) -> Callable[P, T]:
+def _translated[**P, T](call: Callable[P, T]) -> Callable[P, T]:
     @wraps(call)
     def translating(*args: P.args, **kwargs: P.kwargs) -> T:
         try:
@@ -44,14 +44,20 @@ def _translated(call: Callable[P, T]) -> Callable[P, T]:
     return translating
 
 
-class Z3:
-    """One solver in a context of its own, which makes its models repeatable.
+def _megabytes() -> int:
+    """Of all the contexts in the process."""
+    return int(z3.Z3_get_estimated_alloc_size()) // 2**20
 
-    A context holds megabytes that Python does not see, so keep it out of reference cycles.
-    """
+
+class Z3:
+    """One solver in a context of its own, which makes its models repeatable."""
 
     @_translated
     def __init__(self, logic: str, steps: int = 0) -> None:
+        # A context in a reference cycle holds megabytes that Python does not see, and they
+        # would count against this solver's limit.
+        if _megabytes() > LEFT_OVER:
+            gc.collect()
         self._context = z3.Context()
         self._solver = z3.SolverFor(logic, ctx=self._context)
         self._solver.set("max_memory", limits.Z3_MEGABYTES, "model.compact", False)
@@ -67,8 +73,7 @@ class Z3:
         """Whole commands, one or more to a line. z3 cannot be stopped while it reads them."""
         lines = text.splitlines()
         for start in range(0, len(lines), CHUNK):
-            megabytes = z3.Z3_get_estimated_alloc_size() // 2**20
-            limits.within(2 * megabytes, limits.Z3_MEGABYTES, "MB for z3")  # solving doubles it
+            limits.within(2 * _megabytes(), limits.Z3_MEGABYTES, "MB for z3")  # solving doubles it
             self._solver.from_string("\n".join(lines[start : start + CHUNK]))
 
     def _constant(self, name: str) -> z3.BoolRef:

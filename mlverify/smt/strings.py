@@ -49,13 +49,13 @@ class Tape:
         c = self.circuit
         return -c.any(c.both(self.has(at), self.has(at + size)) for at in range(len(self)))
 
-    def same_as(self, other: "Tape") -> Lit:
+    def same_as(self, other: Tape) -> Lit:
         """Of two left-aligned tapes."""
         c, nothing = self.circuit, Cell()
         cells = zip_longest(self.cells, other.cells, fillvalue=nothing)
         return c.all(c.iff(a.get(s, FALSE), b.get(s, FALSE)) for a, b in cells for s in a | b)
 
-    def left_aligned(self, size: int) -> "Tape":
+    def left_aligned(self, size: int) -> Tape:
         """The first `size` symbols, with the gaps closed."""
         c = self.circuit
         ways: list[dict[str, list[Lit]]] = [{} for _ in range(size)]
@@ -107,7 +107,7 @@ class String:
         self._spreads: dict[int, list[Lit]] = {}
 
     @staticmethod
-    def free(circuit: Circuit, name: str, alphabet: Alphabet, size: int) -> "String":
+    def free(circuit: Circuit, name: str, alphabet: Alphabet, size: int) -> String:
         """Any word of 1 to `size` symbols."""
         return String(alphabet, free_tape(circuit, name, alphabet.names, size, filled=1))
 

@@ -25,6 +25,7 @@ from mlverify.verify.claims import (
     Statement,
     Unasked,
 )
+lazy from mlverify.spec.rankings import can_derive
 
 _SUBJECT_WORD = re.compile(
     rf"(?:{LETTER}|[#.]|{QUOTED}|[^\S\n])+?(?=\s+(?:not\s+in|in|contains|avoids)(?!{LETTER}))", re.I
@@ -119,8 +120,6 @@ def _statement(cursor: Cursor, scope: Scope) -> tuple[Statement, bool]:
 def _can_derive(
     cursor: Cursor, parser: ExpressionParser, scope: Scope, operand: Callable[[], Named | Map]
 ) -> tuple[Statement, bool]:
-    from mlverify.spec.rankings import can_derive
-
     start = cursor.at
     cursor.expect("{")
     constraints = cursor.listed(parser.rankings.constraint, "}")

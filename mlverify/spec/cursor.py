@@ -7,12 +7,9 @@ What is a token depends on the alphabet and on where it stands (`-` in `melody-l
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar
 
 from mlverify.model import limits
 from mlverify.model.errors import InputError, Place, did_you_mean
-
-T = TypeVar("T")
 
 # A name or a word is defined by the punctuation that it excludes: \w would miss ˥ and accents.
 LETTER = r"""(?:[^\s{}()\[\]<>,|&~=:;/"“”#.…*+?^!\-–—−⋊⋉]|!(?!=|<=))"""
@@ -110,7 +107,7 @@ class Cursor:
         with self.blaming(digits.start()):
             return limits.whole_number(what, int(digits[0].lstrip("0")[:30] or 0), least, most)
 
-    def listed(self, item: Callable[[], T], close: str) -> list[T]:
+    def listed[T](self, item: Callable[[], T], close: str) -> list[T]:
         """Items with commas between them, and perhaps after the last, up to a closing bracket."""
         items = []
         while not self.accept(close):

@@ -6,7 +6,7 @@ from dataclasses import fields, replace
 from fractions import Fraction
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 from mlverify.automata.logic import small_acceptor
 from mlverify.formats.convention import Convention
@@ -47,10 +47,9 @@ from mlverify.spec import sources, words
 from mlverify.spec.cursor import GAP, HYPHENATED, NAME, QUOTED, Cursor, unquoted
 from mlverify.spec.logic import SentenceParser
 from mlverify.spec.regex import Names, regular
-
-if TYPE_CHECKING:
-    from mlverify.spec.maps import MapParser
-    from mlverify.spec.rankings import RankingParser
+lazy from mlverify.formats.att.reading import Dialect
+lazy from mlverify.spec.maps import MapParser, as_regex
+lazy from mlverify.spec.rankings import RankingParser
 
 KEYWORDS = ("forbid", "weighted", "logic", "words", "att", "learn")
 HOW_TO_WRITE = {
@@ -217,8 +216,6 @@ class ExpressionParser:
     @cached_property
     def _names(self) -> Names:
         def regex(name: str) -> Regex:
-            from mlverify.spec.maps import as_regex
-
             return as_regex(
                 name, self.as_pattern(self._scope.pattern_or_map(name), self._cursor.at)
             )
@@ -226,9 +223,7 @@ class ExpressionParser:
         return Names(self._scope.names, regex)
 
     @cached_property
-    def _maps(self) -> "MapParser":
-        from mlverify.spec.maps import MapParser
-
+    def _maps(self) -> MapParser:
         return MapParser(
             self._cursor,
             self._alphabet,
@@ -240,9 +235,7 @@ class ExpressionParser:
         )
 
     @cached_property
-    def rankings(self) -> "RankingParser":
-        from mlverify.spec.rankings import RankingParser
-
+    def rankings(self) -> RankingParser:
         return RankingParser(
             self._cursor,
             self._alphabet,
@@ -284,8 +277,6 @@ class ExpressionParser:
                 path, settings = self._file([field.name for field in fields(Convention)])
                 return sources.word_list(path, Convention(**settings), self._scope.declared)
             case "att":
-                from mlverify.formats.att.reading import Dialect
-
                 path, settings = self._file([field.name for field in fields(Dialect)])
                 texts: dict[str, Any] = {name: str(value) for name, value in settings.items()}
                 if "symbols" in texts:

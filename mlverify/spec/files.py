@@ -7,7 +7,6 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from mlverify.formats.files import read_text
 from mlverify.model import limits
@@ -38,9 +37,8 @@ from mlverify.spec.expressions import (
     not_a_pattern,
 )
 from mlverify.spec.passages import statement_of, surroundings
-
-if TYPE_CHECKING:
-    from mlverify.verify.claims import Claim
+lazy from mlverify.spec.claims import claim
+lazy from mlverify.verify.claims import Claim
 
 _PACKAGE = Path(__file__).parent.parent
 # A wheel carries specs/ inside the package; a checkout has it beside the package.
@@ -110,7 +108,7 @@ class Spec:
         )
 
     @staticmethod
-    def load(path: Path, bound: int | None = None, timeout: float | None = None) -> "Spec":
+    def load(path: Path, bound: int | None = None, timeout: float | None = None) -> Spec:
         shown = f"specs/{path.name}" if path.parent == PAPERS else path.as_posix()
         return Spec(read_text(path, limit=limits.SPEC_BYTES), shown, path.parent, bound, timeout)
 
@@ -201,10 +199,8 @@ class Spec:
             self._depths[pattern] = 1 + max(map(self._depth, inside), default=0)
         return self._depths[pattern]
 
-    def claims(self) -> "list[Claim]":
+    def claims(self) -> list[Claim]:
         """Reads the whole file, so that any slip in it is found before the first answer."""
-        from mlverify.spec.claims import claim
-
         for name in self._definitions:
             with suppress(NoAnswer):
                 self._meaning(name)

@@ -39,6 +39,7 @@ from mlverify.model.unread import doubt
 from mlverify.spec import rules, words
 from mlverify.spec.cursor import Cursor
 from mlverify.spec.regex import Names
+lazy from mlverify.formats.wordlist.pairs import read_pairs
 
 
 @frozen
@@ -72,8 +73,6 @@ class MapParser:
         return Pairs(self.alphabet, tuple(cursor.listed(pair, "}")))
 
     def table(self) -> Map:
-        from mlverify.formats.wordlist.pairs import read_pairs
-
         start = self.cursor.at
         self.cursor.expect("pairs")
         known = [field.name for field in fields(Convention) if field.name != "column"]

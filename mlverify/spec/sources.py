@@ -1,7 +1,6 @@
 """Patterns and maps that come from files and from learners."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from mlverify.formats.convention import Convention
 from mlverify.learners.settings import Learning
@@ -9,28 +8,23 @@ from mlverify.model.alphabet import Alphabet
 from mlverify.model.lexicon import Lexicon
 from mlverify.model.pattern import Acceptor, Lesson, Listed, Map, Named, Pattern
 from mlverify.model.reading import Reading
-
-if TYPE_CHECKING:
-    from mlverify.formats.att.reading import Dialect
+lazy from mlverify.formats.att.reading import Dialect, read_machine
+lazy from mlverify.formats.wordlist import read_lexicon, require_representative
+lazy from mlverify.learners.learn import learn
+lazy from mlverify.spec.maps import transduction
 
 
 def word_list(path: Path, convention: Convention, declared: Alphabet | None) -> Listed:
-    from mlverify.formats.wordlist import read_lexicon
-
     return listed(read_lexicon(path, convention, declared), declared)
 
 
 def listed(lexicon: Lexicon, declared: Alphabet | None) -> Listed:
-    from mlverify.formats.wordlist import require_representative
-
     require_representative(lexicon)
     alphabet = declared | lexicon.alphabet if declared else lexicon.alphabet
     return Listed(alphabet, frozenset(lexicon.words), lexicon, Reading.of(lexicon))
 
 
 def learned(name: str, source: Pattern, settings: Learning, bound: int | None) -> Named:
-    from mlverify.learners.learn import learn
-
     found = learn(source, settings, bound)
     # Weights and an induced tier can change either way when there are more data.
     induces_tier = settings.learner == "tier-strictly-local" and settings.tier is None
@@ -39,14 +33,8 @@ def learned(name: str, source: Pattern, settings: Learning, bound: int | None) -
     return Named(found.pattern.alphabet, name, found.pattern, lesson)
 
 
-def att(
-    path: Path, declared: Alphabet | None, given: "Dialect | None", name: str
-) -> Acceptor | Map:
-    from mlverify.formats.att.reading import read_machine
-
+def att(path: Path, declared: Alphabet | None, given: Dialect | None, name: str) -> Acceptor | Map:
     machine = read_machine(path, declared, given)
     if isinstance(machine, Acceptor):
         return machine
-    from mlverify.spec.maps import transduction
-
     return transduction(name, machine)

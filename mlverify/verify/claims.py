@@ -19,6 +19,10 @@ from mlverify.verify.compare import compare, compare_ars
 from mlverify.verify.engines import Options
 from mlverify.verify.entries import with_exceptions, with_forms
 from mlverify.verify.membership import contains, member
+lazy from mlverify.verify.classify import Classifier
+lazy from mlverify.verify.map_classes import MapClassifier
+lazy from mlverify.verify.maps import compare_maps
+lazy from mlverify.verify.rank import derivable
 
 
 @frozen
@@ -105,24 +109,16 @@ def ask(statement: Statement, options: Options) -> Answer:
             compared = comparing(left, right, both_ways, options).answering(Comparison(both_ways))
             return with_forms(with_exceptions(compared, left, right, options), left, right)
         case CompareMaps(left_map, right_map, both_ways):
-            from mlverify.verify.maps import compare_maps
-
             verdict = compare_maps(left_map, right_map, both_ways, options)
             return verdict.answering(Comparison(both_ways))
         case MapBelongs(map, map_class):
-            from mlverify.verify.map_classes import MapClassifier
-
             return MapClassifier(map, options).place(map_class)
         case CanDerive(constraints, target, is_sample):
-            from mlverify.verify.rank import derivable
-
             return derivable(constraints, target, is_sample, options).answering(Rankable())
         case Member(word, alphabet, pattern):
             judged = member(word, alphabet, pattern, options).answering(Membership())
             return with_forms(judged, pattern)
         case Belongs(pattern, wanted):
-            from mlverify.verify.classify import Classifier
-
             return Classifier(pattern, options).place(wanted)
         case Closed(pattern, k, j):
             return ssc(pattern, k, options) if j is None else mssc(pattern, k, j, options)

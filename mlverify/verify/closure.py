@@ -16,6 +16,8 @@ from mlverify.model.questions import Clause, Closure
 from mlverify.model.sizes import Bound
 from mlverify.model.verdict import Answer, Engine, Verdict
 from mlverify.verify.engines import Options, answer, bounded, by_engines
+lazy from mlverify.smt import closure
+lazy from mlverify.smt.session import GLANCE, UNLIMITED
 
 Property = Literal["ssc", "clause 1", "clause 2"]
 
@@ -56,9 +58,6 @@ def _conjunction(*verdicts: Verdict) -> Verdict:
 
 def _closed(pattern: Pattern, what: Property, size: int, window: int, options: Options) -> Verdict:
     def smt(bound: int, glance: bool) -> Verdict:
-        from mlverify.smt import closure
-        from mlverify.smt.session import GLANCE, UNLIMITED
-
         budget = GLANCE if glance else UNLIMITED
         search = {
             "ssc": closure.against_ssc,

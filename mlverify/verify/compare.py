@@ -41,6 +41,10 @@ from mlverify.model.unread import Readings, doubt
 from mlverify.model.verdict import Engine, Verdict
 from mlverify.verify.engines import Options, answer, bounded, by_engines
 from mlverify.verify.reasons import explained
+lazy from mlverify.smt.compare import ars_only_in, words_only_in
+lazy from mlverify.smt.maps import input_leading_outside
+lazy from mlverify.smt.session import GLANCE, UNLIMITED
+lazy from mlverify.verify.rankings import patterns_duelled, with_tableau
 
 Pairs = list[tuple[Pattern, Pattern]]
 
@@ -52,9 +56,6 @@ def compare(left: Pattern, right: Pattern, both_ways: bool, options: Options) ->
     comparison = difference.Comparison(alphabet, left, right)
 
     def smt(bound: int, glance: bool) -> Verdict:
-        from mlverify.smt.compare import words_only_in
-        from mlverify.smt.session import GLANCE, UNLIMITED
-
         if (
             options.z3_alone(left, right)
             and not both_ways
@@ -71,15 +72,13 @@ def compare(left: Pattern, right: Pattern, both_ways: bool, options: Options) ->
     def decided() -> Verdict:
         """A ranking with no automaton can still be held against a finite-state claim."""
         unbounded = options.bound is None and options.engine != "smt"
-        if unbounded and rankings_in(left, right) and not finite_state(left, right):
-            from mlverify.verify.rankings import patterns_duelled
-
-            if duelled := patterns_duelled(left, right, both_ways):
-                if duelled.fails_at is None:
-                    return Verdict(True, ("automata",))
-                verdict = smt(duelled.fails_at, False)
-                require(verdict.holds is False, "z3 finds the counterexample too")
-                return verdict.helped_by("automata")
+        may_duel = unbounded and rankings_in(left, right) and not finite_state(left, right)
+        if may_duel and (duelled := patterns_duelled(left, right, both_ways)):
+            if duelled.fails_at is None:
+                return Verdict(True, ("automata",))
+            verdict = smt(duelled.fails_at, False)
+            require(verdict.holds is False, "z3 finds the counterexample too")
+            return verdict.helped_by("automata")
         return by_engines(options, (left, right), 0, smt, automata, not quick())
 
     def quick() -> bool:
@@ -106,10 +105,6 @@ def compare(left: Pattern, right: Pattern, both_ways: bool, options: Options) ->
 
 def _image_within(image: Image, left: Pattern, right: Pattern, bound: int) -> Verdict:
     """M(P) <= Q, where z3 runs the map on the inputs up to the bound."""
-    from mlverify.smt.compare import words_only_in
-    from mlverify.smt.maps import input_leading_outside
-    from mlverify.smt.session import UNLIMITED
-
     alphabet = joint_alphabet(left, right)
     require_function(image.map)
     if rankings(image.map):  # it is no circuit, so z3 is given the outputs of the short inputs
@@ -155,15 +150,11 @@ def word_only_in(inside: Pattern, outside: Pattern, options: Options) -> Word | 
     alphabet = joint_alphabet(inside, outside)
     if finite_state(inside, outside):
         return difference.only_in(inside, outside, alphabet)
-    from mlverify.smt.compare import words_only_in
-
     return words_only_in([(inside, outside)], alphabet, options.length(0, inside, outside))[0]
 
 
 def compare_ars(left: Pattern, right: Pattern, both_ways: bool, options: Options) -> Verdict:
     """The same over all well-formed ARs up to a size, floating tones and toneless TBUs included."""
-    from mlverify.smt.compare import ars_only_in
-
     alphabet = joint_alphabet(left, right)
     size = limits.whole_number("the bound over ARs", options.bound, 1, limits.AR_BOUND)
     if not all(children(p) or isinstance(p, ForbidAR | Logic) for p in walk(left, right)):
@@ -198,8 +189,6 @@ def _verdict(
             if not isinstance(item, AR) and rejection.derivation is None:
                 rejection = replace(rejection, derivation=derivation_in(inside, item, alphabet))
             if rankings_in(inside):
-                from mlverify.verify.rankings import with_tableau
-
                 rejection = with_tableau(rejection, inside, outside)
             sides[i] = rejection
             require(accepts(inside, item) and not rejection.accepted, "the two sides differ on it")

@@ -13,7 +13,7 @@ class Condition(NamedTuple):
     for_loser: frozenset[int]
 
     @staticmethod
-    def between(winner: Sequence[int], loser: Sequence[int]) -> "Condition":
+    def between(winner: Sequence[int], loser: Sequence[int]) -> Condition:
         pairs = list(enumerate(zip(winner, loser, strict=True)))
         return Condition(
             frozenset(at for at, (mine, theirs) in pairs if mine < theirs),

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import Literal, TypeVar
+from typing import Literal
 
 from mlverify.model import limits
 from mlverify.model.derivation import Disagreement
@@ -17,7 +17,6 @@ from mlverify.model.unread import Readings, doubt, notes_on_lists
 from mlverify.model.verdict import Engine, Verdict
 
 Choice = Literal["smt", "automata", "both"]
-Found = TypeVar("Found")
 RANKING_BOUNDS = (12, 8, 6, 4)  # the defaults for a ranking, of which the first cheap one is taken
 
 
@@ -91,7 +90,9 @@ def _short_of(verdict: Verdict, lists: set[Reading]) -> Verdict:
     return replace(verdict, bound=replace(verdict.bound or Bound(), forms=read, unread=unread))
 
 
-def at_a_cheap_bound(attempt: Callable[[int], Found], bounds: Sequence[int]) -> tuple[Found, int]:
+def at_a_cheap_bound[Found](
+    attempt: Callable[[int], Found], bounds: Sequence[int]
+) -> tuple[Found, int]:
     """The first of these falling bounds at which a modest effort is enough, or else the last."""
     for bound in bounds[:-1]:
         with suppress(PastLimit), limits.modest():

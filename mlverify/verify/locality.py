@@ -19,6 +19,9 @@ from mlverify.model.verdict import Verdict
 from mlverify.model.views import MELODY, SUBSEQUENCE, SUBSTRING, TierView, Windows
 from mlverify.verify.engines import bounded
 from mlverify.verify.impostors import impostor, impostor_family
+lazy from mlverify.smt.impostors import BoundedFactors
+lazy from mlverify.smt.tiers import needed_tier
+lazy from mlverify.verify.counted import proved_family
 
 VIEWS = {
     "strictly-local": (SUBSTRING,),
@@ -57,9 +60,6 @@ class Locality:
 
 
 def with_z3(question: Locality, bound: int) -> Verdict:
-    from mlverify.smt.impostors import BoundedFactors
-    from mlverify.smt.tiers import needed_tier
-
     pattern = question.pattern
     if question.seeks_tier:
         tier = needed_tier(pattern, bound)
@@ -130,8 +130,6 @@ def with_automata(question: Locality) -> Verdict:
 
 def counted(question: Locality, bound: int) -> Verdict:
     """A pattern with counters: a proof for every size if one can be found, else z3's search."""
-    from mlverify.verify.counted import proved_family
-
     views = VIEWS[question.name]
     if views[0] == SUBSTRING and all(size is None for size in question.sizes):
         with suppress(NoAnswer):  # if time is up, the search below says so

@@ -31,6 +31,9 @@ from mlverify.verify.engines import (
     bounded,
     by_engines,
 )
+lazy from mlverify.smt import maps
+lazy from mlverify.smt.session import GLANCE, UNLIMITED
+lazy from mlverify.verify.rankings import differing_relations, maps_duelled
 
 
 def compare_maps(left: Map, right: Map, both_ways: bool, options: Options) -> Verdict:
@@ -38,9 +41,6 @@ def compare_maps(left: Map, right: Map, both_ways: bool, options: Options) -> Ve
     alphabet = joint_alphabet(left, right)
 
     def smt(bound: int, glance: bool) -> Verdict:
-        from mlverify.smt import maps
-        from mlverify.smt.session import GLANCE, UNLIMITED
-
         budget = GLANCE if glance else UNLIMITED
         word = maps.differing_input(left, right, both_ways, alphabet, bound, budget)
         return bounded(bound) if word is None else refuted_by(word, "smt")
@@ -57,8 +57,6 @@ def compare_maps(left: Map, right: Map, both_ways: bool, options: Options) -> Ve
         return Verdict(False, (engine,), witness=Disagreement(*sides))
 
     def with_rankings() -> Verdict:
-        from mlverify.verify.rankings import maps_duelled
-
         bound, why = options.bound, obstacle(left, right)
         if options.engine == "smt":
             raise InputError("a ranking may tie, so z3 has no circuit for it; leave out the engine")
@@ -120,8 +118,6 @@ def differing_input(left: Map, right: Map, both_ways: bool, alphabet: Alphabet) 
 
 
 def _differing_with_ties(left: Map, right: Map, both_ways: bool, alphabet: Alphabet) -> Word | None:
-    from mlverify.verify.rankings import differing_relations
-
     machines = to_transducer(left, alphabet), to_transducer(right, alphabet)
     if tied_input(right) and (tied_input(left) or not both_ways):
         return differing_relations(*machines, both_ways, alphabet)

@@ -34,6 +34,7 @@ from mlverify.model.unread import Readings, doubt
 from mlverify.model.verdict import Answer, Verdict
 from mlverify.verify.engines import Options, answer
 from mlverify.verify.reasons import Reasons
+lazy from mlverify.smt.embedding import leftmost_embedding
 
 
 def member(
@@ -143,8 +144,6 @@ def with_spelling(verdict: Verdict, spelling: Spelling | None) -> Verdict:
 
 
 def contains(host: AR, factor: AR, options: Options) -> Verdict:
-    from mlverify.smt.embedding import leftmost_embedding
-
     def question() -> Verdict:
         found = leftmost_embedding(factor, host.whole())
         require(found == embedding(factor, host), "z3 and direct search find one embedding")

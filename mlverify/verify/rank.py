@@ -29,6 +29,7 @@ from mlverify.verify.compare import word_only_in
 from mlverify.verify.conditions import Condition, alternatives, contradict, fewest_contradicting
 from mlverify.verify.engines import RANKING_BOUNDS, Options, answer, at_a_cheap_bound
 from mlverify.verify.rankings import same_length_pairs
+lazy from mlverify.smt.orders import Orders
 
 ENGINES: tuple[Engine, ...] = ("smt", "automata")
 FIRST_INPUTS = 100  # about so many are compared in full before any ranking is tried
@@ -58,8 +59,6 @@ class _Search:
     def __init__(
         self, constraints: Ranking, target: Pattern | Map, is_sample: bool, options: Options
     ) -> None:
-        from mlverify.smt.orders import Orders
-
         self._constraints, self._target, self._is_sample = constraints, target, is_sample
         self._tournament = Tournament(constraints, constraints.alphabet | target.alphabet)
         self._orders = Orders(len(constraints.constraints))

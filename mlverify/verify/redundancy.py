@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from mlverify.automata.compile import to_dfa
 from mlverify.automata.difference import only_in
@@ -17,9 +16,7 @@ from mlverify.model.membership import accepts
 from mlverify.model.pattern import Listed, Pattern, both, finite_state, joint_alphabet
 from mlverify.model.verdict import Answer
 from mlverify.verify.engines import Options
-
-if TYPE_CHECKING:
-    from mlverify.smt.cores import Cores
+lazy from mlverify.smt.cores import Cores
 
 
 class Anatomy:
@@ -34,8 +31,6 @@ class Anatomy:
 
     def needed_for(self, goal: Pattern, among: Sequence[Constraint]) -> tuple[Constraint, ...]:
         """A minimal set that keeps out all the goal does: z3 finds it, and automata prove it."""
-        from mlverify.smt.cores import Cores
-
         alphabet, premises = joint_alphabet(self._pattern, goal), [self._alone[c] for c in among]
         cores = self._cores.get(alphabet) or Cores(alphabet, 10)
         while (core := cores.minimal(premises, self._rest, goal)) is not None:

@@ -6,7 +6,7 @@ from functools import cache
 from itertools import combinations
 from math import factorial
 from operator import itemgetter
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from mlverify.automata.images import ImageSearch
 from mlverify.automata.kernel.dfa import DFA
@@ -28,7 +28,6 @@ from mlverify.verify.map_classes import MapClassifier
 INPUTS, LONGEST = 300, 10  # by default, a bounded typology has about so many inputs of one length
 AUTOMATA = 2_000  # times that an exact one may narrow the candidates by a constraint
 
-Left = TypeVar("Left", bound=Hashable)  # the candidates that are still in the running
 Order = tuple[int, ...]
 Rivals = frozenset[Costs]  # for each constraint, the place of each contender among the others
 Contests = list[tuple[Input, Rivals]]
@@ -39,7 +38,7 @@ class _Rankings(NamedTuple):
     first: Order
 
 
-def _branched(
+def _branched[Left: Hashable](
     start: Left, narrowed: Callable[[Left, int], Left], size: int
 ) -> dict[Left, _Rankings]:
     """Each outcome with its rankings. Only a constraint that removes a candidate makes a branch."""

@@ -6,8 +6,7 @@ from random import Random
 import pytest
 
 import mlverify
-from mlverify.api import learning
-from mlverify.formats import wordlist
+from mlverify.api import call, learning
 from mlverify.model import limits
 from mlverify.spec import saving
 
@@ -27,7 +26,7 @@ def test_plain_strings_give_what_reading_them_gives(learner, alphabet):
 
 
 def test_the_constraints_need_neither_reading_nor_evidence(monkeypatch):
-    monkeypatch.delattr(wordlist, "read_forms")
+    monkeypatch.delattr(call, "read_forms")
     monkeypatch.delattr(saving, "supports")
     grammar = mlverify.learn(["HL", "LH", "LL"], "sl", k=2)
     assert [str(each.constraint) for each in grammar.constraints] == ["HH"]

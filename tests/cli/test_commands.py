@@ -112,7 +112,7 @@ def test_a_failure_outranks_no_answer_and_a_time_out_stops_one_claim_only(cli):
 
 def test_a_lying_engine_is_an_internal_error(cli, monkeypatch):
     monkeypatch.delenv("MLVERIFY_TRACEBACK", raising=False)
-    monkeypatch.setattr("mlverify.smt.compare.words_only_in", lambda *_: [("H",), None])
+    monkeypatch.setattr("mlverify.verify.compare.words_only_in", lambda *_: [("H",), None])
     done = cli("equiv", "utp", "utp", "--json")
     assert done.status == 4
     assert "results" not in done.data

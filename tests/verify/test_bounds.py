@@ -4,7 +4,7 @@ import pytest
 
 import mlverify
 from mlverify.model.errors import InternalError
-from mlverify.smt import compare
+from mlverify.verify import compare
 
 
 def test_z3_may_miss_a_witness_past_its_bound_but_not_one_at_it(monkeypatch):

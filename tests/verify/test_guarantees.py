@@ -7,7 +7,7 @@ from mlverify import InternalError, NoAnswer
 from mlverify.automata import closure, impostors
 from mlverify.automata.difference import Comparison
 from mlverify.model.evidence import Splice
-from mlverify.smt import compare, embedding
+from mlverify.verify import compare, membership
 
 LONG = "utp - /L{40}/"
 
@@ -77,7 +77,7 @@ def test_witnesses_are_repeatable():
             lambda: mlverify.subset("utp", "chuave", engine="automata"),
         ),
         (Comparison, "only_in", None, lambda: mlverify.subset("utp", "chuave", engine="both")),
-        (embedding, "leftmost_embedding", None, lambda: mlverify.contains("HL", "<H | σ | 1-1>")),
+        (membership, "leftmost_embedding", None, lambda: mlverify.contains("HL", "<H | σ | 1-1>")),
         (
             closure,
             "against_ssc",

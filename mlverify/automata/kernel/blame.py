@@ -31,7 +31,7 @@ class _Both(dict[tuple[int, int], int]):
     of all the machines costs little more than a step of two.
     """
 
-    def __init__(self, left: "_One | _Both", right: "_One | _Both") -> None:
+    def __init__(self, left: _One | _Both, right: _One | _Both) -> None:
         self._left, self._right = left, right
         self._pairs: list[tuple[int, int]] = []
         self._lost: int | None = None  # the one state for all in which several are dead

@@ -44,14 +44,14 @@ class _Dense(NamedTuple):
             found &= column == np.arange(len(column))
         return found
 
-    def is_built_as(self, other: "_Dense") -> bool:
+    def is_built_as(self, other: _Dense) -> bool:
         same_arcs = self.start == other.start and np.array_equal(self.rows, other.rows)
         return same_arcs and np.array_equal(self.final, other.final)
 
-    def complement(self) -> "_Dense":
+    def complement(self) -> _Dense:
         return self._replace(final=~self.final)
 
-    def without_empty_word(self) -> "_Dense":
+    def without_empty_word(self) -> _Dense:
         rows = np.concatenate([self.rows, self.rows[[self.start]]])
         return _Dense(rows, np.append(self.final, False), len(self.rows))
 

@@ -24,12 +24,12 @@ FEW = 6  # of them, which are tried without the others
 
 @frozen_by_identity
 class AllOf:
-    parts: tuple["Combination", ...]
+    parts: tuple[Combination, ...]
 
 
 @frozen_by_identity
 class Without:
-    body: "Combination"
+    body: Combination
 
 
 Combination = Sparse | AllOf | Without
@@ -43,7 +43,7 @@ class Case(NamedTuple):
     wanted: tuple[Sparse, ...] = ()
     unwanted: tuple[Sparse, ...] = ()
 
-    def together_with(self, other: "Case") -> "Case":
+    def together_with(self, other: Case) -> Case:
         return Case(*(tuple(dict.fromkeys(a + b)) for a, b in zip(self, other, strict=True)))
 
 

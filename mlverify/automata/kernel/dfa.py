@@ -7,7 +7,7 @@ from heapq import heappop, heappush
 
 from mlverify.automata.kernel.graph import Graph
 from mlverify.automata.kernel.search import simplest_path
-from mlverify.automata.kernel.table import Row, State, Table, explore, minimise, product
+from mlverify.automata.kernel.table import Row, Table, explore, minimise, product
 from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet, Symbol, Word
 from mlverify.model.errors import InternalError
@@ -33,7 +33,7 @@ class DFA:
     _final: tuple[bool, ...]
 
     @staticmethod
-    def of(alphabet: Alphabet, letters: Letters, table: Table) -> "DFA":
+    def of(alphabet: Alphabet, letters: Letters, table: Table) -> DFA:
         rows, final = minimise(table)
         columns = list(zip(*rows, strict=True))
         column = {name: columns[i] for i, names in enumerate(letters) for name in names}
@@ -43,13 +43,13 @@ class DFA:
         return DFA(alphabet, letters, rows, final)
 
     @staticmethod
-    def crawl(
+    def crawl[State: Hashable](
         alphabet: Alphabet,
         behaviour: Callable[[Symbol], Hashable],
         start: State,
         step: Callable[[State, Symbol], State],
         final: Callable[[State], bool],
-    ) -> "DFA":
+    ) -> DFA:
         """Build a machine from its rule, trying one symbol of each behaviour."""
         letters = letters_by(alphabet, behaviour)
         symbols = [alphabet[names[0]] for names in letters]
@@ -57,7 +57,7 @@ class DFA:
         return DFA.of(alphabet, letters, table)
 
     @staticmethod
-    def determinise(nfa: Acceptor, alphabet: Alphabet) -> "DFA":
+    def determinise(nfa: Acceptor, alphabet: Alphabet) -> DFA:
         def column(symbol: Symbol) -> tuple[tuple[int, ...] | None, ...]:
             label = nfa.label(symbol.name)
             return tuple([arcs.get(label) for arcs in nfa.arcs])
@@ -133,7 +133,7 @@ class DFA:
     def accepted(self, words: Sequence[Word]) -> list[bool]:
         return list(map(self.accepts, words))
 
-    def over(self, alphabet: Alphabet) -> "DFA":
+    def over(self, alphabet: Alphabet) -> DFA:
         """The same words over another alphabet: new symbols reject, and lost ones are dropped."""
         if alphabet == self.alphabet:
             return self
@@ -158,7 +158,7 @@ class DFA:
         finals = frozenset(i for state, i in number.items() if self._final[state])
         return Acceptor(self.alphabet, arcs, 0, finals, source)
 
-    def with_empty_word(self, accepted: bool) -> "DFA":
+    def with_empty_word(self, accepted: bool) -> DFA:
         if self._final[0] == accepted:
             return self
         table = explore(
@@ -166,29 +166,29 @@ class DFA:
         )
         return DFA.of(self.alphabet, self._letters, table)
 
-    def combine(self, other: "DFA", op: Callable[[bool, bool], bool]) -> "DFA":
+    def combine(self, other: DFA, op: Callable[[bool, bool], bool]) -> DFA:
         """Both must be over one alphabet."""
         letters = letters_by(self.alphabet, lambda s: (self._column[s.name], other._column[s.name]))
         pairs = [(self._column[names[0]], other._column[names[0]]) for names in letters]
         return DFA.of(self.alphabet, letters, product(self._table, other._table, pairs, op))
 
-    def __and__(self, other: "DFA") -> "DFA":
+    def __and__(self, other: DFA) -> DFA:
         return self.combine(other, bool.__and__)
 
-    def __or__(self, other: "DFA") -> "DFA":
+    def __or__(self, other: DFA) -> DFA:
         return self.combine(other, bool.__or__)
 
-    def __sub__(self, other: "DFA") -> "DFA":
+    def __sub__(self, other: DFA) -> DFA:
         return self.combine(other, bool.__gt__)
 
-    def __invert__(self) -> "DFA":
+    def __invert__(self) -> DFA:
         return DFA(self.alphabet, self._letters, self._rows, tuple(not f for f in self._final))
 
-    def outside(self) -> "DFA":
+    def outside(self) -> DFA:
         """The words that can be counterexamples: all that it lacks, but for the empty one."""
         return (~self).with_empty_word(False)
 
-    def without_neutral_symbols(self) -> "DFA":
+    def without_neutral_symbols(self) -> DFA:
         """Over just the symbols that change some state: the least tier (Lambert 2023)."""
         identity = tuple(range(len(self)))
         kept = [i for i, column in enumerate(zip(*self._rows, strict=True)) if column != identity]
@@ -198,7 +198,7 @@ class DFA:
         rows = tuple(tuple(row[i] for i in kept) for row in self._rows)
         return DFA(alphabet, tuple(self._letters[i] for i in kept), rows, self._final)
 
-    def smaller_up_to_the_empty_word(self) -> "DFA":
+    def smaller_up_to_the_empty_word(self) -> DFA:
         """With the empty word or without it, whichever needs fewer states.
 
         The other only adds a copy of the start state, which can spoil a tier or a size of 1.
@@ -208,7 +208,7 @@ class DFA:
     def least_tier(self) -> Word:
         return self.smaller_up_to_the_empty_word().without_neutral_symbols().alphabet.names
 
-    def simplest_not_in(self, other: "DFA") -> Word | None:
+    def simplest_not_in(self, other: DFA) -> Word | None:
         """The simplest word of this one that the other lacks, without building their product."""
         if self == other:
             return None

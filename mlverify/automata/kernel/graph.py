@@ -1,11 +1,13 @@
 """A transition table as a graph: its components, its paths and its longest walks."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import Generic, NamedTuple
+from typing import NamedTuple
+
+lazy import rustworkx
 
 from mlverify.automata.kernel.search import simplest_path
-from mlverify.automata.kernel.table import Row, State, explore
+from mlverify.automata.kernel.table import Row, explore
 from mlverify.model import limits
 from mlverify.model.alphabet import Word
 from mlverify.model.errors import InternalError, require
@@ -13,15 +15,13 @@ from mlverify.model.errors import InternalError, require
 
 def strong_components(size: int, edges: list[tuple[int, int]]) -> list[list[int]]:
     """Each comes after all those that it reaches."""
-    import rustworkx
-
     graph: rustworkx.PyDiGraph[int | None, None] = rustworkx.PyDiGraph()
     graph.add_nodes_from(range(size))
     graph.extend_from_edge_list(edges)
     return rustworkx.strongly_connected_components(graph)
 
 
-def _sure_path(
+def _sure_path[State: Hashable](
     symbols: Word,
     start: State,
     step: Callable[[State, str], Iterable[State]],
@@ -43,9 +43,9 @@ class Graph:
         self.bit = {symbol: 1 << i for i, symbol in enumerate(symbols)}
 
     @staticmethod
-    def explore(
+    def explore[State: Hashable](
         symbols: Word, start: State, successors: Callable[[State], Iterable[State]]
-    ) -> "Graph":
+    ) -> Graph:
         """Its states are numbered as they are met. `successors` gives one for each symbol."""
         return Graph(symbols, explore(start, successors, bool).rows)
 
@@ -133,7 +133,7 @@ class Graph:
             found |= new
         return found
 
-    def longest_path(self, keep: Callable[[int, int], bool]) -> "Walk[int]":
+    def longest_path(self, keep: Callable[[int, int], bool]) -> Walk[int]:
         """From the start, along the arcs (source, target) that are kept."""
         return longest_walk([0], lambda p: [(a, q) for a, q in self.arcs(p) if keep(p, q)])
 
@@ -184,14 +184,14 @@ class Graph:
         return _sure_path(self.symbols, (*start, False), step, (*start, True).__eq__)
 
 
-class Walk(NamedTuple, Generic[State]):
+class Walk[State](NamedTuple):
     """A longest walk. If walks are endless, `looping` is a node on a loop instead."""
 
     word: Word
     looping: State | None = None
 
 
-def longest_walk(
+def longest_walk[State: Hashable](
     starts: Iterable[State], moves: Callable[[State], Iterable[tuple[str, State]]]
 ) -> Walk[State]:
     best: dict[State | None, tuple[int, str, State | None]] = {}  # length, first symbol, next node

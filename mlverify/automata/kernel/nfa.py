@@ -1,9 +1,8 @@
 """NFAs, as the images of transducers give them, and their subset automata."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 
 from mlverify.automata.kernel.dfa import DFA
-from mlverify.automata.kernel.table import State
 from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet, Word
 
@@ -14,7 +13,7 @@ DEAD, START = 0, 1  # states of a subset automaton
 class NFA:
     """From a machine whose moves read whole words, the empty one too. Here each arc reads one."""
 
-    def __init__(
+    def __init__[State: Hashable](
         self,
         starts: Iterable[tuple[Word, State]],
         moves: Callable[[State], Iterable[tuple[Word, State]]],
@@ -61,11 +60,11 @@ class NFA:
             subsets.is_final,
         )
 
-    def substrings(self) -> "Subsets":
+    def substrings(self) -> Subsets:
         """The automaton of the substrings of its words, if every node lies on the way to one."""
         return Subsets(self._arcs, self._silent, range(len(self._arcs)))
 
-    def subsequences(self) -> "Subsets":
+    def subsequences(self) -> Subsets:
         """The same where any symbol may be passed over."""
         pairs = zip(self._silent, self._arcs, strict=True)
         skipping = [silent.union(*arcs.values()) for silent, arcs in pairs]

@@ -4,14 +4,11 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import count
-from typing import TypeVar
 
-from mlverify.automata.kernel.table import State, Table, determinise, explore, minimise, product
-
-Key = TypeVar("Key", bound=Hashable)
+from mlverify.automata.kernel.table import Table, determinise, explore, minimise, product
 
 
-def _grouped(keys: Iterable[Key]) -> tuple[list[int], list[Key]]:
+def _grouped[Key: Hashable](keys: Iterable[Key]) -> tuple[list[int], list[Key]]:
     """One column for the letters that have one key: each letter's column, and each column's key."""
     number = defaultdict[Key, int](count().__next__)
     return list(map(number.__getitem__, keys)), list(number)
@@ -25,12 +22,12 @@ class Numbered:
     _table: Table
 
     @staticmethod
-    def crawl(
+    def crawl[State: Hashable, Key: Hashable](
         behaviours: Iterable[Key],
         start: State,
         step: Callable[[State, Key], State],
         final: Callable[[State], bool],
-    ) -> "Numbered":
+    ) -> Numbered:
         """From the behaviour of each letter in turn, and a rule that reads behaviours."""
         column, keys = _grouped(behaviours)
         return Numbered(column, explore(start, lambda at: [step(at, key) for key in keys], final))
@@ -44,19 +41,19 @@ class Numbered:
     def is_absorbing(self, state: int) -> bool:
         return set(self._table.rows[state]) <= {state}
 
-    def complement(self) -> "Numbered":
+    def complement(self) -> Numbered:
         rows, final = self._table
         return Numbered(self._column, Table(rows, tuple(not each for each in final)))
 
-    def preimage(self, letters: Iterable[int]) -> "Numbered":
+    def preimage(self, letters: Iterable[int]) -> Numbered:
         """Over new letters, each of which is read as the old one in its place here."""
         return Numbered(list(map(self._column.__getitem__, letters)), self._table)
 
-    def combine(self, other: "Numbered", op: Callable[[bool, bool], bool]) -> "Numbered":
+    def combine(self, other: Numbered, op: Callable[[bool, bool], bool]) -> Numbered:
         column, pairs = _grouped(zip(self._column, other._column, strict=True))
         return Numbered(column, minimise(product(self._table, other._table, pairs, op)))
 
-    def projection(self, spellings: Sequence[Sequence[int]]) -> "Numbered":
+    def projection(self, spellings: Sequence[Sequence[int]]) -> Numbered:
         """The words that are accepted once exactly one of their letters is marked.
 
         For each new letter, `spellings` has the old one without a mark, and then those with one.

@@ -3,26 +3,24 @@
 from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from mlverify.model import limits
 
-Label = TypeVar("Label")
-Other = TypeVar("Other")
 START, END = 0, 1  # the two nodes that every path has
-FINISH = object()  # as the target of a move, the end
+FINISH = sentinel("FINISH")  # as the target of a move, the end
 
 
 @dataclass(frozen=True, eq=False)
-class Paths(Generic[Label]):
+class Paths[Label]:
     """Every arc lies on a path. Nodes are numbered breadth first, except for the end."""
 
     arcs: list[list[tuple[Label, int]]]
 
     @staticmethod
-    def crawl(
+    def crawl[Other](
         start: Hashable, moves: Callable[[Any], Iterable[tuple[Other, Hashable]]]
-    ) -> "Paths[Other]":
+    ) -> Paths[Other]:
         states: list[Hashable] = [start, FINISH]
         number = {start: START, FINISH: END}
         arcs: list[list[tuple[Other, int]]] = []
@@ -70,7 +68,7 @@ class Paths(Generic[Label]):
                 labels.append(arc[0])
                 pending.append(iter(self.arcs[arc[1]]))
 
-    def best(self, weight: Callable[[Label], int], place: int = 0) -> "Paths[Label]":
+    def best(self, weight: Callable[[Label], int], place: int = 0) -> Paths[Label]:
         """The paths with the least total or, at place 1, the second least.
 
         The graph is in layers, so that every arc leads to a later node or to the end.
@@ -90,7 +88,7 @@ class Paths(Generic[Label]):
 
         return Paths.crawl((START, totals[START][place]), moves)
 
-    def level(self, weight: Callable[[Label], int]) -> "Paths[Label] | None":
+    def level(self, weight: Callable[[Label], int]) -> Paths[Label] | None:
         """The paths whose total is 0; or None if any total is negative (Bellman and Ford)."""
         weighted = [[(weight(label), to) for label, to in own] for own in self.arcs]
         if not any(cost for own in weighted for cost, _ in own):

@@ -1,15 +1,12 @@
 """The simplest word along which a machine, deterministic or not, reaches a goal."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import TypeVar
 
 from mlverify.model import limits
 from mlverify.model.alphabet import Word
 
-State = TypeVar("State", bound=Hashable)
 
-
-def simplest_path(
+def simplest_path[State: Hashable](
     symbols: Sequence[str],
     starts: Iterable[State],
     step: Callable[[State, str], Iterable[State]],

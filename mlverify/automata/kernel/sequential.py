@@ -108,7 +108,7 @@ class Sequential:
     symbols: Word
 
     @staticmethod
-    def of(machine: Machine, symbols: Word) -> "Sequential":
+    def of(machine: Machine, symbols: Word) -> Sequential:
         """From a minimal transducer that has no drift, and keeps the empty word empty."""
         certain = _certain_outputs(machine, symbols)
         Guesses = frozenset[tuple[int, Word]]  # states, each with what is certain but not written

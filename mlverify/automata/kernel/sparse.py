@@ -11,7 +11,7 @@ from functools import cache, cached_property
 from itertools import count, product
 from math import inf
 
-from mlverify.automata.kernel.table import State, Table, explore, minimise
+from mlverify.automata.kernel.table import Table, explore, minimise
 from mlverify.model import limits
 from mlverify.model.alphabet import Word
 from mlverify.model.errors import PastLimit
@@ -44,13 +44,13 @@ class Sparse:
     finals: States
 
     @staticmethod
-    def crawl(
+    def crawl[State: Hashable](
         symbols: Word,
         variables: Marks,
         starts: Iterable[State],
         moves: Callable[[State], Iterable[tuple[str, Marks, State]]],
         final: Callable[[State], bool],
-    ) -> "Sparse":
+    ) -> Sparse:
         """Build a machine from its rule, without the states that are plainly of no use."""
         states = list(dict.fromkeys(starts))
         number = dict(zip(states, count()))
@@ -71,7 +71,7 @@ class Sparse:
         return whole.mirrored._merged().mirrored._merged()
 
     @staticmethod
-    def everything(symbols: Word, variables: Marks = 0) -> "Sparse":
+    def everything(symbols: Word, variables: Marks = 0) -> Sparse:
         """Every word, with the variables anywhere in it."""
         limits.within(
             len(symbols) * 3 ** variables.bit_count(), limits.CELLS, "automaton transitions"
@@ -83,7 +83,7 @@ class Sparse:
         return Sparse.crawl(symbols, variables, [variables], moves, lambda waiting: not waiting)
 
     @staticmethod
-    def nothing(symbols: Word, variables: Marks = 0) -> "Sparse":
+    def nothing(symbols: Word, variables: Marks = 0) -> Sparse:
         return Sparse(symbols, variables, [], frozenset(), frozenset())
 
     @property
@@ -113,7 +113,7 @@ class Sparse:
         return found
 
     @cached_property
-    def mirrored(self) -> "Sparse":
+    def mirrored(self) -> Sparse:
         """It reads the same words from their other end."""
         arcs: list[list[Arc]] = [[] for _ in self._arcs]
         for source, row in enumerate(self._arcs):
@@ -121,7 +121,7 @@ class Sparse:
                 arcs[target].append((symbol, marks, source))
         return Sparse(self.symbols, self.variables, arcs, self.finals, self.starts)
 
-    def _merged(self) -> "Sparse":
+    def _merged(self) -> Sparse:
         """The states that a start reaches, with one for all that have the same arcs.
 
         It takes one pass, from the far end, and so sees through no loop longer than one arc.
@@ -156,7 +156,7 @@ class Sparse:
                 pending += [(to, False) for _, _, to in self._arcs[state] if to not in seen]
         return order
 
-    def overlap(self, other: "Sparse") -> float:
+    def overlap(self, other: Sparse) -> float:
         """The share of all pairs of states that no word reaches: none if the two are unrelated."""
         pairs = list(product(self.starts, other.starts))
         seen = set(pairs)
@@ -168,7 +168,7 @@ class Sparse:
             pairs += new
         return 1 - len(pairs) / max(1, len(self) * len(other))
 
-    def join(self, other: "Sparse", keeping: Marks = -1) -> "Sparse":
+    def join(self, other: Sparse, keeping: Marks = -1) -> Sparse:
         """What both accept. The places of variables that are not kept are guessed."""
         shared = self.variables & other.variables
         fitting = [defaultdict[Letter, list[Arc]](list) for _ in other._arcs]
@@ -192,7 +192,7 @@ class Sparse:
         )
 
     @staticmethod
-    def union(machines: Sequence["Sparse"]) -> "Sparse":
+    def union(machines: Sequence[Sparse]) -> Sparse:
         """Of one or more, which have the same variables."""
         if len(machines) == 1:
             return machines[0]
@@ -204,14 +204,14 @@ class Sparse:
             lambda at: at[1] in at[0].finals,
         )
 
-    def complement(self, within: "Sparse") -> "Sparse":
+    def complement(self, within: Sparse) -> Sparse:
         """The other words of a machine with the same variables, from the easier end."""
         return limits.race(
             lambda: self._complement(within),
             lambda: self.mirrored._complement(within.mirrored).mirrored,
         )
 
-    def _complement(self, within: "Sparse") -> "Sparse":
+    def _complement(self, within: Sparse) -> Sparse:
         letters = within._letters
         images, allowed = self._images(letters), cache(within._images(letters))
         Subsets = tuple[States, States]  # of this machine and of the other
@@ -225,7 +225,7 @@ class Sparse:
 
         return self._minimal(letters, explore((self.starts, within.starts), successors, rejects))
 
-    def reduced(self) -> "Sparse":
+    def reduced(self) -> Sparse:
         """The minimal DFA, if that is smaller and soon found. Otherwise the machine as it is."""
         if len(self) < WORTH_REDUCING:
             return self
@@ -259,7 +259,7 @@ class Sparse:
 
         return images
 
-    def _minimal(self, letters: Sequence[Letter], table: Table) -> "Sparse":
+    def _minimal(self, letters: Sequence[Letter], table: Table) -> Sparse:
         """The machine of a table, without the state from which nothing is accepted."""
         rows, final = minimise(table)
         live = [state for state, row in enumerate(rows) if final[state] or set(row) - {state}]

@@ -5,12 +5,11 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import count, islice
 from math import inf
 from operator import itemgetter, or_
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from mlverify.model import limits
 from mlverify.model.errors import PastLimit
 
-State = TypeVar("State", bound=Hashable)
 Row = tuple[int, ...]
 
 
@@ -19,7 +18,7 @@ class Table(NamedTuple):
     final: tuple[bool, ...]
 
 
-def explore(
+def explore[State: Hashable](
     start: State,
     successors: Callable[[State], Iterable[State]],
     final: Callable[[State], bool],

@@ -6,7 +6,7 @@ long composition costs no more than the question that is asked of it.
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from mlverify.automata.kernel.dfa import DFA, letters_by
 from mlverify.automata.kernel.nfa import NFA
@@ -14,11 +14,8 @@ from mlverify.automata.kernel.search import simplest_path
 from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet, Word
 
-In = TypeVar("In", bound=Hashable)
-Out = TypeVar("Out", bound=Hashable)
-Next = TypeVar("Next", bound=Hashable)
 State = Any  # whatever the rule likes, if it can be hashed
-Arcs = Sequence[tuple[tuple[Out, ...], State]]  # what is written, and the state that follows
+type Arcs[Out] = Sequence[tuple[tuple[Out, ...], State]]  # what is written, and the next state
 
 
 def _by_itself(symbol: Hashable, _reader: object) -> Hashable:
@@ -26,7 +23,7 @@ def _by_itself(symbol: Hashable, _reader: object) -> Hashable:
 
 
 @dataclass(frozen=True, eq=False)
-class Transducer(Generic[In, Out]):
+class Transducer[In: Hashable, Out: Hashable]:
     """It may have several arcs for a symbol, or none. A state with no ending is not final."""
 
     start: State
@@ -53,7 +50,7 @@ class Transducer(Generic[In, Out]):
         written = (self.beginning + done + end for done, at in paths for end in self.endings(at))
         return list(dict.fromkeys(written))
 
-    def compose(self, second: "Transducer[Out, Next]") -> "Transducer[In, Next]":
+    def compose[Next: Hashable](self, second: Transducer[Out, Next]) -> Transducer[In, Next]:
         """This one, and then the second on what this one writes."""
         first_arcs, second_reads = self.arcs, second.read
 
@@ -81,7 +78,7 @@ class Transducer(Generic[In, Out]):
         ]
         return union(starts)
 
-    def product(self, other: "Transducer[In, Out]") -> "Transducer[In, Out]":
+    def product(self, other: Transducer[In, Out]) -> Transducer[In, Out]:
         """Both on the same input. At each step, what the other writes follows what this does."""
         left_arcs, right_arcs = self.arcs, other.arcs
 
@@ -103,7 +100,7 @@ class Transducer(Generic[In, Out]):
             ),
         )
 
-    def numbered(self) -> "Transducer[In, Out]":
+    def numbered(self) -> Transducer[In, Out]:
         """The same with numbers for states, from 0, and with each arc worked out only once."""
         states, number = [self.start], {self.start: 0}
         known: list[dict[In, Arcs[Out]]] = [{}]
@@ -136,7 +133,7 @@ class Transducer(Generic[In, Out]):
                     found.append(target)
         return found
 
-    def representatives(self: "Transducer[str, Out]", *machines: DFA) -> list[str]:
+    def representatives(self: Transducer[str, Out], *machines: DFA) -> list[str]:
         """One symbol for each behaviour in this and in the DFAs, the output aside."""
         letters = letters_by(
             machines[0].alphabet,
@@ -144,7 +141,7 @@ class Transducer(Generic[In, Out]):
         )
         return [names[0] for names in letters]
 
-    def domain(self: "Transducer[str, Out]", alphabet: Alphabet) -> DFA:
+    def domain(self: Transducer[str, Out], alphabet: Alphabet) -> DFA:
         """The words that have an output."""
         arcs = self.arcs
         return DFA.crawl(
@@ -155,11 +152,11 @@ class Transducer(Generic[In, Out]):
             lambda states: any(map(self.endings, states)),
         )
 
-    def preimage(self: "Transducer[str, str]", language: DFA, alphabet: Alphabet) -> DFA:
+    def preimage(self: Transducer[str, str], language: DFA, alphabet: Alphabet) -> DFA:
         """The words over the alphabet that have an output in the language."""
         return self.compose(identity(language)).domain(alphabet)
 
-    def image(self: "Transducer[str, str]", language: DFA, symbols: Sequence[str]) -> NFA:
+    def image(self: Transducer[str, str], language: DFA, symbols: Sequence[str]) -> NFA:
         """The outputs for those words of the language that are written in these symbols."""
 
         def moves(state: State) -> Iterator[tuple[Word, State]]:
@@ -174,7 +171,7 @@ class Transducer(Generic[In, Out]):
         starts = [] if language.is_empty else [(self.beginning, (0, self.start))]
         return NFA(starts, moves, endings)
 
-    def simplest_input(self: "Transducer[str, Out]", language: DFA) -> Word | None:
+    def simplest_input(self: Transducer[str, Out], language: DFA) -> Word | None:
         """The simplest word of the language that has an output."""
         arcs, step, sink = self.arcs, language.step, language.sink
 
@@ -210,7 +207,7 @@ def identity(language: DFA) -> Transducer[str, str]:
     )
 
 
-def recogniser(
+def recogniser[In: Hashable](
     start: State,
     step: Callable[[State, In], State | None],
     final: Callable[[State], bool],
@@ -227,7 +224,9 @@ def recogniser(
     )
 
 
-def union(transducers: Iterable[Transducer[In, Out]]) -> Transducer[In, Out]:
+def union[In: Hashable, Out: Hashable](
+    transducers: Iterable[Transducer[In, Out]],
+) -> Transducer[In, Out]:
     """It has the outputs of each."""
     parts = list(transducers)
     if len(parts) == 1:

@@ -33,7 +33,7 @@ class Winners:
         self.tournament = tournament or Tournament(ranking)
         self._winning = lru_cache(REPLAYED)(self._winning_paths)
 
-    def up_to(self, longest: int) -> "Winners":
+    def up_to(self, longest: int) -> Winners:
         return Winners(self.ranking, self.tournament, longest)
 
     def of(self, given: Input) -> Iterator[Word]:

@@ -24,7 +24,7 @@ class MapSubject:
         self.from_right = from_right
 
     @cached_property
-    def mirrored(self) -> "MapSubject":
+    def mirrored(self) -> MapSubject:
         def apply(word: Word) -> Word | None:
             output = self.apply(word[::-1])
             return None if output is None else output[::-1]

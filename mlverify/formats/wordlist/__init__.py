@@ -22,6 +22,10 @@ from mlverify.model.alphabet import Alphabet
 from mlverify.model.errors import InputError, Place
 from mlverify.model.lexicon import PHRASE_OPTIONS, Lexicon
 from mlverify.model.wording import counted
+lazy from mlverify.formats.wordlist.cldf import data_set
+lazy from mlverify.formats.wordlist.lift import dictionary
+lazy from mlverify.formats.wordlist.textgrids import aligned
+lazy from mlverify.formats.wordlist.workbooks import workbook_table
 
 __all__ = ["read_forms", "read_lexicon", "require_representative", "require_some", "require_words"]
 
@@ -129,15 +133,11 @@ def _commonest(lexicon: Lexicon) -> str:
 
 def _unless_text(path: Path, convention: Convention) -> Table | Columns | None:
     """A workbook or a CLDF data set; None for what is to be read as one text."""
-    if os.path.isdir(path) or path.suffix.lower() == ".json":
-        from mlverify.formats.wordlist.cldf import data_set
-
-        if table := data_set(path, convention.encoding):
-            return table
+    may_be_cldf = os.path.isdir(path) or path.suffix.lower() == ".json"
+    if may_be_cldf and (table := data_set(path, convention.encoding)):
+        return table
     other_files.refuse_by_name(path)
     if path.suffix.lower() in tables.WORKBOOKS:
-        from mlverify.formats.wordlist.workbooks import workbook_table
-
         return workbook_table(path, convention.sheet)
     return None
 
@@ -149,12 +149,8 @@ def _text_table(
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     if path.suffix.lower() == ".lift":
-        from mlverify.formats.wordlist.lift import dictionary
-
         return dictionary(text, str(path))
     if path.suffix.lower() == ".textgrid" or _TEXTGRID.match(text):
-        from mlverify.formats.wordlist.textgrids import aligned
-
         if by_row:
             raise InputError("the tiers of a TextGrid cannot be paired; export them as a table")
         return aligned(text, str(path), convention, alphabet)

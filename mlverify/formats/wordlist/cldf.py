@@ -175,7 +175,7 @@ def _inside(folder: Path, name: str) -> Path:
             return path
     except InputError:
         raise
-    except (OSError, ValueError, RuntimeError):
+    except OSError, ValueError, RuntimeError:
         raise InputError(f"{name[:80]!r} is not the name of a file") from None
     raise InputError(f"{name[:80]} is outside the data set's folder, and nothing there is read")
 

@@ -1,20 +1,17 @@
 """Looking at the clock while millions of lines go by."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
-from typing import TypeVar
+from itertools import batched, chain
 
 from mlverify.model import limits
 
-T = TypeVar("T")
 
-
-def timed(items: Iterable[T]) -> Iterator[T]:
+def timed[T](items: Iterable[T]) -> Iterator[T]:
     """The same items, until time is up."""
-    return chain.from_iterable(_batches(iter(items)))
+    return chain.from_iterable(_batches(items))
 
 
-def _batches(items: Iterator[T]) -> Iterator[list[T]]:
-    while batch := list(islice(items, 256)):
+def _batches[T](items: Iterable[T]) -> Iterator[tuple[T, ...]]:
+    for batch in batched(items, 256, strict=False):
         limits.tick()
         yield batch

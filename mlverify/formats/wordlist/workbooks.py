@@ -6,8 +6,9 @@ import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 from xml.etree import ElementTree
+
+lazy from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from mlverify.formats import files
 from mlverify.formats.wordlist.notations import spread
@@ -18,9 +19,6 @@ from mlverify.model import limits
 from mlverify.model.errors import InputError
 from mlverify.model.wording import counted
 
-if TYPE_CHECKING:
-    from python_calamine import CalamineSheet
-
 Merge = tuple[tuple[int, int], tuple[int, int]]  # the row and column of its first and last cells
 # What zipfile and ElementTree raise on a damaged or encrypted archive.
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ElementTree.ParseError, KeyError)
@@ -28,8 +26,6 @@ _ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
 
 def workbook_table(path: Path, wanted: str | None) -> Table:
-    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
-
     data = files.read_bytes(path)
     is_ods = path.suffix.lower() == ".ods"  # calamine cannot tell us of its merged cells
     try:
@@ -72,7 +68,7 @@ def _has_tones(rows: list[Row]) -> bool:
     return any(may_be_form(text) for text in texts if not isinstance(text, NotText))
 
 
-def _rows(sheet: "CalamineSheet", merged: list[Merge], data: bytes) -> list[Row]:
+def _rows(sheet: CalamineSheet, merged: list[Merge], data: bytes) -> list[Row]:
     if (sheet.total_height + 1) * (sheet.total_width + 1) > limits.SHEET_CELLS:
         raise InputError(f"{sheet.name} is past the limit of {limits.SHEET_CELLS:,} cells")
     values = list(timed(_values(sheet)))
@@ -87,7 +83,7 @@ def _rows(sheet: "CalamineSheet", merged: list[Merge], data: bytes) -> list[Row]
     return [(number, row) for number, row in enumerate(timed(cells), 1) if any(row)]
 
 
-def _values(sheet: "CalamineSheet") -> Iterator[list[object] | None]:
+def _values(sheet: CalamineSheet) -> Iterator[list[object] | None]:
     """Each row from column A on; None for one with a duration too long for Python to hold."""
     if sheet.start is None:
         return
@@ -104,8 +100,6 @@ def _values(sheet: "CalamineSheet") -> Iterator[list[object] | None]:
 
 def _unformatted(name: str, data: bytes) -> list[list[object] | None]:
     """The rows of a sheet once the workbook has lost its styles, so that durations are numbers."""
-    from python_calamine import CalamineWorkbook
-
     if not zipfile.is_zipfile(io.BytesIO(data)):
         raise InputError(f"{name} has a duration too long to read; save the workbook as .xlsx")
     bare = io.BytesIO()

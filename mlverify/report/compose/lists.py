@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cache
-from itertools import chain
 
 from mlverify.model.evidence import Judgement
 from mlverify.model.lexicon import PHRASE_OPTIONS, Entry, Lexicon
@@ -157,7 +156,7 @@ def judgements(verdicts: Sequence[Answer]) -> list[Block]:
     accepted = in_list["holds"]
     if any(isinstance(v.witness, Judgement) and v.witness.score is not None for v in accepted):
         blocks.append(Fold("Scores of the accepted entries", judged_entries(accepted)))
-    return blocks + notes(dict.fromkeys(chain.from_iterable(told)))
+    return blocks + notes(dict.fromkeys(*each for each in told))
 
 
 def _badge(verdict: Answer) -> Span:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from itertools import groupby, islice
-from typing import TypeVar
 
 from mlverify.model.findings import LEVEL
 from mlverify.model.tallies import LENGTH, ONSET, Cell, Crosstab, Melodies, MelodyCount, Shape
@@ -25,7 +24,6 @@ from mlverify.report.compose.phrases import (
 )
 from mlverify.report.document import Bar, Block, Fold, Heading, Plot, Span, Table, Text
 
-Item = TypeVar("Item")
 SHOWN = 20  # rows of a table that has over twice as many; the rest are folded away
 FOLDED = 1_000  # and past these, they are left to --json and .csv
 PLOTTED = 10  # melodies
@@ -42,7 +40,7 @@ def group_text(group: str) -> str:
     return group or "(empty)"
 
 
-def long_table(
+def long_table[Item](
     header: Sequence[Text],
     items: Sequence[Item],
     row: Callable[[Item], Sequence[Text]],

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields, is_dataclass
 from functools import partial
-from itertools import chain, starmap
-from typing import TypeVar, assert_never
+from itertools import starmap
+from typing import assert_never
 
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.derivation import Derivation, WrongRows
@@ -32,7 +32,6 @@ from mlverify.report.compose.phrases import settings, sizes, worth
 from mlverify.report.inline import plain
 from mlverify.report.spreadsheet import Sheet, Value
 
-Kind = TypeVar("Kind")
 Row = Sequence[Value]
 NAMES = """verdicts words exceptions pairs tableaux steps forms melodies shapes cells constraints
 correspondences trials counts rules languages""".split()  # noqa: SIM905
@@ -146,7 +145,7 @@ def _wrong_pairs(answers: Sequence[Answer]) -> Sheet:
                 yield subject, *form, *(_tones(found.alphabet, word) for word in words)
 
     tables = (rows(a.subject, a.witness) for a in answers if isinstance(a.witness, WrongRows))
-    return _sheet("subject line form gloss input expected derived", chain.from_iterable(tables))
+    return _sheet("subject line form gloss input expected derived", (*rows for rows in tables))
 
 
 def _cells(table: Crosstab) -> Sheet:
@@ -271,12 +270,12 @@ def _tableaux(found: object) -> Sheet:
     return _sheet("tableau input candidate constraint violations", rows)
 
 
-def _each(kind: type[Kind], value: object) -> Iterator[Kind]:
+def _each[Kind](kind: type[Kind], value: object) -> Iterator[Kind]:
     """Wherever one lies in the evidence, and once."""
     yield from dict.fromkeys(_inside(kind, value))
 
 
-def _inside(kind: type[Kind], value: object) -> Iterator[Kind]:
+def _inside[Kind](kind: type[Kind], value: object) -> Iterator[Kind]:
     if isinstance(value, kind):
         yield value
     elif isinstance(value, tuple):

@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from typing import TypeVar
 
 from mlverify.formats.convention import Convention
 from mlverify.formats.wordlist.notations import accent, between, pinyin, strings, vietnamese
@@ -16,10 +15,8 @@ from mlverify.formats.wordlist.pacing import timed
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.errors import InputError
 
-T = TypeVar("T")
 
-
-def spread(items: Sequence[T], size: int) -> Sequence[T]:
+def spread[T](items: Sequence[T], size: int) -> Sequence[T]:
     """About `size` of the items, evenly spaced."""
     return items[:: max(1, len(items) // size)]
 

@@ -54,7 +54,7 @@ class Kept(NamedTuple):
     floating: str
 
     @staticmethod
-    def by(convention: Convention, alphabet: Alphabet | None) -> "Kept":
+    def by(convention: Convention, alphabet: Alphabet | None) -> Kept:
         roles = {symbol.role for symbol in alphabet or ()}
         boundaries = convention.boundaries or ("keep" if "boundary" in roles else "drop")
         floating = convention.floating or ("keep" if "floating" in roles else "refuse")

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache, partial
 from itertools import chain
-from typing import TypeVar
 
 from mlverify.formats.convention import Convention
 from mlverify.formats.wordlist.notations.characters import (
@@ -31,8 +30,6 @@ from mlverify.formats.wordlist.notations.syllables import (
 )
 from mlverify.formats.wordlist.notations.symbols import NO_MARKS, Notation, Refusal, too_few_marked
 from mlverify.model.alphabet import Word
-
-T = TypeVar("T")
 
 _NUMBER = re.compile("[0-9]|[1-5]{2,4}")  # one digit may name a category; several are pitches
 _MIXED = re.compile("|".join(f"{any_of(k)}(?!{any_of(k)}){any_of(*NUMBERS)}" for k in NUMBERS))
@@ -87,7 +84,7 @@ def numbers(forms: Sequence[str], sample: Sequence[str], convention: Convention)
     return Notation(phrase, read, syllables=lambda form: cut(unchanged(form)))
 
 
-def _number_by_number(read: Callable[[str], tuple[T, ...]]) -> Callable[[str], tuple[T, ...]]:
+def _number_by_number[T](read: Callable[[str], tuple[T, ...]]) -> Callable[[str], tuple[T, ...]]:
     """The same, but quicker: a language has few syllables, and each is read once."""
     read_piece = cache(read)
 
