@@ -51,7 +51,7 @@ def test_a_grammar_taught_by_short_members_gives_bounded_answers():
 
 
 def test_a_time_out_is_no_answer():
-    result = mlverify.equiv("/.* H .{25}/", "/.* L .{25}/", engine="automata", timeout=0.05)
+    result = mlverify.equiv("/.* H .{25}/", "/.* L .{25}/", engine="automata", timeout=1e-4)
     assert result.holds is None and "timed out" in result.reason
 
 
