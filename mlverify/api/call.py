@@ -6,13 +6,13 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, TypedDict, TypeGuard
 
-from mlverify.formats.convention import Convention
 from mlverify.model import limits
 from mlverify.model.alphabet import DEFAULT, Alphabet, Symbol, Word
 from mlverify.model.errors import InputError
 from mlverify.model.lexicon import Lexicon
 from mlverify.model.pattern import Map, Named
 from mlverify.verify.engines import Choice, Options
+lazy from mlverify.formats.convention import Convention
 lazy from mlverify.formats.wordlist import read_forms, read_lexicon, require_words
 lazy from mlverify.spec.files import declared_alphabet
 

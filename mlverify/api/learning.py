@@ -8,23 +8,23 @@ from time import monotonic
 from typing import Any, cast
 
 from mlverify.api.call import Forms, take_convention
-from mlverify.api.deferred import deferred_grammar
 from mlverify.api.patterns import Context, Pattern, PatternLike
 from mlverify.api.results import Grammar, call
 from mlverify.api.settings import learning_settings, take_learning
 from mlverify.formats.convention import Convention
-from mlverify.formats.plain_strings import plain_strings
-from mlverify.learners import learn as learners
-from mlverify.learners.held_out import Folds
 from mlverify.learners.settings import AUTO, Learning
-from mlverify.learners.teachers import PlainList, forms, word_list
 from mlverify.model import findings, limits
 from mlverify.model.errors import InputError
 from mlverify.model.findings import HeldOut, Trial
 from mlverify.model.pattern import Listed, Named, named
-from mlverify.spec import sources
-from mlverify.spec.saving import learned_grammar
 from mlverify.verify.engines import Options
+lazy from mlverify.api.deferred import deferred_grammar
+lazy from mlverify.formats.plain_strings import plain_strings
+lazy from mlverify.learners import learn as learners
+lazy from mlverify.learners.held_out import Folds
+lazy from mlverify.learners.teachers import PlainList, forms, word_list
+lazy from mlverify.spec import sources
+lazy from mlverify.spec.saving import learned_grammar
 
 
 def _is_word_list(source: Forms | PatternLike) -> bool:

@@ -15,13 +15,13 @@ from mlverify.model import pattern as trees
 from mlverify.model.alphabet import Alphabet, UnknownSymbol, Word
 from mlverify.model.errors import InputError, NoAnswer
 from mlverify.model.findings import Run
-from mlverify.model.membership import accepts
 from mlverify.model.pattern import Map, Named, named
-from mlverify.spec import words
-from mlverify.spec.cursor import NAME
-from mlverify.spec.expressions import as_map, not_a_pattern
-from mlverify.spec.files import Spec, argument, find
+lazy from mlverify.model.membership import accepts
+lazy from mlverify.spec import words
+lazy from mlverify.spec.cursor import NAME
 lazy from mlverify.spec.description import description, map_description
+lazy from mlverify.spec.expressions import as_map, not_a_pattern
+lazy from mlverify.spec.files import Spec, argument, find
 lazy from mlverify.verify.deriving import Deriver
 lazy from mlverify.verify.membership import accepted
 

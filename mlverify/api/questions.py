@@ -12,9 +12,6 @@ from mlverify.api.call import Common, Forms, is_typed, take_convention, written
 from mlverify.api.jobs import check_jobs, in_processes
 from mlverify.api.patterns import Context, MapLike, PatternLike
 from mlverify.api.results import Progress, Result, Results, call
-from mlverify.api.typed import Typed
-from mlverify.classes.maps.registry import MapClass, is_map_class, map_class_name, usual_map_classes
-from mlverify.classes.registry import HIERARCHY, Class, class_name
 from mlverify.model import limits
 from mlverify.model.alphabet import DEFAULT, Word
 from mlverify.model.errors import InputError, NoAnswer
@@ -24,18 +21,34 @@ from mlverify.model.pattern import Map
 from mlverify.model.questions import InClass, Membership
 from mlverify.model.reading import Reading
 from mlverify.model.verdict import Answer, Verdict
-from mlverify.spec import words as syntax
-from mlverify.spec.expressions import as_map, may_be_a_map
 from mlverify.spec.files import Spec, argument, spec_files
-from mlverify.verify import claims
-from mlverify.verify.claims import Claim, Closed, Compare, CompareMaps, Contains, Statement, Unasked
 from mlverify.verify.engines import Options
-from mlverify.verify.membership import judged, member, with_spelling
-from mlverify.verify.reasons import Reasons
-from mlverify.verify.redundancy import with_needs
+lazy from mlverify.api.typed import Typed
+lazy from mlverify.classes.maps.registry import (
+    MapClass,
+    is_map_class,
+    map_class_name,
+    usual_map_classes,
+)
+lazy from mlverify.classes.registry import HIERARCHY, Class, class_name
+lazy from mlverify.spec import words as syntax
 lazy from mlverify.spec.claims import comparison
+lazy from mlverify.spec.expressions import as_map, may_be_a_map
+lazy from mlverify.verify import claims
+lazy from mlverify.verify.claims import (
+    Claim,
+    Closed,
+    Compare,
+    CompareMaps,
+    Contains,
+    Statement,
+    Unasked,
+)
 lazy from mlverify.verify.classify import Classifier, default_classes
 lazy from mlverify.verify.map_classes import MapClassifier
+lazy from mlverify.verify.membership import judged, member, with_spelling
+lazy from mlverify.verify.reasons import Reasons
+lazy from mlverify.verify.redundancy import with_needs
 
 Subject = PatternLike | MapLike
 USUAL = "H L M F(HL) R(LH)"  # what `contains` reads when no alphabet is given

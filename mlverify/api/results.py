@@ -7,7 +7,6 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Self, overload
 
-from mlverify.formats import json
 from mlverify.formats.files import write_text
 from mlverify.model import findings, tallies
 from mlverify.model.constraints import Constraint
@@ -17,6 +16,7 @@ from mlverify.model.lexicon import Entry, Lexicon
 from mlverify.model.questions import question_name
 from mlverify.model.tableau import Ranked
 from mlverify.model.verdict import Answer, Engine
+lazy from mlverify.formats import json
 lazy from mlverify.report import html
 lazy from mlverify.report.compose import document
 lazy from mlverify.report.document import Document

@@ -6,13 +6,7 @@ from operator import and_, or_
 from typing import assert_never
 from weakref import WeakKeyDictionary
 
-from mlverify.automata import grammars
 from mlverify.automata.kernel.dfa import DFA, fold
-from mlverify.automata.kernel.rational import Machine, composition
-from mlverify.automata.kernel.transducer import identity
-from mlverify.automata.logic import sentence_dfa
-from mlverify.automata.regular import listed_dfa, regex_dfa
-from mlverify.automata.rules import action_transducer
 from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet
 from mlverify.model.errors import InputError, PastLimit
@@ -38,6 +32,12 @@ from mlverify.model.pattern import (
     Weighted,
     knows_every_symbol,
 )
+lazy from mlverify.automata import grammars
+lazy from mlverify.automata.kernel.rational import Machine, composition
+lazy from mlverify.automata.kernel.transducer import identity
+lazy from mlverify.automata.logic import sentence_dfa
+lazy from mlverify.automata.regular import listed_dfa, regex_dfa
+lazy from mlverify.automata.rules import action_transducer
 
 # What came of building a pattern or a map, for as long as it lives: its machine, or the limit that
 # it reached. Each share of the limits is kept apart, and gets just what it would get afresh.

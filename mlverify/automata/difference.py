@@ -10,10 +10,7 @@ from contextlib import suppress
 from functools import cache, cached_property, partial
 
 from mlverify.automata.compile import as_written, to_dfa
-from mlverify.automata.kernel.combinations import AllOf, Combination, Without, any_of, simplest_in
 from mlverify.automata.kernel.dfa import DFA, letters_by
-from mlverify.automata.kernel.sparse import Sparse
-from mlverify.automata.placing import Placer
 from mlverify.model import limits
 from mlverify.model.alphabet import END, START, Alphabet, Symbol, Word
 from mlverify.model.errors import PastLimit
@@ -30,9 +27,18 @@ from mlverify.model.pattern import (
     knows_every_symbol,
     walk,
 )
-from mlverify.model.positions import Automaton, Positions
 from mlverify.model.regex import OneOf, Regex, nodes
 lazy from mlverify.automata.kernel.bulk import Bulk
+lazy from mlverify.automata.kernel.combinations import (
+    AllOf,
+    Combination,
+    Without,
+    any_of,
+    simplest_in,
+)
+lazy from mlverify.automata.kernel.sparse import Sparse
+lazy from mlverify.automata.placing import Placer
+lazy from mlverify.model.positions import Automaton, Positions
 
 # The shares of the limits that the first tries get.
 SMALL_DFAS = 500

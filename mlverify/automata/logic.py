@@ -12,16 +12,16 @@ from itertools import compress, count
 from itertools import product as combinations
 from typing import NamedTuple
 
-from mlverify.automata import views
 from mlverify.automata.kernel.dfa import DFA
 from mlverify.automata.kernel.numbered import Numbered
-from mlverify.automata.kernel.transducer import recogniser
 from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.errors import PastLimit
 from mlverify.model.logic import Formula, Variable, atoms, mentions_tones
 from mlverify.model.melody import Growth, growths
 from mlverify.model.pattern import Acceptor
+lazy from mlverify.automata import views
+lazy from mlverify.automata.kernel.transducer import recogniser
 
 SMALL = 2_000  # states
 

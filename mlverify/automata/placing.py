@@ -13,9 +13,9 @@ from operator import or_
 
 from mlverify.automata.kernel.combinations import AllOf, Combination, Without, any_of
 from mlverify.automata.kernel.sparse import Marks, Sparse, some_of
-from mlverify.automata.logic import WAITING, Seen, accepting_state, atom_step
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.logic import Formula, Variable, block, conj, disj, neg
+lazy from mlverify.automata.logic import WAITING, Seen, accepting_state, atom_step
 
 # How few places a relation leaves for one variable, given the other. The fewest come first.
 TIGHTNESS = {"equal": 0, "succ": 0, "less": 1}

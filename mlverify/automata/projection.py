@@ -5,10 +5,10 @@ from functools import cache
 
 from mlverify.automata.kernel import nfa
 from mlverify.automata.kernel.dfa import DFA
-from mlverify.automata.kernel.search import simplest_path
 from mlverify.automata.views import marked
 from mlverify.model.alphabet import END, START, Word
 from mlverify.model.views import MELODY, View
+lazy from mlverify.automata.kernel.search import simplest_path
 
 DEAD, EVERYWHERE = nfa.DEAD, nfa.START
 

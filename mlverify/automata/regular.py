@@ -4,8 +4,8 @@ from collections.abc import Collection
 
 from mlverify.automata.kernel.dfa import DFA
 from mlverify.model.alphabet import Alphabet, Symbol, Word
-from mlverify.model.positions import Automaton
 from mlverify.model.regex import OneOf, Regex, nodes
+lazy from mlverify.model.positions import Automaton
 
 
 def regex_dfa(alphabet: Alphabet, regex: Regex) -> DFA:

@@ -10,13 +10,13 @@ from itertools import islice
 from mlverify.automata.families import attestations, attested, eventually, polished
 from mlverify.automata.impostors import Factors
 from mlverify.automata.kernel.dfa import DFA
-from mlverify.automata.limitedness import size_or_family
 from mlverify.automata.melodic import twin_families, two_of_each
 from mlverify.model.evidence import Attestation
 from mlverify.model.family import Family
-from mlverify.model.front import least, pareto_front
 from mlverify.model.sizes import Sizes
 from mlverify.model.views import MELODY, SUBSTRING, View, Windows
+lazy from mlverify.automata.limitedness import size_or_family
+lazy from mlverify.model.front import least, pareto_front
 
 VIEWS = (SUBSTRING, MELODY)
 SMALL = 30  # transitions; below this, searching for impostors is the quicker way

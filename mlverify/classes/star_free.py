@@ -9,13 +9,13 @@ from collections.abc import Iterator
 from itertools import product
 
 from mlverify.automata.kernel.graph import Graph
-from mlverify.automata.kernel.holonomy import permuting_words
 from mlverify.classes.strictly_local import STRICTLY_LOCAL
 from mlverify.classes.subject import Procedure, Subject
 from mlverify.model import limits
 from mlverify.model.alphabet import Word
 from mlverify.model.evidence import Confusion
 from mlverify.model.family import Family, Pump
+lazy from mlverify.automata.kernel.holonomy import permuting_words
 
 
 def _suspects(subject: Subject) -> Iterator[Word]:

@@ -6,12 +6,12 @@ sink aside (Caron 2000). So it is strictly local iff no two states other than th
 
 from mlverify.automata.kernel.graph import Walk
 from mlverify.automata.kernel.pairs import Image
-from mlverify.classes.strict import forgery_at
 from mlverify.classes.subject import Forgery, Procedure, Subject
 from mlverify.model.alphabet import END, START
 from mlverify.model.family import Family, Pump
 from mlverify.model.sizes import Sizes
 from mlverify.model.views import SUBSTRING
+lazy from mlverify.classes.strict import forgery_at
 
 
 def _ambiguity(subject: Subject) -> Walk[Image]:

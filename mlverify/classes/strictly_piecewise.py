@@ -8,11 +8,11 @@ from collections.abc import Iterator
 
 from mlverify.automata.kernel.dfa import DFA
 from mlverify.automata.kernel.search import simplest_path
-from mlverify.classes.strict import forgery_at
 from mlverify.classes.subject import Forgery, Procedure, Subject
 from mlverify.model import limits
 from mlverify.model.sizes import Sizes
 from mlverify.model.views import SUBSEQUENCE
+lazy from mlverify.classes.strict import forgery_at
 
 
 def _automaton(subject: Subject) -> DFA:

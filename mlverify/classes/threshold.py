@@ -9,7 +9,6 @@ from collections.abc import Container
 from contextlib import suppress
 from dataclasses import replace
 
-from mlverify.automata.kernel.holonomy import fixed_sets
 from mlverify.automata.kernel.swaps import failing_swap
 from mlverify.classes.locally_testable import LOCALLY_TESTABLE
 from mlverify.classes.scanning import scan, with_contexts
@@ -19,6 +18,7 @@ from mlverify.model.errors import NoAnswer
 from mlverify.model.evidence import Confusion
 from mlverify.model.family import Family, Pump
 from mlverify.model.sizes import Sizes
+lazy from mlverify.automata.kernel.holonomy import fixed_sets
 
 # The state after the first k - 1 symbols or those themselves, the last k - 1, and each substring
 # of k as often as it is counted.

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from mlverify import __version__
-from mlverify.formats.convention import Convention
-from mlverify.learners.settings import AUTO, CATEGORICAL, LEARNERS, SIZES, Learning
 from mlverify.model.errors import InputError, did_you_mean
+lazy from mlverify.formats.convention import Convention
+lazy from mlverify.learners.settings import AUTO, CATEGORICAL, LEARNERS, SIZES, Learning
 
 COMMANDS = {
     "check": "run the claims of specs; with no path, those about the two papers",

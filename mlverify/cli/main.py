@@ -2,7 +2,6 @@
 
 import io
 import os
-import shlex
 import signal
 import sys
 from argparse import Namespace
@@ -10,18 +9,19 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+lazy import shlex
 
 from mlverify.api.jobs import check_jobs
 from mlverify.api.results import write_report
-from mlverify.classes.registry import HIERARCHY
 from mlverify.cli import commands
 from mlverify.cli.arguments import parse
 from mlverify.cli.screen import Screen, complaint, printable
-from mlverify.formats import files, json
 from mlverify.model.errors import InputError, NoAnswer
 from mlverify.model.findings import Run
 from mlverify.model.questions import CutShort
 from mlverify.model.verdict import Answer, Verdict
+lazy from mlverify.classes.registry import HIERARCHY
+lazy from mlverify.formats import files, json
 lazy from mlverify.report.outputs import check_name
 
 HOLDS, FAILS, BAD_INPUT, NO_ANSWER, INTERNAL = range(5)

@@ -6,7 +6,6 @@ from dataclasses import asdict
 from functools import partial
 from typing import Any, assert_never, cast
 
-from mlverify.formats import json_lists, json_maps, json_rankings
 from mlverify.model.alphabet import Alphabet
 from mlverify.model.derivation import Contrast, Disagreement, WrongRows
 from mlverify.model.errors import InputError
@@ -42,6 +41,7 @@ from mlverify.model.tableau import Misfit, Ranked, Unrankable
 from mlverify.model.tallies import Melodies, Varieties
 from mlverify.model.verdict import Answer
 from mlverify.model.views import TierView
+lazy from mlverify.formats import json_lists, json_maps, json_rankings
 
 FORMAT = 1
 Data = dict[str, Any]

@@ -6,12 +6,12 @@ from dataclasses import field, fields
 from fractions import Fraction
 from typing import Any, cast
 
-from mlverify.classes.registry import class_name
 from mlverify.model import limits
 from mlverify.model.alphabet import Word
 from mlverify.model.errors import InputError, did_you_mean
 from mlverify.model.frozen import frozen
 from mlverify.model.sizes import LearnerSettings
+lazy from mlverify.classes.registry import class_name
 
 STRICT = ("strictly-local", "melody-local", "strictly-piecewise", "tier-strictly-local")
 CATEGORICAL = (*STRICT, "ar")

@@ -6,7 +6,7 @@ from dataclasses import replace
 from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet, Symbol, Word, unlike_an_edge
 from mlverify.model.frozen import frozen
-from mlverify.model.melody import grow
+lazy from mlverify.model.melody import grow
 
 # The labels of the timing tier. In a factor, a plain σ matches a syllable of either weight.
 TBU, LIGHT, HEAVY = "σ", "σμ", "σμμ"

@@ -7,9 +7,9 @@ from functools import partial
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.ar import AR
 from mlverify.model.frozen import frozen
-from mlverify.model.lazy import mapped
 from mlverify.model.pattern import And, Forbid, ForbidAR, Named, Pattern, both
 from mlverify.model.views import SUBSTRING, View
+lazy from mlverify.model.lazy import mapped
 
 
 @frozen

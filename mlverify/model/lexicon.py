@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.frozen import frozen
-from mlverify.model.wording import counted
+lazy from mlverify.model.wording import counted
 
 PHRASE_OPTIONS = "--phrases whole reads a phrase as one word, and --phrases split as several"
 

@@ -1,17 +1,16 @@
 """Direct membership and application: the meanings against which every witness is replayed."""
 
-from bisect import bisect_right
 from collections.abc import Collection, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property, partial
 from itertools import accumulate, chain, compress, count, islice
 from typing import assert_never
+lazy from bisect import bisect_right
 
 from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.ar import AR, HEAVY, Placement, embed, surface
 from mlverify.model.counting import assignments
-from mlverify.model.definitions import subfactor
 from mlverify.model.derivation import Derivation, Row
 from mlverify.model.errors import InputError, require
 from mlverify.model.logic import Structure
@@ -42,6 +41,7 @@ from mlverify.model.ranking import Input
 from mlverify.model.regex import Matcher
 from mlverify.model.rewriting import Changes, applications, changed, differences
 from mlverify.model.rules import Action, Pairs
+lazy from mlverify.model.definitions import subfactor
 
 
 class Candidate:

@@ -18,7 +18,6 @@ from mlverify.model.ar import AR
 from mlverify.model.counting import Condition
 from mlverify.model.errors import InputError
 from mlverify.model.frozen import frozen, frozen_by_identity
-from mlverify.model.indexes import ARFactors, Subsequences
 from mlverify.model.lexicon import Lexicon
 from mlverify.model.logic import Formula
 from mlverify.model.ranking import Input, Ranking
@@ -27,6 +26,7 @@ from mlverify.model.regex import Regex
 from mlverify.model.rules import Action, Pairs, Transduction
 from mlverify.model.tableau import Tableau
 from mlverify.model.views import View
+lazy from mlverify.model.indexes import ARFactors, Subsequences
 
 
 @frozen_by_identity

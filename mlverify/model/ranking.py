@@ -6,10 +6,10 @@ from typing import NamedTuple, assert_never
 
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.ar import AR, embeddings, surface
-from mlverify.model.definitions import mldy
 from mlverify.model.frozen import frozen, frozen_by_identity
 from mlverify.model.logic import Formula, Structure, Variable
 from mlverify.model.views import View
+lazy from mlverify.model.definitions import mldy
 
 REMEMBERED = 2_000  # words whose violations a constraint keeps
 

@@ -2,7 +2,7 @@
 
 from mlverify.model.frozen import frozen
 from mlverify.model.lexicon import Lexicon
-from mlverify.model.wording import counted
+lazy from mlverify.model.wording import counted
 
 
 @frozen

@@ -5,10 +5,8 @@ from typing import NamedTuple, assert_never
 from mlverify.model import limits
 from mlverify.model.alphabet import END, START, Word, common_prefix
 from mlverify.model.ar import surface
-from mlverify.model.definitions import mldy
 from mlverify.model.errors import InputError
 from mlverify.model.logic import Structure
-from mlverify.model.melody import grow
 from mlverify.model.regex import Matcher
 from mlverify.model.rules import (
     Action,
@@ -20,6 +18,8 @@ from mlverify.model.rules import (
     Rule,
     Transduction,
 )
+lazy from mlverify.model.definitions import mldy
+lazy from mlverify.model.melody import grow
 
 
 class Change(NamedTuple):

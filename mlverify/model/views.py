@@ -7,10 +7,10 @@ Each view is a deterministic transducer, given by its `step`, from which both en
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import ClassVar
 
-from mlverify.model import limits, melody
 from mlverify.model.alphabet import END, START, Alphabet, Symbol, Word
-from mlverify.model.definitions import k_factors, mldy
 from mlverify.model.frozen import frozen
+lazy from mlverify.model import limits, melody
+lazy from mlverify.model.definitions import k_factors, mldy
 
 State = str | None  # None starts
 

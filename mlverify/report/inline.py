@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from functools import cache
 from itertools import groupby
-from urllib.parse import quote
+lazy from urllib.parse import quote
 
 from mlverify.report.document import CODE, Span, Text
 

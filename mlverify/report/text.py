@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from operator import add
 from typing import assert_never
 
-from mlverify.report.characters import Row, figure_rows, hierarchy_rows
 from mlverify.report.document import (
     Block,
     Document,
@@ -24,8 +23,9 @@ from mlverify.report.document import (
     is_line,
     unfolded,
 )
-from mlverify.report.draw import plots
 from mlverify.report.inline import cells, plain, spans, typed, visible
+lazy from mlverify.report.characters import Row, figure_rows, hierarchy_rows
+lazy from mlverify.report.draw import plots
 
 COLUMNS = 80
 PROSE = 100  # longer lines of it are hard to read

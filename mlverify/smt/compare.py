@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.ar import AR, Tier, weights
-from mlverify.model.front import least
 from mlverify.model.pattern import Pattern
 from mlverify.smt.ars import FreeAR
 from mlverify.smt.circuit import Circuit
 from mlverify.smt.encode import Encoder
 from mlverify.smt.session import UNLIMITED, Budget, Session
 from mlverify.smt.strings import String
-from mlverify.smt.sweep import refuted
 from mlverify.smt.witness import prefer, simplest
+lazy from mlverify.model.front import least
+lazy from mlverify.smt.sweep import refuted
 
 Pairs = Sequence[tuple[Pattern, Pattern]]
 SHORT = 48  # up to this bound, one query is faster than a sweep

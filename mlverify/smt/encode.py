@@ -5,7 +5,6 @@ from typing import assert_never
 
 from mlverify.model.alphabet import Word
 from mlverify.model.ar import AR
-from mlverify.model.containment import containment
 from mlverify.model.counting import assignments
 from mlverify.model.errors import InputError, InternalError
 from mlverify.model.melody import Growth, growths
@@ -32,13 +31,14 @@ from mlverify.model.pattern import (
     knows_every_symbol,
     rankings,
 )
-from mlverify.model.scanner import Progress, advance, complete
 from mlverify.smt.ars import FreeAR
 from mlverify.smt.circuit import FALSE, TRUE, Circuit, Lit
 from mlverify.smt.logic import Unroller
 from mlverify.smt.regular import Matches, runs
-from mlverify.smt.rules import Output, applied, closed
 from mlverify.smt.strings import String
+lazy from mlverify.model.containment import containment
+lazy from mlverify.model.scanner import Progress, advance, complete
+lazy from mlverify.smt.rules import Output, applied, closed
 
 
 class Encoder:

@@ -10,7 +10,6 @@ from mlverify.model import limits
 from mlverify.model.ar import surface
 from mlverify.model.errors import InputError, NoAnswer
 from mlverify.model.pattern import Map, Named, Pattern, joint_alphabet, named
-from mlverify.spec import words
 from mlverify.spec.cursor import GAP, HYPHENATED, LETTER, QUOTED, Cursor
 from mlverify.spec.expressions import ExpressionParser, Scope, as_map, may_be_a_map
 from mlverify.verify.claims import (
@@ -25,6 +24,7 @@ from mlverify.verify.claims import (
     Statement,
     Unasked,
 )
+lazy from mlverify.spec import words
 lazy from mlverify.spec.rankings import can_derive
 
 _SUBJECT_WORD = re.compile(

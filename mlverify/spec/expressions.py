@@ -8,9 +8,6 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, cast
 
-from mlverify.automata.logic import small_acceptor
-from mlverify.formats.convention import Convention
-from mlverify.learners.settings import Learning, learner_name
 from mlverify.model import limits
 from mlverify.model.alphabet import DEFAULT, Alphabet, Word
 from mlverify.model.errors import InputError, did_you_mean
@@ -43,13 +40,16 @@ from mlverify.model.reading import Reading
 from mlverify.model.regex import Regex
 from mlverify.model.rules import Pairs, Transduction
 from mlverify.model.views import MELODY, SUBSEQUENCE, SUBSTRING, TierView, View
-from mlverify.spec import sources, words
 from mlverify.spec.cursor import GAP, HYPHENATED, NAME, QUOTED, Cursor, unquoted
-from mlverify.spec.logic import SentenceParser
-from mlverify.spec.regex import Names, regular
+lazy from mlverify.automata.logic import small_acceptor
 lazy from mlverify.formats.att.reading import Dialect
+lazy from mlverify.formats.convention import Convention
+lazy from mlverify.learners.settings import Learning, learner_name
+lazy from mlverify.spec import sources, words
+lazy from mlverify.spec.logic import SentenceParser
 lazy from mlverify.spec.maps import MapParser, as_regex
 lazy from mlverify.spec.rankings import RankingParser
+lazy from mlverify.spec.regex import Names, regular
 
 KEYWORDS = ("forbid", "weighted", "logic", "words", "att", "learn")
 HOW_TO_WRITE = {

@@ -26,9 +26,10 @@ from mlverify.model.pattern import (
     renamed,
 )
 from mlverify.model.ranking import Violable
-from mlverify.spec import sources, words
 from mlverify.spec.cursor import GAP, LETTER, NAME, STATEMENTS, Cursor
-from mlverify.spec.expressions import (
+lazy from mlverify.spec import sources, words
+lazy from mlverify.spec.claims import claim
+lazy from mlverify.spec.expressions import (
     HOW_TO_WRITE,
     KEYWORDS,
     ExpressionParser,
@@ -36,8 +37,7 @@ from mlverify.spec.expressions import (
     a_constraint,
     not_a_pattern,
 )
-from mlverify.spec.passages import statement_of, surroundings
-lazy from mlverify.spec.claims import claim
+lazy from mlverify.spec.passages import statement_of, surroundings
 lazy from mlverify.verify.claims import Claim
 
 _PACKAGE = Path(__file__).parent.parent

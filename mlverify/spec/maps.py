@@ -5,11 +5,6 @@ from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
-from mlverify.automata.association import Association, associated
-from mlverify.automata.compile import step_transducer, to_dfa
-from mlverify.automata.elimination import to_regex
-from mlverify.automata.images import ImageSearch, require_symbols
-from mlverify.automata.kernel.rational import disagreement
 from mlverify.formats.convention import Convention
 from mlverify.model.alphabet import IDENTITY, Alphabet, Symbol
 from mlverify.model.errors import InputError
@@ -36,10 +31,15 @@ from mlverify.model.pattern import (
 from mlverify.model.regex import Concat, Either, OneOf, Regex
 from mlverify.model.rules import Pair, Pairs, Transduction
 from mlverify.model.unread import doubt
-from mlverify.spec import rules, words
 from mlverify.spec.cursor import Cursor
 from mlverify.spec.regex import Names
+lazy from mlverify.automata.association import Association, associated
+lazy from mlverify.automata.compile import step_transducer, to_dfa
+lazy from mlverify.automata.elimination import to_regex
+lazy from mlverify.automata.images import ImageSearch, require_symbols
+lazy from mlverify.automata.kernel.rational import disagreement
 lazy from mlverify.formats.wordlist.pairs import read_pairs
+lazy from mlverify.spec import rules, words
 
 
 @frozen

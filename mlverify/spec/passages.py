@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
-from textwrap import dedent
+lazy from textwrap import dedent
 
 from mlverify.model.passages import Passage, Surroundings
 from mlverify.spec.cursor import NAME, STATEMENTS, comments_in

@@ -19,9 +19,9 @@ from mlverify.model.regex import (
     shortest,
     single_symbols,
 )
-from mlverify.spec import conditions
 from mlverify.spec.cursor import NAME, QUOTED, REGEX, Cursor, unquoted
-from mlverify.spec.words import known_symbol
+lazy from mlverify.spec import conditions
+lazy from mlverify.spec.words import known_symbol
 
 _REGEX = re.compile(REGEX)
 _QUOTED = re.compile(QUOTED)

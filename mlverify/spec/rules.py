@@ -24,10 +24,10 @@ from mlverify.model.rules import (
     Rewriting,
     Rule,
 )
-from mlverify.spec import words
 from mlverify.spec.cursor import Cursor
-from mlverify.spec.logic import SentenceParser
 from mlverify.spec.regex import Names, RegexParser
+lazy from mlverify.spec import words
+lazy from mlverify.spec.logic import SentenceParser
 
 _ARROW = "-–—−→=>/,}"  # how one can begin, and what shows that it is mistyped or missing
 _NOTHING = re.compile(r"(?:ε|ϵ|nothing)(?=\s*(?:[-–—−]>|[→=>/,}]))", re.I)

@@ -2,15 +2,15 @@
 
 from pathlib import Path
 
-from mlverify.formats.convention import Convention
-from mlverify.learners.settings import Learning
 from mlverify.model.alphabet import Alphabet
 from mlverify.model.lexicon import Lexicon
 from mlverify.model.pattern import Acceptor, Lesson, Listed, Map, Named, Pattern
 from mlverify.model.reading import Reading
 lazy from mlverify.formats.att.reading import Dialect, read_machine
+lazy from mlverify.formats.convention import Convention
 lazy from mlverify.formats.wordlist import read_lexicon, require_representative
 lazy from mlverify.learners.learn import learn
+lazy from mlverify.learners.settings import Learning
 lazy from mlverify.spec.maps import transduction
 
 

@@ -14,14 +14,14 @@ from mlverify.model.pattern import Map, Pattern
 from mlverify.model.questions import Comparison, HasFactor, Membership, NotBuilt, Rankable
 from mlverify.model.ranking import Ranking
 from mlverify.model.verdict import Answer, Verdict
-from mlverify.verify.closure import mssc, ssc
 from mlverify.verify.compare import compare, compare_ars
 from mlverify.verify.engines import Options
 from mlverify.verify.entries import with_exceptions, with_forms
-from mlverify.verify.membership import contains, member
 lazy from mlverify.verify.classify import Classifier
+lazy from mlverify.verify.closure import mssc, ssc
 lazy from mlverify.verify.map_classes import MapClassifier
 lazy from mlverify.verify.maps import compare_maps
+lazy from mlverify.verify.membership import contains, member
 lazy from mlverify.verify.rank import derivable
 
 

@@ -6,15 +6,11 @@ from functools import partial
 
 from mlverify.automata import difference
 from mlverify.automata.compile import to_dfa
-from mlverify.automata.images import ImageSearch, for_short_inputs
 from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.ar import AR
 from mlverify.model.errors import InputError, NoAnswer, require
 from mlverify.model.evidence import Difference, Judgement
-from mlverify.model.explanation import derivation_in
-from mlverify.model.melody import may_repeat
-from mlverify.model.membership import accepts, derivations, source_of
 from mlverify.model.pattern import (
     Acceptor,
     ForbidAR,
@@ -40,11 +36,15 @@ from mlverify.model.sizes import Bound
 from mlverify.model.unread import Readings, doubt
 from mlverify.model.verdict import Engine, Verdict
 from mlverify.verify.engines import Options, answer, bounded, by_engines
-from mlverify.verify.reasons import explained
+lazy from mlverify.automata.images import ImageSearch, for_short_inputs
+lazy from mlverify.model.explanation import derivation_in
+lazy from mlverify.model.melody import may_repeat
+lazy from mlverify.model.membership import accepts, derivations, source_of
 lazy from mlverify.smt.compare import ars_only_in, words_only_in
 lazy from mlverify.smt.maps import input_leading_outside
 lazy from mlverify.smt.session import GLANCE, UNLIMITED
 lazy from mlverify.verify.rankings import patterns_duelled, with_tableau
+lazy from mlverify.verify.reasons import explained
 
 Pairs = list[tuple[Pattern, Pattern]]
 

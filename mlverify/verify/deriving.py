@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
 
-from mlverify.automata.compile import to_transducer
-from mlverify.automata.images import require_symbols, tied_input
-from mlverify.automata.kernel.rational import as_function
 from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.derivation import Derivation
 from mlverify.model.errors import InputError, NoAnswer, require
 from mlverify.model.membership import derivations, outputs
 from mlverify.model.pattern import Map, finite_state, require_function
+lazy from mlverify.automata.compile import to_transducer
+lazy from mlverify.automata.images import require_symbols, tied_input
+lazy from mlverify.automata.kernel.rational import as_function
 
 IN_FULL = 100  # distinct words that are derived rule by rule; a transducer does the rest
 

@@ -13,8 +13,8 @@ from mlverify.model.frozen import frozen
 from mlverify.model.pattern import Map, Pattern, finite_state, obstacle, rankings_in, taught_up_to
 from mlverify.model.reading import Reading
 from mlverify.model.sizes import Bound, Sizes
-from mlverify.model.unread import Readings, doubt, notes_on_lists
 from mlverify.model.verdict import Engine, Verdict
+lazy from mlverify.model.unread import Readings, doubt, notes_on_lists
 
 Choice = Literal["smt", "automata", "both"]
 RANKING_BOUNDS = (12, 8, 6, 4)  # the defaults for a ranking, of which the first cheap one is taken

@@ -11,7 +11,7 @@ from mlverify.model.pattern import Listed, Pattern, joint_alphabet, walk
 from mlverify.model.spelling import Spelling
 from mlverify.model.verdict import Answer
 from mlverify.verify.engines import Options
-from mlverify.verify.membership import accepted, judged
+lazy from mlverify.verify.membership import accepted, judged
 
 
 def with_forms(verdict: Answer, *patterns: Pattern) -> Answer:

@@ -11,7 +11,6 @@ from mlverify.classes.melody_local import front_or_family, least_or_family
 from mlverify.model.alphabet import Word
 from mlverify.model.errors import NoAnswer
 from mlverify.model.evidence import Evidence
-from mlverify.model.front import least, pareto_front
 from mlverify.model.frozen import frozen
 from mlverify.model.pattern import Pattern
 from mlverify.model.sizes import Bound, Sizes
@@ -19,6 +18,7 @@ from mlverify.model.verdict import Verdict
 from mlverify.model.views import MELODY, SUBSEQUENCE, SUBSTRING, TierView, Windows
 from mlverify.verify.engines import bounded
 from mlverify.verify.impostors import impostor, impostor_family
+lazy from mlverify.model.front import least, pareto_front
 lazy from mlverify.smt.impostors import BoundedFactors
 lazy from mlverify.smt.tiers import needed_tier
 lazy from mlverify.verify.counted import proved_family

@@ -10,12 +10,12 @@ from functools import cache, reduce
 from math import inf
 from typing import NamedTuple
 
-from mlverify.automata.kernel.antichains import simplest_word
 from mlverify.automata.kernel.sparse import Sparse
 from mlverify.model import limits
 from mlverify.model.alphabet import Word
 from mlverify.model.errors import PastLimit
 from mlverify.model.frozen import frozen_by_identity
+lazy from mlverify.automata.kernel.antichains import simplest_word
 
 CASES = 64  # a part that would multiply the cases past this is built as one machine
 QUICK = 2000  # the share of the limits for a first search with all the wanted machines

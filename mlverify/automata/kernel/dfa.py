@@ -3,15 +3,15 @@
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from heapq import heappop, heappush
+lazy from heapq import heappop, heappush
 
-from mlverify.automata.kernel.graph import Graph
-from mlverify.automata.kernel.search import simplest_path
 from mlverify.automata.kernel.table import Row, Table, explore, minimise, product
 from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet, Symbol, Word
 from mlverify.model.errors import InternalError
 from mlverify.model.pattern import Acceptor
+lazy from mlverify.automata.kernel.graph import Graph
+lazy from mlverify.automata.kernel.search import simplest_path
 
 Letters = tuple[Word, ...]  # the symbols of each column, all in declared order
 

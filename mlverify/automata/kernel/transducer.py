@@ -10,9 +10,9 @@ from typing import Any
 
 from mlverify.automata.kernel.dfa import DFA, letters_by
 from mlverify.automata.kernel.nfa import NFA
-from mlverify.automata.kernel.search import simplest_path
 from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet, Word
+lazy from mlverify.automata.kernel.search import simplest_path
 
 State = Any  # whatever the rule likes, if it can be hashed
 type Arcs[Out] = Sequence[tuple[tuple[Out, ...], State]]  # what is written, and the next state

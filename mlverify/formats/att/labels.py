@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection
-from urllib.parse import unquote
+lazy from urllib.parse import unquote
 
 from mlverify.formats.att.dialects import from_pyfoma, from_xerox_tools
 from mlverify.formats.att.lines import EPSILON, UNKNOWN, Lines, is_epsilon, is_number

@@ -11,7 +11,6 @@ from mlverify.formats import files
 from mlverify.formats.convention import Convention
 from mlverify.formats.wordlist import other_files, tables, toolbox
 from mlverify.formats.wordlist.columns import Columns
-from mlverify.formats.wordlist.entries import Cell, lexicon_of
 from mlverify.formats.wordlist.headings import looks_like_form, part_header, usual_width
 from mlverify.formats.wordlist.notations import shows_tone, spread
 from mlverify.formats.wordlist.pacing import timed
@@ -21,11 +20,12 @@ from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet
 from mlverify.model.errors import InputError, Place
 from mlverify.model.lexicon import PHRASE_OPTIONS, Lexicon
-from mlverify.model.wording import counted
 lazy from mlverify.formats.wordlist.cldf import data_set
+lazy from mlverify.formats.wordlist.entries import Cell, lexicon_of
 lazy from mlverify.formats.wordlist.lift import dictionary
 lazy from mlverify.formats.wordlist.textgrids import aligned
 lazy from mlverify.formats.wordlist.workbooks import workbook_table
+lazy from mlverify.model.wording import counted
 
 __all__ = ["read_forms", "read_lexicon", "require_representative", "require_some", "require_words"]
 

@@ -10,7 +10,6 @@ from itertools import chain
 from mlverify.formats.convention import Convention
 from mlverify.formats.wordlist import notations
 from mlverify.formats.wordlist.headings import FORM, GLOSSES, LANGUAGE, is_metadata, key_of
-from mlverify.formats.wordlist.notations import accent, shows_tone, spread
 from mlverify.formats.wordlist.notations.detection import Ambiguous, detect
 from mlverify.formats.wordlist.notations.symbols import Refusal, attempt
 from mlverify.formats.wordlist.pacing import timed
@@ -18,7 +17,8 @@ from mlverify.formats.wordlist.tables import REPEAT, NotText, Row, cell
 from mlverify.formats.wordlist.variants import Additions, variants
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.errors import InputError, did_you_mean
-from mlverify.model.wording import counted
+lazy from mlverify.formats.wordlist.notations import accent, shows_tone, spread
+lazy from mlverify.model.wording import counted
 
 _ANY = "*"
 _FIGURE = re.compile(r"[-0-9.,/:? ]*([0-9][Ee][-+]?[0-9]+)?|#[A-Z/0]+[!?]?|NA|N/A|n/a|NaN|NULL")

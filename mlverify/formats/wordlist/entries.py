@@ -5,16 +5,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
 from mlverify.formats.convention import Convention
-from mlverify.formats.wordlist import segments
 from mlverify.formats.wordlist.notations import symbols
 from mlverify.formats.wordlist.notations.marks import meanings
 from mlverify.formats.wordlist.notations.symbols import Refusal
 from mlverify.formats.wordlist.pacing import timed
-from mlverify.formats.wordlist.reader import Outcome, Reader
 from mlverify.formats.wordlist.speller import Speller
 from mlverify.formats.wordlist.variants import Additions, Variant, plain_forms, variants
 from mlverify.model.alphabet import Alphabet
 from mlverify.model.lexicon import Entry, Lexicon
+lazy from mlverify.formats.wordlist import segments
+lazy from mlverify.formats.wordlist.reader import Outcome, Reader
 
 # A form's line, the form, its gloss, why its row cannot be trusted, and the values of the columns
 # asked for, of which an accent number is the last. There may be millions.

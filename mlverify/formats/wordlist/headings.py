@@ -9,7 +9,7 @@ from mlverify.formats.convention import Convention
 from mlverify.formats.wordlist.notations import shows_tone, spread, strings
 from mlverify.formats.wordlist.pacing import timed
 from mlverify.formats.wordlist.tables import Row, cell
-from mlverify.model.wording import counted
+lazy from mlverify.model.wording import counted
 
 FORM = re.compile(
     r"(word[ _]?)?forms?|(head)?words?|lx|lexeme|lemma|entry|citation|value|ipa|segments|tokens"

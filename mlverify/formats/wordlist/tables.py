@@ -1,17 +1,17 @@
 """Files as rows of cells: plain lists and delimited text."""
 
-import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
+lazy import csv
 
 from mlverify.formats.wordlist.notations import shows_tone, spread, strings
 from mlverify.formats.wordlist.pacing import timed
 from mlverify.model import limits
 from mlverify.model.errors import InputError, Place
-from mlverify.model.wording import counted
+lazy from mlverify.model.wording import counted
 
 Row = tuple[int, list[str]]  # the line on which it starts, and its cells
 

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from itertools import product
 from typing import NamedTuple
 
-from mlverify.formats.wordlist.notations import sandhi, strings
 from mlverify.formats.wordlist.notations.characters import (
     ACCENT,
     CHANGED_NUMBERS,
@@ -18,6 +17,7 @@ from mlverify.formats.wordlist.notations.characters import (
 from mlverify.formats.wordlist.notations.symbols import Refusal
 from mlverify.formats.wordlist.pacing import timed
 from mlverify.model import limits
+lazy from mlverify.formats.wordlist.notations import sandhi, strings
 
 DISCONTINUOUS = "discontinuous form"
 

@@ -11,12 +11,6 @@ from mlverify.model.findings import Finding, MapDescription, Run
 from mlverify.model.lexicon import Lexicon
 from mlverify.model.questions import InClass
 from mlverify.model.verdict import Answer
-from mlverify.model.wording import counted
-from mlverify.report.compose.classes import classification
-from mlverify.report.compose.findings import described
-from mlverify.report.compose.lists import judged_tally, judgements, reading_summary
-from mlverify.report.compose.maps import map_classification
-from mlverify.report.compose.passages import listing, passages, with_code
 from mlverify.report.compose.phrases import (
     TITLES,
     code,
@@ -28,9 +22,15 @@ from mlverify.report.compose.phrases import (
     status,
     strong,
 )
-from mlverify.report.compose.verdicts import answer, claim
 from mlverify.report.document import Block, Document, Fold, Heading, Span, Status, Text, unfolded
-from mlverify.report.inline import plain
+lazy from mlverify.model.wording import counted
+lazy from mlverify.report.compose.classes import classification
+lazy from mlverify.report.compose.findings import described
+lazy from mlverify.report.compose.lists import judged_tally, judgements, reading_summary
+lazy from mlverify.report.compose.maps import map_classification
+lazy from mlverify.report.compose.passages import listing, passages, with_code
+lazy from mlverify.report.compose.verdicts import answer, claim
+lazy from mlverify.report.inline import plain
 
 
 def streams(command: str) -> bool:

@@ -14,12 +14,12 @@ from mlverify.model.derivation import (
     WrongRows,
 )
 from mlverify.model.spelling import Spelling
-from mlverify.model.wording import counted
 from mlverify.report.compose.phrases import faint, listed, name, say, strong
-from mlverify.report.compose.tableaux import tableau
 from mlverify.report.document import Block, Figure, Fold, Table, Text
 from mlverify.report.draw.derivations import changed_text, draw_change, form_text, marked_text
 from mlverify.report.draw.words import family_text
+lazy from mlverify.model.wording import counted
+lazy from mlverify.report.compose.tableaux import tableau
 
 UNCHANGED = "—"
 SIDE_BY_SIDE = 4  # words in one table

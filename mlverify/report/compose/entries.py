@@ -6,9 +6,7 @@ from collections.abc import Sequence
 from mlverify.model.evidence import Judgement
 from mlverify.model.lexicon import Entry
 from mlverify.model.verdict import Answer
-from mlverify.model.wording import counted
 from mlverify.report.compose.phrases import code, faint, listed, number, say, strong, worth
-from mlverify.report.compose.words import judged_text, judgement, reasons
 from mlverify.report.document import (
     Block,
     Fold,
@@ -16,6 +14,8 @@ from mlverify.report.document import (
     Text,
 )
 from mlverify.report.inline import plain
+lazy from mlverify.model.wording import counted
+lazy from mlverify.report.compose.words import judged_text, judgement, reasons
 
 DRAWN = 12  # so many words are each drawn; more make a table
 EXAMPLES = 3

@@ -6,7 +6,6 @@ The wording rests on the evidence alone, never on `holds`, which a negated claim
 from dataclasses import replace
 from typing import assert_never
 
-from mlverify.model.definitions import mldy
 from mlverify.model.derivation import Contrast, Disagreement, WrongRows
 from mlverify.model.evidence import (
     Confusion,
@@ -22,11 +21,13 @@ from mlverify.model.family import word_at
 from mlverify.model.questions import EQUIVALENCE
 from mlverify.model.tableau import Misfit, Ranked, Unrankable
 from mlverify.model.verdict import Answer
-from mlverify.model.wording import counted
-from mlverify.report.compose import derivations, tableaux
-from mlverify.report.compose.impostors import impostor, impostor_family
 from mlverify.report.compose.phrases import UNNAMED, code, faint, listed, name, say
-from mlverify.report.compose.words import (
+from mlverify.report.document import Block, Facts, Figure, Text
+lazy from mlverify.model.definitions import mldy
+lazy from mlverify.model.wording import counted
+lazy from mlverify.report.compose import derivations, tableaux
+lazy from mlverify.report.compose.impostors import impostor, impostor_family
+lazy from mlverify.report.compose.words import (
     drawn,
     judged_text,
     judgement,
@@ -34,9 +35,14 @@ from mlverify.report.compose.words import (
     rejection,
     with_melody,
 )
-from mlverify.report.document import Block, Facts, Figure, Text
-from mlverify.report.draw.ars import draw_ar, draw_factor
-from mlverify.report.draw.words import draw_family, draw_splice, family_text, is_pumped, word_text
+lazy from mlverify.report.draw.ars import draw_ar, draw_factor
+lazy from mlverify.report.draw.words import (
+    draw_family,
+    draw_splice,
+    family_text,
+    is_pumped,
+    word_text,
+)
 
 
 def evidence(verdict: Answer, pattern: str) -> list[Block]:

@@ -15,11 +15,7 @@ from mlverify.model.findings import (
 )
 from mlverify.model.lexicon import Lexicon
 from mlverify.model.tallies import Melodies, Varieties
-from mlverify.model.wording import counted
-from mlverify.report.compose.grammars import constraints, grammar
-from mlverify.report.compose.lists import reading, readings
 from mlverify.report.compose.maps import derived_words, map_description
-from mlverify.report.compose.melodies import melodies
 from mlverify.report.compose.phrases import (
     code,
     constraint_text,
@@ -32,12 +28,16 @@ from mlverify.report.compose.phrases import (
     settings,
     strong,
 )
-from mlverify.report.compose.typologies import typology
-from mlverify.report.compose.varieties import varieties
-from mlverify.report.compose.verdicts import check
-from mlverify.report.compose.words import judged_text, reasons
 from mlverify.report.document import Block, Facts, Heading, Table, Text
 from mlverify.report.draw.words import word_text
+lazy from mlverify.model.wording import counted
+lazy from mlverify.report.compose.grammars import constraints, grammar
+lazy from mlverify.report.compose.lists import reading, readings
+lazy from mlverify.report.compose.melodies import melodies
+lazy from mlverify.report.compose.typologies import typology
+lazy from mlverify.report.compose.varieties import varieties
+lazy from mlverify.report.compose.verdicts import check
+lazy from mlverify.report.compose.words import judged_text, reasons
 
 
 def described(finding: Described) -> list[Block]:

@@ -7,7 +7,6 @@ from functools import cache
 from mlverify.model.evidence import Judgement
 from mlverify.model.lexicon import PHRASE_OPTIONS, Entry, Lexicon
 from mlverify.model.verdict import Answer
-from mlverify.model.wording import counted
 from mlverify.report.compose.entries import (
     DRAWN,
     EXAMPLES,
@@ -41,6 +40,7 @@ from mlverify.report.document import (
     Table,
     Text,
 )
+lazy from mlverify.model.wording import counted
 
 IN_VIEW = 100  # forms that need attention; a longer table starts closed
 

@@ -7,17 +7,6 @@ from mlverify.model.derivation import Interaction, RuleUse
 from mlverify.model.findings import Derivations, DerivedWord, MapDescription
 from mlverify.model.questions import InClass
 from mlverify.model.verdict import Answer
-from mlverify.model.wording import counted
-from mlverify.report.compose.derivations import (
-    TIES,
-    beside,
-    derivation_tables,
-    input_text,
-    key_to_lines,
-    output_text,
-    step_by_step,
-)
-from mlverify.report.compose.entries import DRAWN, entry_table
 from mlverify.report.compose.phrases import (
     code,
     joined,
@@ -30,9 +19,20 @@ from mlverify.report.compose.phrases import (
     strong,
     worth,
 )
-from mlverify.report.compose.verdicts import answer, details
 from mlverify.report.document import Block, Facts, Fold, Heading, Item, Span, Table, Text
-from mlverify.report.draw.derivations import NOTHING, form_text
+lazy from mlverify.model.wording import counted
+lazy from mlverify.report.compose.derivations import (
+    TIES,
+    beside,
+    derivation_tables,
+    input_text,
+    key_to_lines,
+    output_text,
+    step_by_step,
+)
+lazy from mlverify.report.compose.entries import DRAWN, entry_table
+lazy from mlverify.report.compose.verdicts import answer, details
+lazy from mlverify.report.draw.derivations import NOTHING, form_text
 
 _SO_THAT = {
     "feeds": "The second applies only because the first has.",

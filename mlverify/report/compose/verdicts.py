@@ -18,8 +18,6 @@ from mlverify.model.questions import (
 )
 from mlverify.model.sizes import Sizes
 from mlverify.model.verdict import Answer
-from mlverify.model.wording import counted
-from mlverify.report.compose.entries import exceptions
 from mlverify.report.compose.evidence import evidence, gist
 from mlverify.report.compose.phrases import (
     UNNAMED,
@@ -35,6 +33,8 @@ from mlverify.report.compose.phrases import (
     worth,
 )
 from mlverify.report.document import Block, Item, Text
+lazy from mlverify.model.wording import counted
+lazy from mlverify.report.compose.entries import exceptions
 
 _CLAUSES = {
     1: "Clause 1: are its melodies closed under suffix substitution?",

@@ -1,13 +1,13 @@
 """One word before one pattern: the drawing, and the plain reason."""
 
 from mlverify.model.evidence import Judgement, Projected, Quoted, Violation
-from mlverify.model.wording import counted
-from mlverify.report.compose.derivations import how_derived
 from mlverify.report.compose.phrases import code, entry_text, joined, name, number, say
-from mlverify.report.compose.tableaux import tableau
 from mlverify.report.document import Block, Drawing, Figure, Table, Text
 from mlverify.report.draw.ars import draw_factor
 from mlverify.report.draw.words import MOST, draw_judged, word_text
+lazy from mlverify.model.wording import counted
+lazy from mlverify.report.compose.derivations import how_derived
+lazy from mlverify.report.compose.tableaux import tableau
 
 REASONS = 4  # more than these are only counted
 

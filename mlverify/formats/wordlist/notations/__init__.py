@@ -5,15 +5,15 @@ import unicodedata
 from collections.abc import Sequence
 
 from mlverify.formats.convention import Convention
-from mlverify.formats.wordlist.notations import accent, between, pinyin, strings, vietnamese
 from mlverify.formats.wordlist.notations.characters import ACCENT, NUMBER, kind_of, mark_name, stray
 from mlverify.formats.wordlist.notations.detection import detect
 from mlverify.formats.wordlist.notations.diacritics import diacritics
-from mlverify.formats.wordlist.notations.numbers import numbers
 from mlverify.formats.wordlist.notations.symbols import Notation, Refusal
 from mlverify.formats.wordlist.pacing import timed
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.errors import InputError
+lazy from mlverify.formats.wordlist.notations import accent, between, pinyin, strings, vietnamese
+lazy from mlverify.formats.wordlist.notations.numbers import numbers
 
 
 def spread[T](items: Sequence[T], size: int) -> Sequence[T]:

@@ -13,8 +13,6 @@ from mlverify.formats.wordlist.notations.characters import (
     characters,
 )
 from mlverify.formats.wordlist.notations.marks import meanings
-from mlverify.formats.wordlist.notations.onsets import spelt
-from mlverify.formats.wordlist.notations.syllables import is_segmented
 from mlverify.formats.wordlist.notations.symbols import (
     BOUNDARY,
     FLOATING,
@@ -25,6 +23,8 @@ from mlverify.formats.wordlist.notations.symbols import (
 from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.lexicon import Syllable
+lazy from mlverify.formats.wordlist.notations.onsets import spelt
+lazy from mlverify.formats.wordlist.notations.syllables import is_segmented
 
 _DIGIT, _STEP = any_of(*NUMBERS, *CHANGED_NUMBERS), any_of("downstep", "exclamation")
 _SIGN = f"[=+{re.escape(characters('dash'))}]"

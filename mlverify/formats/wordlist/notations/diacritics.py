@@ -15,17 +15,17 @@ from mlverify.formats.wordlist.notations.characters import (
     stray,
 )
 from mlverify.formats.wordlist.notations.marks import meanings
-from mlverify.formats.wordlist.notations.spelling import Spelling
-from mlverify.formats.wordlist.notations.syllables import (
+from mlverify.formats.wordlist.notations.symbols import NO_MARKS, Notation, Refusal, too_few_marked
+from mlverify.formats.wordlist.pacing import timed
+from mlverify.model.alphabet import Word
+lazy from mlverify.formats.wordlist.notations.spelling import Spelling
+lazy from mlverify.formats.wordlist.notations.syllables import (
     Nucleus,
     by_skeleton,
     describe,
     is_segmented,
     spelt_by_skeleton,
 )
-from mlverify.formats.wordlist.notations.symbols import NO_MARKS, Notation, Refusal, too_few_marked
-from mlverify.formats.wordlist.pacing import timed
-from mlverify.model.alphabet import Word
 
 _ACUTE, _CARON = "\u0301", "\u030c"
 HOMONYM_NUMBERS = tuple(TABLE["digit"][1:] + TABLE["superscript digit"][1:])

@@ -13,11 +13,11 @@ from mlverify.formats.wordlist.notations.characters import (
     SYLLABLE_BREAKS,
     characters,
 )
-from mlverify.formats.wordlist.notations.onsets import spelt
 from mlverify.formats.wordlist.notations.symbols import Notation, Refusal
 from mlverify.formats.wordlist.pacing import timed
 from mlverify.model.alphabet import Word
 from mlverify.model.lexicon import Syllable
+lazy from mlverify.formats.wordlist.notations.onsets import spelt
 
 _MARKS = {"\u0304": "1", "\u0301": "2", "\u030c": "3", "\u0306": "3", "\u0300": "4"}
 _TONE = re.compile(f"[{''.join(_MARKS)}0-9]")

@@ -7,11 +7,11 @@ from unicodedata import normalize
 from mlverify.formats.convention import Convention
 from mlverify.formats.wordlist.notations import symbols
 from mlverify.formats.wordlist.notations.characters import DIGITS, characters
-from mlverify.formats.wordlist.notations.numbers import checked, unmixed
 from mlverify.formats.wordlist.notations.symbols import Notation, Refusal
 from mlverify.formats.wordlist.pacing import timed
 from mlverify.model.alphabet import Alphabet, UnknownSymbol, Word
 from mlverify.model.errors import InputError
+lazy from mlverify.formats.wordlist.notations.numbers import checked, unmixed
 
 _PLAIN = str.maketrans(
     DIGITS

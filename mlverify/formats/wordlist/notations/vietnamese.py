@@ -5,10 +5,10 @@ from functools import lru_cache
 from itertools import chain
 
 from mlverify.formats.wordlist.notations.characters import SYLLABLE_BREAKS, TABLE
-from mlverify.formats.wordlist.notations.onsets import spelt
 from mlverify.formats.wordlist.notations.symbols import NO_SYLLABLE, VIETNAMESE, Notation, Refusal
 from mlverify.model.alphabet import Word
 from mlverify.model.lexicon import Syllable
+lazy from mlverify.formats.wordlist.notations.onsets import spelt
 
 _TONES = dict(zip("\u0300\u0301\u0309\u0303\u0323", VIETNAMESE[1:], strict=True))
 _PLAIN = str.maketrans(SYLLABLE_BREAKS)
