@@ -107,3 +107,17 @@ def test_a_command_imports_nothing_that_it_does_not_need(call, needless):
     program = f"import sys, mlverify; mlverify.{call}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], cwd=SOURCE.parent, text=True)
     assert set(needless).isdisjoint(loaded.split())
+
+
+def test_no_name_in_a_package_is_also_one_of_its_modules():
+    """Importing the module would replace it, and a lazy import can come at any time."""
+    clashes = []
+    for package in (module for module, path in MODULES.items() if path.stem == "__init__"):
+        names = []
+        for node in parsed(package).body:
+            if isinstance(node, ast.ImportFrom) and node.module != package:
+                names += [alias.asname or alias.name for alias in node.names]
+            elif isinstance(node, ast.FunctionDef | ast.ClassDef):
+                names.append(node.name)
+        clashes += [f"{package}.{name}" for name in names if f"{package}.{name}" in MODULES]
+    assert clashes == []

@@ -2,7 +2,6 @@
 
 import pickle
 import random
-import sys
 
 import pytest
 
@@ -99,7 +98,7 @@ def test_reading_number_by_number_changes_nothing(options, monkeypatch):
         return [(e, [s.onset for s in lexicon.syllables(e) or ()]) for e in lexicon.entries]
 
     quick = readings()
-    monkeypatch.setattr(sys.modules[numbers.__module__], "_number_by_number", lambda read: read)
+    monkeypatch.setattr(numbers, "_number_by_number", lambda read: read)
     assert quick == readings()
 
 

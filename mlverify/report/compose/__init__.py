@@ -28,7 +28,7 @@ lazy from mlverify.report.compose.classes import classification
 lazy from mlverify.report.compose.findings import described
 lazy from mlverify.report.compose.lists import judged_tally, judgements, reading_summary
 lazy from mlverify.report.compose.maps import map_classification
-lazy from mlverify.report.compose.passages import listing, passages, with_code
+lazy from mlverify.report.compose.passages import listing, passage_blocks, with_code
 lazy from mlverify.report.compose.verdicts import answer, claim
 lazy from mlverify.report.inline import plain
 
@@ -106,7 +106,7 @@ def blocks(
     if isinstance(finding, Answer):
         found = [claim(finding) if command == "check" else answer(finding)]
         if (around := finding.surroundings) and not bare:
-            found = [*passages(around.before), *found, *passages(around.after)]
+            found = [*passage_blocks(around.before), *found, *passage_blocks(around.after)]
     else:
         found = described(finding)
     return unfolded(found) if verbose else found

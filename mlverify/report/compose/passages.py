@@ -11,7 +11,7 @@ LINES = 30  # of a listing; a longer one, such as a saved grammar's data, is cut
 WIDTH = 400  # characters of one line
 
 
-def passages(found: Iterable[Passage]) -> Iterator[Block]:
+def passage_blocks(found: Iterable[Passage]) -> Iterator[Block]:
     for passage in found:
         match passage.kind:
             case "heading":

@@ -7,13 +7,19 @@ from collections.abc import Sequence
 from mlverify.formats.convention import Convention
 from mlverify.formats.wordlist.notations.characters import ACCENT, NUMBER, kind_of, mark_name, stray
 from mlverify.formats.wordlist.notations.detection import detect
-from mlverify.formats.wordlist.notations.diacritics import diacritics
 from mlverify.formats.wordlist.notations.symbols import Notation, Refusal
 from mlverify.formats.wordlist.pacing import timed
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.errors import InputError
-lazy from mlverify.formats.wordlist.notations import accent, between, pinyin, strings, vietnamese
-lazy from mlverify.formats.wordlist.notations.numbers import numbers
+lazy from mlverify.formats.wordlist.notations import (
+    accent,
+    between,
+    diacritics,
+    numbers,
+    pinyin,
+    strings,
+    vietnamese,
+)
 
 
 def spread[T](items: Sequence[T], size: int) -> Sequence[T]:
@@ -99,9 +105,9 @@ def _named(
     if name == "vietnamese":
         return vietnamese.SPELLING
     if name == "numbers":
-        return numbers(forms, sample, convention)
+        return numbers.numbers(forms, sample, convention)
     if name == "diacritics" or convention.unmarked:
-        return diacritics(forms, sample, convention)
+        return diacritics.diacritics(forms, sample, convention)
     if alphabet:
         return strings.declared(alphabet)
     return Notation("none, as no form shows tone", _toneless)
