@@ -1,18 +1,20 @@
 """Classification of a folder of AT&T files, beside the Language Toolkit and amalgam.
 
-mlverify is timed in one process, from reading a file to having replayed its evidence. A peer runs
-once for each file, and counts for no more than the time-out however long it would have taken.
+A peer runs once for each file, and counts for no more than the time-out however long it would have
+taken. mlverify is timed in the same way, and also with all the files in one process.
 """
 
+import json
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
+from statistics import median
 
 import mlverify
 from benchmarks.inputs import Bench
 from benchmarks.rows import Race, Row
-from benchmarks.timing import Timing, call, process
+from benchmarks.timing import Timing, call, command, process
 
 TIMEOUT = 5.0
 
@@ -60,34 +62,48 @@ def classification(bench: Bench) -> Iterator[Row | Race]:
         raise SystemExit(f"there are no .att files in {options.corpus}")
     size = f"{len(files)} files, {len(LTK)} classes"
     if not (options.ltk or options.amalgam):
-        seconds, answers = _over(files, partial(_mlverify, tuple(LTK)))
-        yield Row("classify", f"{size}, {_unanswered(answers)} unanswered", call=Timing(seconds))
+        timings = [_in_this_process(tuple(LTK), file) for file in files]
+        total = Timing(sum(timing.seconds for timing in timings))
+        yield Row("classify", f"{size}, {_unanswered(_answers(timings))} unanswered", call=total)
+    ways = {"one process for each file": _afresh, "mlverify in one process": _in_this_process}
     for name, binary, peer, classes in (
         ("the Language Toolkit", options.ltk, _ltk, LTK),
         ("amalgam", options.amalgam, _amalgam, AMALGAM),
     ):
         if binary:
-            our_time, ours = _over(files, partial(_mlverify, tuple(classes)))
-            their_time, theirs = _over(files, partial(peer, binary))
-            both = [a == b for a, b in zip(ours, theirs, strict=True) if None not in (a, b)]
-            said = (
-                f"{sum(both):,} of {len(both):,} the same; "
-                f"unanswered: {_unanswered(ours)} and {_unanswered(theirs)}"
-            )
-            agree = bool(both) and all(both)
-            yield Race(f"classify, beside {name}", size, our_time, their_time, 10, said, agree)
+            theirs = [peer(binary, file) for file in files]
+            for way, run in ways.items():
+                ours = [run(tuple(classes), file) for file in files]
+                yield from _races(f"beside {name}, {way}", size, ours, theirs)
 
 
-def _over(files: Sequence[Path], run: Callable[[Path], Timing]) -> tuple[float, Answers]:
-    timings = list(map(run, files))
-    return sum(t.seconds for t in timings), [answer for t in timings for answer in t.answer]
+def _races(work: str, size: str, ours: list[Timing], theirs: list[Timing]) -> Iterator[Race]:
+    mine, others = _answers(ours), _answers(theirs)
+    both = [a == b for a, b in zip(mine, others, strict=True) if None not in (a, b)]
+    said = (
+        f"{sum(both):,} of {len(both):,} the same; "
+        f"unanswered: {_unanswered(mine)} and {_unanswered(others)}"
+    )
+    for name, of in (("total", sum), ("median", median)):
+        seconds = (of([timing.seconds for timing in side]) for side in (ours, theirs))
+        yield Race(f"{work}: {name}", size, *seconds, 10, said, bool(both) and all(both))
+
+
+def _answers(timings: list[Timing]) -> Answers:
+    return [*timing.answer for timing in timings]
 
 
 def _unanswered(answers: Answers) -> str:
     return f"{answers.count(None) / len(answers):.1%}"
 
 
-def _mlverify(classes: Sequence[str], file: Path) -> Timing:
+def _afresh(classes: Sequence[str], file: Path) -> Timing:
+    asked = [*("--class", name) for name in classes]
+    timing = command("classify", file, *asked, "--timeout", TIMEOUT, "--json")
+    return timing._replace(answer=[each["holds"] for each in json.loads(timing.answer)["results"]])
+
+
+def _in_this_process(classes: Sequence[str], file: Path) -> Timing:
     classify = partial(mlverify.classify, file, classes, timeout=TIMEOUT)
     return call(classify, lambda results: [result.holds for result in results])
 
