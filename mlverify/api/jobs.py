@@ -22,7 +22,8 @@ def in_processes[Task, Done](
         for future in [pool.submit(work, task) for task in tasks]:
             yield future.result()
     except BrokenProcessPool:
-        raise NoAnswer("a worker process was killed, perhaps for want of memory") from None
+        causes = "for want of memory, or of a script's `if __name__ == '__main__':`"
+        raise NoAnswer(f"a worker process ended, perhaps {causes}") from None
     except BaseException:
         for worker in set(active_children()) - others:
             worker.kill()
