@@ -13,6 +13,7 @@ from mlverify.model.lexicon import Lexicon
 from mlverify.model.pattern import Map, Named
 from mlverify.verify.engines import Choice, Options
 lazy from mlverify.formats.convention import Convention
+lazy from mlverify.formats.plain_strings import read_plain
 lazy from mlverify.formats.wordlist import read_forms, read_lexicon, require_words
 lazy from mlverify.spec.files import declared_alphabet
 
@@ -65,7 +66,9 @@ class Call:
                 return lexicon
             if columns:
                 raise InputError(f"only a file has columns such as {columns[0]}")
-            return read_forms(map(written, forms), convention, alphabet)
+            given = [*forms]
+            plain = read_plain(given, alphabet) if convention == Convention() else None
+            return plain or read_forms(map(written, given), convention, alphabet)
 
     def alphabet_for(self, tree: Named | Map) -> Alphabet:
         """What words are read in when this pattern judges them."""

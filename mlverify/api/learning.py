@@ -16,13 +16,12 @@ from mlverify.learners.settings import AUTO, Learning
 from mlverify.model import findings, limits
 from mlverify.model.errors import InputError
 from mlverify.model.findings import HeldOut, Trial
-from mlverify.model.pattern import Listed, Named, named
+from mlverify.model.pattern import Named, named
 from mlverify.verify.engines import Options
 lazy from mlverify.api.deferred import deferred_grammar
-lazy from mlverify.formats.plain_strings import plain_strings
 lazy from mlverify.learners import learn as learners
 lazy from mlverify.learners.held_out import Folds
-lazy from mlverify.learners.teachers import PlainList, forms, word_list
+lazy from mlverify.learners.teachers import forms, word_list
 lazy from mlverify.spec import sources
 lazy from mlverify.spec.saving import learned_grammar
 
@@ -106,14 +105,5 @@ def _after(seconds: float, options: Options) -> Options:
 
 
 def _word_list(source: Forms, convention: Convention, context: Context) -> Named:
-    if isinstance(source, list | tuple) and convention == Convention():
-        strings = tuple(source)  # the caller may change the list before it is read
-        if plain := plain_strings(strings, context.declared):
-            alphabet, distinct = plain
-
-            def read() -> Listed:
-                return sources.listed(context.lexicon(strings, convention), context.declared)
-
-            return named("the forms given", PlainList(alphabet, strings, distinct, read))
     lexicon = context.lexicon(source, convention)
     return named(lexicon.source, sources.listed(lexicon, context.declared))

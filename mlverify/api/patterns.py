@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from os import PathLike, fspath
 from pathlib import Path
 from typing import Unpack, cast
@@ -122,11 +122,10 @@ class Pattern(_Described):
     @limits.room_for_nesting()
     def accepts(self, words: Iterable[str]) -> list[bool]:
         """Many words at once, without reasons. A word with an unknown symbol is an error."""
-        words = _many(words)
-        distinct, alphabet = dict.fromkeys(words), self.tree.alphabet
-        split = tuple if alphabet.is_plain("".join(distinct)) else alphabet.split
-        verdicts = accepted(self.tree, list(map(split, distinct)))
-        return list(map(dict(zip(distinct, verdicts, strict=True)).__getitem__, words))
+        words, alphabet = _many(words), self.tree.alphabet
+        if alphabet.is_plain("".join(words)):
+            return accepted(self.tree, words)
+        return accepted(self.tree, list(map(cache(alphabet.split), words)))
 
     @limits.room_for_nesting()
     def _joined(self, sign: str, join: Callable[..., trees.Pattern], other: PatternLike) -> Pattern:

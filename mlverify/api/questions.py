@@ -17,12 +17,14 @@ from mlverify.model.alphabet import DEFAULT, Word
 from mlverify.model.errors import InputError, NoAnswer
 from mlverify.model.findings import Run
 from mlverify.model.frozen import frozen
-from mlverify.model.pattern import Map
+from mlverify.model.lexicon import Lexicon, ToneStrings
+from mlverify.model.pattern import Map, Named
 from mlverify.model.questions import InClass, Membership
 from mlverify.model.reading import Reading
 from mlverify.model.verdict import Answer, Verdict
 from mlverify.spec.files import Spec, argument, spec_files
 from mlverify.verify.engines import Options
+lazy from mlverify.api.deferred import deferred_items
 lazy from mlverify.api.typed import Typed
 lazy from mlverify.classes.maps.registry import (
     MapClass,
@@ -46,7 +48,7 @@ lazy from mlverify.verify.claims import (
 )
 lazy from mlverify.verify.classify import Classifier, default_classes
 lazy from mlverify.verify.map_classes import MapClassifier
-lazy from mlverify.verify.membership import judged, member, with_spelling
+lazy from mlverify.verify.membership import judged, member, with_spelling, without_reasons
 lazy from mlverify.verify.reasons import Reasons
 lazy from mlverify.verify.redundancy import with_needs
 
@@ -260,24 +262,38 @@ def judge(source: PatternLike, *words: Word | Forms, **options: Any) -> Results:
     convention = take_convention(options)
     context = Context(options)
     tree = context.tree(source)
-    typed, reasons = Typed(words, tree, convention, context), Reasons(tree)
-    verdicts, notes = list[Answer](), list(typed.notes)
-    for word in words:
-        if is_typed(word):
-            for tones, spelling in typed.readings(word):
-                found = member(tones, typed.alphabet, tree, context.options, reasons)
-                entry = spelling.entry if spelling else None
-                subject = entry.text if entry else written(word)
-                verdicts.append(
-                    with_spelling(found, spelling).answering(Membership(entry), subject)
-                )
-        else:
-            lexicon = context.lexicon(word, convention, tree)
-            verdicts += judged(lexicon, tree, context.options)
-            notes += Reading.of(lexicon).notes
+    typed = Typed(words, tree, convention, context)
+    given = [w if is_typed(w) else context.lexicon(w, convention, tree) for w in words]
+    lists = [each for each in given if isinstance(each, Lexicon)]
+    notes = (*typed.notes, *(note for each in lists for note in Reading.of(each).notes))
+    explain = partial(_explained, given, typed, tree, context.options)
+    verdicts: Sequence[Verdict]
+    answers: Sequence[Answer]
+    match given:
+        case [Lexicon(plain=ToneStrings() as plain) as alone] if context.options.timeout is None:
+            verdicts = without_reasons(plain.strings, alone.alphabet, tree, context.options)
+            answers = deferred_items(len(verdicts), explain)
+        case _:
+            verdicts = answers = explain()
     if not verdicts:
         raise InputError("there are no words to judge")
-    return Results(Run("judge", tuple(verdicts), repeat, tuple(notes), (), context.definitions))
+    return Results(Run("judge", answers, repeat, notes, (), context.definitions), verdicts)
+
+
+def _explained(
+    given: Sequence[str | Word | Lexicon], typed: Typed, tree: Named, options: Options
+) -> tuple[Answer, ...]:
+    answers, reasons = list[Answer](), Reasons(tree)
+    for word in given:
+        if isinstance(word, Lexicon):
+            answers += judged(word, tree, options)
+            continue
+        for tones, spelling in typed.readings(word):
+            found = member(tones, typed.alphabet, tree, options, reasons)
+            entry = spelling.entry if spelling else None
+            subject = entry.text if entry else written(word)
+            answers.append(with_spelling(found, spelling).answering(Membership(entry), subject))
+    return tuple(answers)
 
 
 @limits.room_for_nesting()

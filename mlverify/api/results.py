@@ -1,21 +1,23 @@
 """Findings that print through rich, show in Jupyter, and save as reports."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, fields
+import itertools
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
+from operator import attrgetter
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self, overload
+from typing import Any, Self, cast, overload
 
 from mlverify.formats.files import write_text
 from mlverify.model import findings, tallies
 from mlverify.model.constraints import Constraint
 from mlverify.model.evidence import Evidence
-from mlverify.model.findings import Finding, Run
+from mlverify.model.findings import Finding, Run, all_hold
 from mlverify.model.lexicon import Entry, Lexicon
 from mlverify.model.questions import question_name
 from mlverify.model.tableau import Ranked
-from mlverify.model.verdict import Answer, Engine
+from mlverify.model.verdict import Answer, Engine, Verdict
 lazy from mlverify.formats import json
 lazy from mlverify.report import html
 lazy from mlverify.report.compose import document
@@ -34,8 +36,15 @@ class Shown:
     def of(
         cls, finding: Finding, command: str, repeat: str = "", definitions: Sequence[str] = ()
     ) -> Self:
-        shown = cls(**_public_fields(finding, command, repeat))
-        run = Run(command, (finding,), repeat, definitions=tuple(definitions))
+        return cls._showing(Run(command, (finding,), repeat, definitions=tuple(definitions)))
+
+    @classmethod
+    def _showing(cls, run: Run) -> Self:
+        (finding,) = run.findings
+        public = {each.name: getattr(finding, each.name) for each in fields(finding)}
+        if isinstance(finding, findings.Grammar | findings.Sample):
+            public["checks"] = tuple(Result.of(c, "check", run.repeat) for c in finding.checks)
+        shown = cls(**public)
         object.__setattr__(shown, "run", run)
         return shown
 
@@ -61,68 +70,87 @@ class Shown:
         return render(self._document(), ".txt").rstrip()
 
 
-def _public_fields(finding: Finding, command: str, repeat: str) -> dict[str, Any]:
-    """A finding as docs/python.md has it, with plain data where the JSON has that."""
-    if not isinstance(finding, Answer):
-        public = {each.name: getattr(finding, each.name) for each in fields(finding)}
-        if isinstance(finding, findings.Grammar | findings.Sample):
-            public["checks"] = tuple(Result.of(each, "check", repeat) for each in finding.checks)
-        return public
-    return {
-        "answer": finding,
-        "holds": finding.holds,
-        "exact": finding.exact,
-        "engine": finding.engine,
-        "engines": finding.engines,
-        "bound": finding.bound and finding.bound.plain(),
-        "witness": finding.witness,
-        "parameters": finding.sizes and finding.sizes.plain(),
-        "reason": finding.reason,
-        "confirmed_up_to": finding.confirmed_up_to,
-        "notes": finding.notes,
-        "clauses": tuple(Result.of(clause, command, repeat) for clause in finding.clauses),
-        "subject": finding.subject,
-        "question": question_name(finding.question),
-        "asked": finding.asked and finding.asked.plain(),
-        "label": finding.label,
-        "origin": finding.origin,
-        "entry": finding.entry,
-        "needs": finding.needs,
-        "exceptions": tuple(each.entry for each in finding.exceptions),
-    }
-
-
 def write_report(run: Run, path: Path) -> None:
     write_text(path, report(run, path))
 
 
-@dataclass(frozen=True, repr=False)
-class Result(Shown):
-    """The answer to one question. `bool()` raises unless it is exact."""
+def _read_from(path: str) -> Any:
+    return property(attrgetter(path))
 
-    answer: Answer = field(compare=False)  # the same as typed values, for mlverify's own use
-    holds: bool | None
-    exact: bool
-    engine: Engine
-    engines: tuple[Engine, ...]
-    bound: dict[str, int] | None = field(hash=False)
-    witness: Evidence | None
-    parameters: dict[str, Any] | None = field(hash=False)
-    reason: str | None
-    confirmed_up_to: int | None
-    notes: tuple[str, ...]
-    clauses: tuple[Result, ...]
-    subject: str
-    question: str
-    asked: dict[str, Any] | None = field(hash=False)
-    label: str | None
-    origin: str | None = field(compare=False)
-    entry: Entry | None
-    needs: tuple[Constraint, ...] | None
-    exceptions: tuple[Entry, ...]
+
+class Result(Shown):
+    """The answer to one question. `bool()` raises unless it is exact.
+
+    It is a view of one finding of a run, with plain data where the JSON has that. The verdict is
+    given apart, since the finding may not be worked out until it is looked at.
+    """
+
+    def __init__(self, verdict: Verdict, among: Run, number: int) -> None:
+        self._verdict, self._among, self._number = verdict, among, number
+
+    @classmethod
+    def _showing(cls, run: Run) -> Self:
+        return cls(cast(Answer, run.findings[0]), run, 0)
+
+    @property
+    def answer(self) -> Answer:
+        """The same as typed values, for mlverify's own use."""
+        return cast(Answer, self._among.findings[self._number])
+
+    @property
+    def run(self) -> Run:  # type: ignore[override]
+        return replace(self._among, findings=(self.answer,))
+
+    holds: bool | None = _read_from("_verdict.holds")
+    exact: bool = _read_from("_verdict.exact")
+    engine: Engine = _read_from("answer.engine")
+    engines: tuple[Engine, ...] = _read_from("answer.engines")
+    witness: Evidence | None = _read_from("answer.witness")
+    reason: str | None = _read_from("answer.reason")
+    confirmed_up_to: int | None = _read_from("answer.confirmed_up_to")
+    notes: tuple[str, ...] = _read_from("answer.notes")
+    subject: str = _read_from("answer.subject")
+    label: str | None = _read_from("answer.label")
+    origin: str | None = _read_from("answer.origin")
+    entry: Entry | None = _read_from("answer.entry")
+    needs: tuple[Constraint, ...] | None = _read_from("answer.needs")
+
+    @property
+    def question(self) -> str:
+        return question_name(self.answer.question)
+
+    @property
+    def bound(self) -> dict[str, int] | None:
+        return self.answer.bound.plain() if self.answer.bound else None
+
+    @property
+    def parameters(self) -> dict[str, Any] | None:
+        return self.answer.sizes.plain() if self.answer.sizes else None
+
+    @property
+    def asked(self) -> dict[str, Any] | None:
+        return self.answer.asked.plain() if self.answer.asked else None
+
+    @property
+    def clauses(self) -> tuple[Result, ...]:
+        command, repeat = self._among.command, self._among.repeat
+        return tuple(Result.of(clause, command, repeat) for clause in self.answer.clauses)
+
+    @property
+    def exceptions(self) -> tuple[Entry, ...]:
+        return tuple(each.entry for each in self.answer.exceptions if each.entry)
 
     def __bool__(self) -> bool:
-        return bool(self.answer)
+        return bool(self._verdict)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Result) and self.answer == other.answer
+
+    def __hash__(self) -> int:
+        return hash(self.answer)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Result, (self.answer, self.run, 0)
 
     def _witness(self, key: str) -> str | None:
         found: str | None = (self.json()["results"][0]["witness"] or {}).get(key)
@@ -147,14 +175,18 @@ class Result(Shown):
 class Checked(Shown):
     """It has several verdicts. `bool()` says whether all hold, and raises as theirs do."""
 
+    def _verdicts(self) -> Sequence[Verdict]:
+        return list(self.run.verdicts())
+
     @property
     def holds(self) -> bool | None:
         """False if any fails, else None if any has no answer, else True; bounded or not."""
-        return self.run.holds
+        return all_hold(self._verdicts())
 
     def __bool__(self) -> bool:
-        refuted = any(v.exact and v.holds is False for v in self.run.verdicts())
-        return not refuted and all(self.run.verdicts())
+        verdicts = self._verdicts()
+        refuted = any(v.exact and v.holds is False for v in verdicts)
+        return not refuted and all(verdicts)
 
 
 @dataclass(frozen=True, repr=False)
@@ -162,6 +194,16 @@ class Results(Checked, Sequence[Result]):
     """The answers to several questions."""
 
     run: Run
+    # One for each finding, if these are known sooner.
+    _known: Sequence[Verdict] = field(default=(), compare=False)
+
+    def _verdicts(self) -> Sequence[Verdict]:
+        return self._known or cast(Sequence[Answer], self.run.findings)
+
+    @cached_property
+    def _bare(self) -> Run:
+        """Without what is said of them all."""
+        return Run(self.run.command, self.run.findings, self.run.repeat)
 
     @overload
     def __getitem__(self, index: int) -> Result: ...
@@ -170,7 +212,10 @@ class Results(Checked, Sequence[Result]):
     def __getitem__(self, index: int | slice) -> Result | list[Result]:
         if isinstance(index, slice):
             return [self[i] for i in range(len(self))[index]]
-        return Result.of(self.run.findings[index], self.run.command, self.run.repeat)
+        return Result(self._verdicts()[index], self._bare, index)
+
+    def __iter__(self) -> Iterator[Result]:
+        return map(Result, self._verdicts(), itertools.repeat(self._bare), itertools.count())
 
     def __len__(self) -> int:
         return len(self.run.findings)

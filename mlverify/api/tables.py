@@ -66,9 +66,9 @@ def _column(option: str, name: str | int | None) -> str | None:
 
 def _on_thin_groups(groups: dict[str, Lexicon], most: float) -> list[str]:
     thin = [
-        f"{name or '(empty)'} ({len(group.refused):,} of {len(group.refused + group.read):,})"
+        f"{name or '(empty)'} ({len(group.refused):,} of {len(group.refused) + len(group.read):,})"
         for name, group in groups.items()
-        if len(group.refused) > most * len(group.refused + group.read)
+        if len(group.refused) > most * (len(group.refused) + len(group.read))
     ]
     if not thin:
         return []

@@ -8,12 +8,14 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain, groupby
+from typing import cast
 
 from mlverify.automata.kernel.dfa import DFA
 from mlverify.automata.kernel.probability import acceptance_probability
 from mlverify.learners.significance import p_value
 from mlverify.model import limits
-from mlverify.model.alphabet import Word
+from mlverify.model.alphabet import Alphabet
 from mlverify.model.findings import LEVEL, Place, Placement, Support
 
 ENOUGH = 10  # forms of one length; the frequencies of fewer only echo those very forms
@@ -27,6 +29,7 @@ PLACES: dict[Place, Callable[[int, int], bool]] = {
     "medial": lambda at, length: 0 < at < length - 1,
 }
 
+Forms = Sequence[Sequence[str]]  # each word once for each form that has it
 Frequencies = dict[str, float]
 Baseline = Mapping[int, Sequence[Frequencies]]  # for each length, those of each position
 
@@ -36,22 +39,27 @@ def _frequencies(counts: Counter[str]) -> Frequencies:
     return {symbol: count / total for symbol, count in counts.items()}
 
 
-def _columns(words: Sequence[Word], forms: Mapping[Word, int]) -> list[Counter[str]]:
-    """The symbols at each position of these words, which have one length."""
-    equally_common: dict[int, list[Word]] = {}  # so that a whole column is counted at once
-    for word in words:
-        equally_common.setdefault(forms[word], []).append(word)
-    columns = [Counter[str]() for _ in words[0]]
-    for times, group in equally_common.items():
-        for counts, symbols in zip(columns, zip(*group, strict=True), strict=True):
-            limits.tick()
-            for symbol, count in Counter(symbols).items():
-                counts[symbol] += count * times
-    return columns
+def _columns(alphabet: Alphabet, forms: Forms) -> list[Counter[str]]:
+    """The symbols at each position of these forms, which have one length."""
+    length, plain = len(forms[0]), isinstance(forms[0], str)
+    text = "".join(cast(Sequence[str], forms)) if plain else list(chain.from_iterable(forms))
+
+    def tally(column: Sequence[str]) -> Counter[str]:
+        limits.tick()
+        if plain:  # a string is quicker to search than to go through
+            return +Counter({name: column.count(name) for name in alphabet.names})
+        return _in_order(alphabet, Counter(column))
+
+    return [tally(text[at::length]) for at in range(length)]
 
 
-def positional_frequencies(words: Sequence[Word], forms: Mapping[Word, int]) -> list[Frequencies]:
-    return list(map(_frequencies, _columns(words, forms)))
+def _in_order(alphabet: Alphabet, counts: Counter[str]) -> Counter[str]:
+    """So that nothing depends on the order of the forms."""
+    return Counter({name: counts[name] for name in sorted(counts, key=alphabet.rank.__getitem__)})
+
+
+def positional_frequencies(alphabet: Alphabet, forms: Forms) -> list[Frequencies]:
+    return list(map(_frequencies, _columns(alphabet, forms)))
 
 
 def _avoided(placement: Placement, at: int, length: int) -> bool:
@@ -60,25 +68,31 @@ def _avoided(placement: Placement, at: int, length: int) -> bool:
 
 
 class Chance:
-    """`forms` says how many have each word. `tests` is how many constraints there could be."""
+    """`tests` is how many constraints there could be."""
 
-    def __init__(self, forms: Mapping[Word, int], tests: int) -> None:
-        self._forms_of, self._tests = forms, tests
-        by_length: dict[int, list[Word]] = {}
-        for word in forms:
-            by_length.setdefault(len(word), []).append(word)
+    def __init__(self, alphabet: Alphabet, forms: Forms, tests: int) -> None:
+        self._tests = tests
         self._forms: Counter[int] = Counter()  # of each length
         self._baseline: dict[int, list[Frequencies]] = {}
-        self.symbols: Counter[str] = Counter()
-        for length, words in by_length.items():
-            self._forms[length] = sum(map(forms.__getitem__, words))
-            if len(words) == 1:  # the baseline could only repeat it, so it needs none
-                self.symbols.update(words[0] * forms[words[0]])
-                continue
-            columns = _columns(words, forms)
-            self._baseline[length] = list(map(_frequencies, columns))
-            for counts in columns:
-                self.symbols.update(counts)
+        self._inside = {place: Counter[str]() for place in PLACES}
+        symbols = Counter[str]()
+        for length, group in groupby(sorted(forms, key=len), len):
+            alike = list(group)
+            self._forms[length] = len(alike)
+            if all(form == alike[0] for form in alike):  # a baseline could only repeat the word
+                first, last = (Counter({alike[0][at]: len(alike)}) for at in (0, -1))
+                symbols.update(chain.from_iterable(alike))
+            else:
+                columns = _columns(alphabet, alike)
+                self._baseline[length] = list(map(_frequencies, columns))
+                first, last = columns[0], columns[-1]
+                for counts in columns:
+                    symbols.update(counts)
+            self._inside["initial"] += first
+            self._inside["final"] += last
+            if length == 1:
+                self._inside["alone"] = first
+        self.symbols = _in_order(alphabet, symbols)
         self._overall = _frequencies(self.symbols)
 
     def tested(self, support: Support, violators: DFA, found: Counter[int]) -> Support:
@@ -148,12 +162,7 @@ class Chance:
 
         "Only" says more than "never", so it comes first.
         """
-        inside: dict[Place, Counter[str]] = {place: Counter() for place in PLACES}
-        for word, times in self._forms_of.items():
-            inside["initial"][word[0]] += times
-            inside["final"][word[-1]] += times
-            if len(word) == 1:
-                inside["alone"][word[0]] += times
+        inside = dict(self._inside)
         # A symbol that stands alone is both initial and final, and must be taken away only once.
         inside["medial"] = self.symbols + inside["alone"] - inside["initial"] - inside["final"]
         for only in (True, False):

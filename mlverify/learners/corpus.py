@@ -1,5 +1,6 @@
 """A list of words, indexed so that a learner can ask which of them have a factor."""
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
@@ -17,6 +18,7 @@ from mlverify.model.constraints import Constraint
 from mlverify.model.views import MELODY, SUBSTRING, View
 
 FEW_MELODIES = 24  # so many are quicker to search for one by one
+SHORTEST = 300  # words, among which most factors are found
 
 
 class Corpus:
@@ -34,7 +36,7 @@ class Corpus:
         in_order: bool = False,
     ) -> None:
         self.alphabet = alphabet
-        self.in_order = in_order  # whether the words are known to come simplest first
+        self._in_order = in_order  # whether the words are known to come simplest first
         self._tolerate = tolerate
         self._words = words
         self._seen_by = cache(self._projections)
@@ -43,8 +45,10 @@ class Corpus:
     def has(self, view: View, factor: Word | Shape) -> bool:
         if not isinstance(factor, Shape) and self._are_many(view, len(factor)):
             return self._attest(view, self._occurrences(view).places(factor))
+        if not isinstance(factor, Shape) and not self._tolerate:
+            return self._seen_by(view).ends(factor, view.contiguous) != 0
         _, holders = self._holders(view, factor)
-        return holders.bit_count() > self._tolerate if self._tolerate else holders != 0
+        return holders.bit_count() > self._tolerate
 
     def factors(self, view: View) -> FactorAutomaton:
         asking = by_asking(view, self.alphabet, self.has).followers
@@ -67,6 +71,14 @@ class Corpus:
             layout, holders = self._holders(view, factor)
             numbers = layout.strings(holders)
         return (tuple(self._words[number]) for number in numbers)
+
+    def simplest_with(self, view: View, factor: Word | Shape) -> Iterator[Word]:
+        """Simplest first, though the shortest may come again."""
+        if self._in_order:
+            yield from self.words_with(view, factor)
+        else:
+            yield from self._shortest.words_with(view, factor)
+            yield from self.alphabet.sorted(self.words_with(view, factor))
 
     def melodies(self, skeleton: Shape, among: set[Word]) -> set[Word]:
         """Those of these melodies that are attested in the place of the skeleton's tones."""
@@ -118,6 +130,14 @@ class Corpus:
         # Any other view keeps or erases each symbol, whatever its neighbours.
         kept = view.alphabet(alphabet)
         return self._strings.without(name for name in alphabet.names if name not in kept)
+
+    @cached_property
+    def _shortest(self) -> Corpus:
+        """All the words up to some length, in order."""
+        words = sorted(self._words, key=len)
+        longest = max(map(len, words[:SHORTEST]), default=0)
+        short = map(tuple, words[: bisect_right(words, longest, key=len)])
+        return Corpus(self.alphabet, self.alphabet.sorted(short))
 
     @cached_property
     def _strings(self) -> Layout:

@@ -40,8 +40,7 @@ def tightest(
     alphabet = source.alphabet.assuming(False)  # the grammar will depend on the expansions
     source = Named(alphabet, name_of(source), source)
     bound = Options(bound).length(max(settings.k or 0, settings.j or 0))
-    # The evidence needs the words in order, and ARs are too slow to index a second time for that.
-    data = teacher(source, bound, settings.tolerate or 0, in_order=settings.learner == "ar")
+    data = teacher(source, bound, settings.tolerate or 0)
     if not finite_state(source) and _is_empty(data):
         raise NoAnswer(f"the pattern has no member up to length {bound}; try a larger bound")
     taught = inherited_bound(source) if finite_state(source) else bound

@@ -15,7 +15,7 @@ from mlverify.learners.corpus import Corpus
 from mlverify.learners.learned import Learned, assembled, space_of
 from mlverify.learners.shapes import Shape
 from mlverify.learners.significance import candidates
-from mlverify.learners.teachers import forms
+from mlverify.learners.teachers import unsorted_forms
 from mlverify.model import limits
 from mlverify.model.alphabet import END, START, Word
 from mlverify.model.ar import AR, Tier, embed, surface
@@ -124,11 +124,11 @@ class _Data:
 
     @cached_property
     def _forms_of(self) -> Counter[Word]:
-        return Counter(forms(self._listed))
+        return Counter(map(tuple, unsorted_forms(self._listed)))
 
     @cached_property
     def _chance(self) -> Chance:
-        return Chance(self._forms_of, candidates(self._learned))
+        return Chance(self._alphabet, unsorted_forms(self._listed), candidates(self._learned))
 
     @cached_property
     def _by_word(self) -> dict[Word | None, list[Entry]]:
@@ -140,11 +140,16 @@ class _Data:
     def _entries(self, word: Word) -> list[Entry]:
         return self._by_word.get(word) or [Entry(0, self._alphabet.spell(word), "", word)]
 
+    def _first_entry(self, word: Word) -> Entry:
+        return self._lexicon.first_entry(word) if self._lexicon else self._entries(word)[0]
+
     def _violators(self, constraint: Constraint) -> list[Word]:
         """The distinct words of the list that violate it, simplest first."""
         if not self._learned.settings.tolerate and constraint.weight is None:
             return []
-        return self._corpus.violators(constraint, self._learned.settings.exempt)
+        return self._alphabet.sorted(
+            self._corpus.violators(constraint, self._learned.settings.exempt)
+        )
 
     def exceptions(self, constraint: Constraint) -> tuple[Entry, ...]:
         if not self._learned.settings.tolerate:
@@ -157,11 +162,9 @@ class _Data:
         skip = set(self._violators(constraint))
         words: dict[Word, None] = {}
         for factor in generalisations(self._learned, constraint):
-            holders = self._corpus.words_with(constraint.view, factor)
+            holders = self._corpus.simplest_with(constraint.view, factor)
             words |= dict.fromkeys(islice((word for word in holders if word not in skip), 1))
-        return tuple(
-            self._entries(word)[0] for word in sorted(words, key=self._alphabet.simplest)[:3]
-        )
+        return tuple(map(self._first_entry, self._alphabet.sorted(words)[:3]))
 
     def _unborne(self, constraint: Constraint) -> Unborne | None:
         """The tones that an AR factor puts on one TBU, if no symbol of the list has them."""

@@ -1,8 +1,7 @@
 """What a learner may ask of its source: whether some word of it has a factor."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Mapping, Sequence
 from itertools import islice, takewhile
 
 from mlverify.automata.compile import to_dfa
@@ -12,8 +11,8 @@ from mlverify.automata.projection import DEAD, EVERYWHERE
 from mlverify.learners.absent import FactorAutomaton, among, by_asking
 from mlverify.learners.corpus import Corpus
 from mlverify.model.alphabet import Alphabet, Symbol, Word
-from mlverify.model.errors import InputError, require
-from mlverify.model.lexicon import Lexicon
+from mlverify.model.errors import InputError
+from mlverify.model.lexicon import ToneStrings
 from mlverify.model.pattern import (
     Listed,
     Named,
@@ -113,38 +112,6 @@ class ShortMembers:
 Teacher = Corpus | EveryMember | ShortMembers
 
 
-class PlainList(Listed):
-    """A list whose forms are its words as they stand, one character for each symbol.
-
-    A learner needs no more than that, so the list is read only if its entries are asked for.
-    """
-
-    def __init__(
-        self,
-        alphabet: Alphabet,
-        strings: Sequence[str],
-        distinct: Sequence[str],
-        read: Callable[[], Listed],
-    ) -> None:
-        object.__setattr__(self, "alphabet", alphabet)
-        self.strings, self.distinct, self._read = strings, distinct, read
-
-    @cached_property
-    def as_read(self) -> Listed:
-        listed = self._read()
-        same = listed.alphabet == self.alphabet and len(listed.words) == len(self.distinct)
-        require(same, "plain strings are read as they stand")
-        return listed
-
-    @property
-    def words(self) -> frozenset[Word]:
-        return self.as_read.words
-
-    @property
-    def lexicon(self) -> Lexicon | None:
-        return self.as_read.lexicon
-
-
 def word_list(source: Pattern) -> Listed | None:
     while isinstance(source, Named):
         source = source.body
@@ -156,36 +123,35 @@ def forms(listed: Listed) -> list[Word]:
     return listed.lexicon.forms if listed.lexicon else listed.alphabet.sorted(listed.words)
 
 
-def _counts(listed: Listed) -> Mapping[Word, int]:
-    if isinstance(listed, PlainList):
-        return {tuple(string): count for string, count in Counter(listed.strings).items()}
-    return Counter(forms(listed))
+def _plain(listed: Listed) -> ToneStrings | None:
+    return listed.lexicon.plain if listed.lexicon else None
 
 
-def corpus(alphabet: Alphabet, listed: Listed, tolerate: int, in_order: bool = True) -> Corpus:
-    """Sorting a plain list can take longer than learning from it, so it is done only if asked."""
-    words: Sequence[Sequence[str]]
-    if isinstance(listed, PlainList):
-        words = alphabet.sorted(map(tuple, listed.distinct)) if in_order else listed.distinct
-    else:
-        words = listed.lexicon.words if listed.lexicon else forms(listed)
-        in_order = True
-    if tolerate:
-        counts = _counts(listed)
-        words = repeated({word: counts[word] for word in map(tuple, words)}, tolerate)
-    return Corpus(alphabet, words, tolerate, in_order)
+def unsorted_forms(listed: Listed) -> Sequence[Sequence[str]]:
+    """The same in any order, and perhaps as strings: sorting can take longer than learning."""
+    return plain.strings if (plain := _plain(listed)) else forms(listed)
 
 
-def repeated(counts: Mapping[Word, int], tolerate: int) -> list[Word]:
+def distinct_words(listed: Listed) -> Sequence[Sequence[str]]:
+    """Simplest first, unless they are strings."""
+    if plain := _plain(listed):
+        return list(plain.first_lines)
+    return listed.lexicon.words if listed.lexicon else forms(listed)
+
+
+def repeated[Spelt](counts: Mapping[Spelt, int], tolerate: int) -> list[Spelt]:
     """One form more than are tolerated attests a factor, so further ones need no indexing."""
     if not tolerate:
         return list(counts)
     return [word for word, count in counts.items() for _ in range(min(count, tolerate + 1))]
 
 
-def teacher(source: Pattern, bound: int, tolerate: int = 0, in_order: bool = True) -> Teacher:
+def teacher(source: Pattern, bound: int, tolerate: int = 0) -> Teacher:
     if listed := word_list(source):
-        return corpus(source.alphabet, listed, tolerate, in_order)
+        words = distinct_words(listed)
+        if tolerate:
+            words = repeated(Counter(unsorted_forms(listed)), tolerate)
+        return Corpus(source.alphabet, words, tolerate, in_order=not _plain(listed))
     if tolerate:
         raise InputError("exceptions can be tolerated only in a list of words")
     return EveryMember(source) if finite_state(source) else ShortMembers(source, bound)

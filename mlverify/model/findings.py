@@ -1,6 +1,6 @@
 """The results that are more than a yes or a no: grammars, descriptions and samples."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import field
 from typing import Literal, NamedTuple
 
@@ -212,7 +212,7 @@ class Run:
     """All that one command found."""
 
     command: str  # "check", "equiv", "classify", …
-    findings: tuple[Finding, ...]
+    findings: Sequence[Finding]
     repeat: str = ""  # the command line, or Python call, that gives it again
     notes: tuple[str, ...] = ()
     # For `classify`: each class, from the bottom up, with those immediately above it.
@@ -235,7 +235,12 @@ class Run:
 
     @property
     def holds(self) -> bool | None:
-        answers = {verdict.holds for verdict in self.verdicts()}
-        if False in answers:
-            return False
-        return None if None in answers else True
+        return all_hold(self.verdicts())
+
+
+def all_hold(verdicts: Iterable[Verdict]) -> bool | None:
+    """False if any fails, else None if any has no answer, else True; bounded or not."""
+    answers = {verdict.holds for verdict in verdicts}
+    if False in answers:
+        return False
+    return None if None in answers else True

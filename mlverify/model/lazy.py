@@ -1,6 +1,7 @@
-"""Long sequences whose items are made only when they are looked at."""
+"""Long sequences and sets whose items are made only when they are looked at."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from functools import cached_property
 from typing import Any
 
 SHORT = 1_000
@@ -38,3 +39,30 @@ class Lazy[Item](Sequence[Item]):
 
     def __repr__(self) -> str:
         return repr(tuple(self))
+
+
+class LazySet[Item](Set[Item]):
+    """As `frozenset(items())`, which it is copied and pickled as."""
+
+    def __init__(self, items: Callable[[], Iterable[Item]]) -> None:
+        self._make = items
+
+    @cached_property
+    def _items(self) -> frozenset[Item]:
+        return frozenset(self._make())
+
+    @classmethod
+    def _from_iterable[Other](cls, items: Iterable[Other]) -> frozenset[Other]:
+        return frozenset(items)  # what the operators of a set give
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+    def __iter__(self) -> Iterator[Item]:
+        return iter(self._items)
+
+    def __contains__(self, item: object) -> bool:
+        return item in self._items
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return frozenset, (self._items,)

@@ -1,14 +1,16 @@
 """A word list as it was read: every form, with its tones or the reason that it has none."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import field
 from functools import cached_property
-from itertools import repeat
+from itertools import compress, repeat
+from operator import attrgetter
 from typing import NamedTuple
 
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.frozen import frozen
+from mlverify.model.lazy import Lazy
 lazy from mlverify.model.wording import counted
 
 PHRASE_OPTIONS = "--phrases whole reads a phrase as one word, and --phrases split as several"
@@ -43,12 +45,36 @@ class Syllable(NamedTuple):
     onset: str  # the one consonant just before the TBU, in lower case, if there is one
 
 
+class ToneStrings(Lazy[Entry]):
+    """The entries of forms that are their own tones, with one character for each symbol.
+
+    Making them takes longer than learning or judging, which therefore use the `strings`.
+    """
+
+    def __init__(self, forms: Sequence[str]) -> None:
+        """An empty form has a line, but no entry."""
+        self.strings = forms
+        self._lines: Sequence[int] = range(1, len(forms) + 1)
+        if not all(forms):
+            self.strings = list(filter(None, forms))
+            self._lines = list(compress(self._lines, forms))
+        super().__init__(_own_tones, self._lines, self.strings)
+
+    @cached_property
+    def first_lines(self) -> dict[str, int]:
+        return dict(zip(reversed(self.strings), reversed(self._lines), strict=True))
+
+
+def _own_tones(line: int, form: str) -> Entry:
+    return Entry(line, form, "", tuple(form))
+
+
 @frozen
 class Lexicon:
     source: str
     notation: str  # a phrase that names what was read; always shown to the user
     alphabet: Alphabet
-    entries: tuple[Entry, ...]
+    entries: Sequence[Entry]
     notes: tuple[str, ...] = ()  # the column chosen, the rows passed over, and the like
     max_refused: float = 0.2  # the share of refusals past which the rest is no fair sample
     spelt: bool = True  # False if the forms are tone strings, which many words share
@@ -60,22 +86,30 @@ class Lexicon:
         """One for each symbol of its tones; None for a tone string, or a form that was refused."""
         return self.speller(entry) if self.speller and entry.tones else None
 
+    @property
+    def plain(self) -> ToneStrings | None:
+        return self.entries if isinstance(self.entries, ToneStrings) else None
+
+    def _those(self, wanted: Callable[[Entry], object]) -> tuple[Entry, ...]:
+        """The entries with something amiss, which a plain one never has."""
+        return () if self.plain else tuple(filter(wanted, self.entries))
+
     @cached_property
     def phrases(self) -> tuple[Entry, ...]:
         """The entries that are left out as phrases, whether or not they could be read."""
-        return tuple(entry for entry in self.entries if entry.phrase)
+        return self._those(attrgetter("phrase"))
 
     @cached_property
-    def read(self) -> tuple[Entry, ...]:
-        return tuple(e for e in self.entries if e.tones is not None and not e.phrase)
+    def read(self) -> Sequence[Entry]:
+        return self.plain or tuple(e for e in self.entries if e.tones is not None and not e.phrase)
 
     @cached_property
     def refused(self) -> tuple[Entry, ...]:
-        return tuple(entry for entry in self.entries if entry.tones is None and not entry.phrase)
+        return self._those(lambda e: e.tones is None and not e.phrase)
 
     @cached_property
     def warned(self) -> tuple[Entry, ...]:
-        return tuple(entry for entry in self.read if entry.warning)
+        return self._those(lambda e: e.warning and e.tones is not None and not e.phrase)
 
     @property
     def remarks(self) -> tuple[str, ...]:
@@ -95,7 +129,7 @@ class Lexicon:
         return dict(Counter(entry.cause or "" for entry in self.refused).most_common())
 
     @cached_property
-    def counted(self) -> tuple[Entry, ...]:
+    def counted(self) -> Sequence[Entry]:
         """The entries that are different words: each tone string, but a spelt form only once."""
         if not self.spelt:
             return self.read
@@ -114,3 +148,14 @@ class Lexicon:
     def words(self) -> tuple[Word, ...]:
         """The distinct tone strings, simplest first."""
         return tuple(self.alphabet.sorted({entry.tones for entry in self.read if entry.tones}))
+
+    def first_entry(self, word: Word) -> Entry:
+        """Of those that were read with these tones."""
+        if self.plain:
+            form = "".join(word)
+            return _own_tones(self.plain.first_lines[form], form)
+        return self._first_entries[word]
+
+    @cached_property
+    def _first_entries(self) -> dict[Word | None, Entry]:
+        return {entry.tones: entry for entry in reversed(self.read)}

@@ -4,7 +4,7 @@ A leaf rejects the symbols that it does not know, so its complement accepts them
 has an answer for every word, whichever alphabet it meets. The empty word is outside every question.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Set
 from fractions import Fraction
 from functools import cached_property, reduce
 from itertools import groupby
@@ -47,7 +47,7 @@ class Counted:
 @frozen_by_identity
 class Listed:
     alphabet: Alphabet
-    words: frozenset[Word]
+    words: Set[Word]
     lexicon: Lexicon | None = None  # the word list that they were read from
     reading: Reading | None = None  # what results say of that list, even once it is saved in a spec
 

@@ -1,5 +1,6 @@
 """Every pattern as a formula that is true of just its members."""
 
+from collections.abc import Set
 from functools import cache, partial
 from typing import assert_never
 
@@ -134,7 +135,7 @@ def output_of(map: Map, word: String) -> Output:
     return Output(tape, c.all(exists))
 
 
-def _listed(word: String, words: frozenset[Word]) -> Lit:
+def _listed(word: String, words: Set[Word]) -> Lit:
     prefixes = {w[:size] for w in words if len(w) <= word.longest for size in range(len(w) + 1)}
 
     def step(prefix: Word, symbol: str) -> list[Word]:

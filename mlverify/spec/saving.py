@@ -9,7 +9,7 @@ from mlverify.learners.learned import Learned, assembled
 from mlverify.learners.settings import spelt
 from mlverify.learners.shapes import Shape
 from mlverify.learners.support import generalisations, supports
-from mlverify.learners.teachers import PlainList, corpus, word_list
+from mlverify.learners.teachers import distinct_words, word_list
 from mlverify.model import limits
 from mlverify.model.errors import require
 from mlverify.model.findings import Grammar, Support
@@ -43,31 +43,29 @@ def learned_grammar(source: Named, learned: Learned, options: Options, evidence:
     )
     if not evidence and not learned.taught_up_to:  # a bounded result must say so
         found = replace(found, notes=(*found.notes, *notes_on_lists(source)))
-        return _with_spec(found, learned.pattern, "data", source)
+        return _with_spec(found, learned.pattern, "data", source, None)
     with limits.time_limit(options.timeout):
         return _with_evidence(found, source, learned, options)
 
 
 def _with_evidence(found: Grammar, source: Named, learned: Learned, options: Options) -> Grammar:
     settings, alphabet, listed = learned.settings, found.alphabet, word_list(source)
-    if isinstance(listed, PlainList):
-        listed = listed.as_read
-    if listed and isinstance(learned.teacher, Corpus) and not learned.teacher.in_order:
-        # The evidence cites the simplest words that have a factor.
-        learned = replace(learned, teacher=corpus(alphabet, listed, settings.tolerate or 0))
     evidence, notes = supports(learned, listed)
-    data: Pattern = source
+    data: Pattern | None = source
     about = "the grammar accepts its data"
     if listed:
         tolerated = evidence if settings.tolerate else ()
         exceptions = {entry.tones for support in tolerated for entry in support.exceptions}
-        words = list(listed.words - exceptions)
+        words = distinct_words(listed)
+        if exceptions:
+            words = [word for word in words if tuple(word) not in exceptions]
         covered = all(accepted(learned.pattern, words))
         require(covered or settings.learner == "maxent", "a learned grammar accepts its data")
         if exceptions:
             about += ", but for the exceptions"
-        data = Listed(alphabet, frozenset(words), reading=listed.reading)
-        check = replace(answer(lambda: Verdict(covered, ("direct",)), options, data), notes=())
+        check = replace(answer(lambda: Verdict(covered, ("direct",)), options, listed), notes=())
+        kept = frozenset(map(tuple, words)) if sum(map(len, words)) <= MOST_DATA else None
+        data = None if kept is None else Listed(alphabet, kept, reading=listed.reading)
     else:
         check = answer(partial(_accepts_members, source, learned), options, source)
     notes += notes_on_lists(source) if not (listed and listed.lexicon) else []
@@ -81,7 +79,7 @@ def _with_evidence(found: Grammar, source: Named, learned: Learned, options: Opt
         notes=(*learned.notes, *notes),
     )
     general = _most_general(learned) if settings.learner == "ar" and not settings.minimise else ()
-    return _with_spec(found, learned.pattern, "data", data, general)
+    return _with_spec(found, learned.pattern, "data", source, data, general)
 
 
 def _accepts_members(source: Pattern, learned: Learned) -> Verdict:
@@ -97,22 +95,34 @@ def written_grammar(source: Named, found: Grammar) -> Grammar:
     """What `grammar` reports, with its spec."""
     constraints = [support.constraint for support in found.constraints]
     grammar = assembled(found.alphabet, constraints, found.parameters.get("exempt", 0))
-    return _with_spec(found, grammar, "source", source)
+    return _with_spec(found, grammar, "source", source, source)
 
 
 def _with_spec(
-    found: Grammar, grammar: Pattern, name: str, source: Pattern, more: Iterable[str] = ()
+    found: Grammar,
+    grammar: Pattern,
+    name: str,
+    source: Pattern,
+    data: Pattern | None,
+    more: Iterable[str] = (),
 ) -> Grammar:
-    """The checks that held become claims. The grammar comes last, so the file can stand for it."""
-    claims = list(_claims(found.checks, name))
-    lists = (part for part in walk(source) if isinstance(part, Listed))
-    if claims and sum(len(word) for part in lists for word in part.words) > MOST_DATA:
-        claims = []
-    patterns = ({name: source} if claims else {}) | {"grammar": grammar}
+    """The checks that held become claims about `data`, the source as the spec is to give it.
+
+    The grammar comes last, so the file can stand for it.
+    """
+    patterns, claims = {"grammar": grammar}, list[str]()
+    if data and _symbols_listed(data) <= MOST_DATA:
+        claims = list(_claims(found.checks, name))
+        patterns = ({name: data} if claims else {}) | patterns
     title = f"A grammar for {found.subject}: {found.kind}, {spelt(found.parameters)}."
     heading = dict.fromkeys([title, *notes_on_lists(source), *found.notes])
     parts = [comment("\n".join(heading)), as_spec(patterns, found.alphabet), *claims, *more]
     return replace(found, spec="\n".join(parts).rstrip() + "\n")
+
+
+def _symbols_listed(pattern: Pattern) -> int:
+    lists = (part for part in walk(pattern) if isinstance(part, Listed))
+    return sum(len(word) for part in lists for word in part.words)
 
 
 def _claims(checks: Iterable[Answer], name: str) -> Iterator[str]:
@@ -134,5 +144,5 @@ def _most_general(learned: Learned) -> Iterator[str]:
         label = quoted(f"constraint {number} cannot be more general")
         for shape in generalisations(learned, constraint):
             assert isinstance(shape, Shape)
-            word = word_text(data.alphabet, next(data.words_with(SUBSTRING, shape)))
+            word = word_text(data.alphabet, next(data.simplest_with(SUBSTRING, shape)))
             yield f"claim {label}: {word} contains {ar_text(shape.ar)}"

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from mlverify.model.alphabet import Alphabet
+from mlverify.model.lazy import LazySet
 from mlverify.model.lexicon import Lexicon
 from mlverify.model.pattern import Acceptor, Lesson, Listed, Map, Named, Pattern
 from mlverify.model.reading import Reading
@@ -21,7 +22,7 @@ def word_list(path: Path, convention: Convention, declared: Alphabet | None) -> 
 def listed(lexicon: Lexicon, declared: Alphabet | None) -> Listed:
     require_representative(lexicon)
     alphabet = declared | lexicon.alphabet if declared else lexicon.alphabet
-    return Listed(alphabet, frozenset(lexicon.words), lexicon, Reading.of(lexicon))
+    return Listed(alphabet, LazySet(lambda: lexicon.words), lexicon, Reading.of(lexicon))
 
 
 def learned(name: str, source: Pattern, settings: Learning, bound: int | None) -> Named:

@@ -77,7 +77,10 @@ def by_length(lexicon: Lexicon) -> Crosstab:
     @cache
     def baselines(length: int) -> list[tuple[int, list[Frequencies]]]:
         return [
-            (sum(map(counts.__getitem__, alike)), positional_frequencies(alike, counts))
+            (
+                sum(map(counts.__getitem__, alike)),
+                positional_frequencies(alphabet, [w for w in alike for _ in range(counts[w])]),
+            )
             for alike in words[length].values()
         ]
 

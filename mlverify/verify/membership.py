@@ -7,6 +7,7 @@ from functools import cache, partial
 from itertools import compress, count, islice
 
 from mlverify.automata.compile import to_dfa
+from mlverify.automata.kernel.dfa import DFA
 from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.ar import AR
@@ -58,16 +59,23 @@ def _upset_by(pattern: Pattern, verdict: Verdict) -> Readings:
 
 
 def accepted(
-    pattern: Pattern, words: Sequence[Word], alphabet: Alphabet | None = None
+    pattern: Pattern, words: Sequence[Sequence[str]], alphabet: Alphabet | None = None
 ) -> list[bool]:
-    """Many verdicts: through the DFA, if a small effort builds one and the words repay that."""
-    symbols = sum(map(len, words))
+    """Many verdicts: through the DFA, if a small effort builds one and the words repay that.
+
+    The words may be strings over the alphabet, if each of its symbols is one character.
+    """
+    alphabet = alphabet or pattern.alphabet
+    if (whole := _cheap_dfa(pattern, alphabet, len(words))) is not None:
+        return whole.accepted(words)
+    given = list(filter(None, dict.fromkeys(words)))  # no pattern has the empty word
+    distinct = list(map(tuple, given))
+    symbols = sum(map(len, distinct))
 
     @cache
     def of(part: Pattern) -> list[bool]:
-        if finite_state(part) and sum(map(_cost_of_dfa, walk(part))) < symbols:
-            with suppress(NoAnswer), limits.modest():
-                return to_dfa(part, alphabet or pattern.alphabet).accepted(words)
+        if (dfa := _cheap_dfa(part, alphabet, symbols)) is not None:
+            return dfa.accepted(given)
         match part:
             case Named():
                 return of(part.body)
@@ -77,12 +85,21 @@ def accepted(
                 verdicts = zip(*map(of, part.parts), strict=True)
                 return list(map(all if isinstance(part, And) else any, verdicts))
             case Listed():
-                return list(map(part.words.__contains__, words))
+                return list(map(part.words.__contains__, distinct))
             case Forbid():
-                return _obeying(part, words)
-        return [accepts(part, word) for word in words]
+                return _obeying(part, distinct)
+        return [accepts(part, word) for word in distinct]
 
-    return of(pattern)
+    if len(given) == len(words):
+        return of(pattern)
+    return list(map(set(compress(given, of(pattern))).__contains__, words))
+
+
+def _cheap_dfa(pattern: Pattern, alphabet: Alphabet, budget: int) -> DFA | None:
+    if finite_state(pattern) and sum(map(_cost_of_dfa, walk(pattern))) < budget:
+        with suppress(NoAnswer), limits.modest():
+            return to_dfa(pattern, alphabet)
+    return None
 
 
 def _cost_of_dfa(part: Pattern) -> int:
@@ -101,28 +118,40 @@ def _obeying(grammar: Forbid, words: Sequence[Word]) -> list[bool]:
     return verdicts
 
 
+def _bare(pattern: Pattern, options: Options) -> list[Verdict]:
+    """A no and a yes. The notes and caveats depend on the answer alone, so words can share them."""
+    upset_by = partial(_upset_by, pattern)
+    return [
+        answer(partial(Verdict, holds, ("direct",)), options, pattern, upset_by=upset_by)
+        for holds in (False, True)
+    ]
+
+
+def without_reasons(
+    strings: Sequence[str], alphabet: Alphabet, pattern: Pattern, options: Options
+) -> list[Verdict]:
+    """The verdicts that `judged` would give on these tone strings."""
+    bare = _bare(pattern, options)
+    return [bare[inside] for inside in accepted(pattern, strings, pattern.alphabet | alphabet)]
+
+
 def judged(lexicon: Lexicon, pattern: Pattern, options: Options) -> list[Answer]:
     """A verdict for each entry. Only a rejection, or a score, comes with its reasons."""
-    alphabet = pattern.alphabet | lexicon.alphabet
+    alphabet, bare = pattern.alphabet | lexicon.alphabet, _bare(pattern, options)
     scored = any(isinstance(part, Weighted) for part in walk(pattern))
-    # The notes and caveats depend on the answer alone, so they are worked out once for each.
-    upset_by = partial(_upset_by, pattern)
-    bare = {
-        holds: answer(partial(Verdict, holds, ("direct",)), options, pattern, upset_by=upset_by)
-        for holds in (True, False)
-    }
     reasons = Reasons(pattern)
 
-    def with_reasons(word: Word) -> Verdict:
+    def with_reasons(word: Word, inside: bool) -> Verdict:
         judgement = reasons.explained(word, alphabet)
-        return replace(bare[judgement.accepted], witness=judgement)
+        require(judgement.accepted == inside, "a word is judged alike alone and in a list")
+        return replace(bare[inside], witness=judgement)
 
     verdicts: dict[Word, Verdict] = {}
     for word, inside in zip(lexicon.words, accepted(pattern, lexicon.words, alphabet), strict=True):
         if inside and not scored:
             verdicts[word] = bare[True]
         else:
-            verdicts[word] = answer(partial(with_reasons, word), options)
+            verdicts[word] = answer(partial(with_reasons, word, inside), options)
 
     to_spell = set(islice((word for word, v in verdicts.items() if v.holds is False), SPELT))
 

@@ -1,32 +1,99 @@
-"""A learned grammar's evidence waits until it is asked for, and is then what it would have been."""
+"""Evidence waits until it is asked for, and is then what it would have been."""
 
 import pickle
-from random import Random
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import mlverify
-from mlverify.api import call, learning
-from mlverify.model import limits
+from mlverify.api import call, learning, questions
+from mlverify.model import lazy, lexicon, limits
 from mlverify.spec import saving
 
 WORDS = ["LHHL", "HLL", "", "LLHLF", "H", "HH", "HH", "LLLH"]
 
 
-@pytest.mark.parametrize("learner", ["sl", "ml", "sp", "tsl", "ar"])
-@pytest.mark.parametrize("alphabet", [None, "a b H", "1 2 5", "h l F(hl) 0()"])
-def test_plain_strings_give_what_reading_them_gives(learner, alphabet):
-    random = Random(f"{learner} {alphabet}")
-    symbols = [name[0] for name in alphabet.split()] if alphabet else random.sample("HLMFR", 3)
-    words = ["".join(random.choices(symbols, k=random.randint(0, 4))) for _ in range(40)]
+ALPHABETS = [None, "a b H", "1 2 5", "a 1 0()", "h l F(hl) 0()", "N A", "H L M"]
+PATTERNS = ["bemba", "/H* L/", "forbid {HH} | ~utp", "/H^n L^n/", "forbid melody {LHL}"]
+
+
+@st.composite
+def lists(draw):
+    """An alphabet, and forms in it."""
+    alphabet = draw(st.sampled_from(ALPHABETS))
+    symbols = [name[0] for name in alphabet.split()] if alphabet else "HLMFR"
+    return alphabet, draw(st.lists(st.text(symbols, max_size=5), max_size=30))
+
+
+def both_ways(work):
+    """Its result or its refusal: with every short cut, even for a short list, and with none."""
+    for module, name, value in ((lazy, "SHORT", 0), (call, "read_plain", lambda *_: None)):
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(module, name, value)
+            try:
+                yield work()
+            except mlverify.InputError as refusal:
+                yield str(refusal)
+
+
+@given(lists())
+def test_plain_strings_are_what_reading_them_gives(given):
+    alphabet, words = given
+    plain, read = both_ways(lambda: mlverify.tones(words, alphabet=alphabet).run.findings)
+    assert plain == read
+
+
+@given(lists(), st.sampled_from(["sl", "ml", "sp", "tsl", "ar"]), st.integers(0, 2))
+def test_plain_strings_teach_what_reading_them_does(given, learner, tolerate):
+    alphabet, words = given
     sizes = {"tones": 2, "syllables": 2} if learner == "ar" else {"k": 2}
-    options = sizes | {"alphabet": alphabet, "tolerate": random.randint(0, 2)}
-    plain, read = (mlverify.learn(source, learner, **options) for source in (words, iter(words)))
-    assert plain.json() == read.json()
+
+    def learned():
+        grammar = mlverify.learn(words, learner, alphabet=alphabet, tolerate=tolerate, **sizes)
+        return grammar.json(), grammar.spec
+
+    plain, read = both_ways(learned)
+    assert plain == read
 
 
-def test_the_constraints_need_neither_reading_nor_evidence(monkeypatch):
-    monkeypatch.delattr(call, "read_forms")
+@given(
+    st.sampled_from(PATTERNS).map(mlverify.pattern),
+    st.lists(st.text("HL", max_size=6) | st.text("HLF", max_size=2), max_size=20),
+    st.sampled_from([1, 10]),
+)
+def test_plain_strings_are_judged_as_read_ones_are(pattern, words, times):
+    def judged():
+        results = mlverify.judge(pattern, words * times)
+        early = [(each.holds, each.exact) for each in results], results.holds
+        return early, results.json(), list(results), results[-1].json()
+
+    plain, read = both_ways(judged)
+    assert plain == read
+
+
+def test_a_bounded_verdict_is_marked_before_its_reasons_are_known():
+    results = mlverify.judge("learn(/H^n L^n/, sl, k=2)", ["HL", "LH"] * 600, bound=6)
+    assert [(each.holds, each.exact) for each in results[:2]] == [(True, False), (False, False)]
+    with pytest.raises(mlverify.NoAnswer):
+        bool(results[0])
+
+
+def test_the_verdicts_on_a_long_list_need_no_reasons(monkeypatch):
+    words = ["HL", "", "HH"] * 600
+    with monkeypatch.context() as patch:
+        patch.delattr(questions, "judged")
+        results = mlverify.judge("forbid {HH}", words)
+        assert (len(results), results.holds, bool(results)) == (1_200, False, False)
+        assert list(map(bool, results)) == [True, False] * 600
+    words.clear()
+    assert (results[1].entry.line, results[1].word) == (3, "HH")
+    copy, second = pickle.loads(pickle.dumps((results, results[1])))
+    assert (copy.json(), second, hash(second)) == (results.json(), results[1], hash(results[1]))
+
+
+def test_the_constraints_need_neither_entries_nor_evidence(monkeypatch):
+    monkeypatch.setattr(lexicon.ToneStrings, "__getitem__", None)
     monkeypatch.delattr(saving, "supports")
     grammar = mlverify.learn(["HL", "LH", "LL"], "sl", k=2)
     assert [str(each.constraint) for each in grammar.constraints] == ["HH"]

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
+from typing import cast
 lazy from heapq import heappop, heappush
 
 from mlverify.automata.kernel.table import Row, Table, explore, minimise, product
@@ -10,6 +11,7 @@ from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet, Symbol, Word
 from mlverify.model.errors import InternalError
 from mlverify.model.pattern import Acceptor
+lazy from mlverify.automata.kernel.abreast import accepted_abreast
 lazy from mlverify.automata.kernel.graph import Graph
 lazy from mlverify.automata.kernel.search import simplest_path
 
@@ -124,14 +126,19 @@ class DFA:
             state = rows[state][column[symbol]]
         return state
 
-    def accepts(self, word: Word) -> bool:
+    def accepts(self, word: Sequence[str]) -> bool:
         try:
             return self._final[self.run(word)]
         except KeyError:
             return False
 
-    def accepted(self, words: Sequence[Word]) -> list[bool]:
-        return list(map(self.accepts, words))
+    def accepted(self, words: Sequence[Sequence[str]]) -> list[bool]:
+        """A word may be a string, with a character for each symbol."""
+        if words and isinstance(words[0], str):
+            found = accepted_abreast(self._table, self._column, cast(Sequence[str], words))
+            if found is not None:
+                return found
+        return list(map(cache(self.accepts), words))
 
     def over(self, alphabet: Alphabet) -> DFA:
         """The same words over another alphabet: new symbols reject, and lost ones are dropped."""
