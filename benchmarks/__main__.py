@@ -18,6 +18,7 @@ from time import perf_counter
 import mlverify
 from benchmarks.alphabets import alphabets
 from benchmarks.chance import chance
+from benchmarks.cliffs import cliffs
 from benchmarks.commands import commands
 from benchmarks.inputs import Bench
 from benchmarks.maps import cascades, map_claims
@@ -40,6 +41,7 @@ OURS = (
     z3,
     acceptance,
     automata,
+    cliffs,
     learning,
     alphabets,
     tables,

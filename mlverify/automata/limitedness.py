@@ -30,10 +30,10 @@ def size_or_family(factors: Factors, outside: DFA, views: Sequence[View]) -> int
     search = impostor_families(factors, outside, views)
     size, effort = 1, 100
     while (word := factors.impostor(outside, tuple((view, size) for view in views))) is not None:
-        for family in dict.fromkeys(guesses(word)):
+        for family in dict.fromkeys([*guesses(word), word]):
             if eventually(outside, family) and attested(factors, views, family):
                 return family
-        if size >= 8:
+        if size >= max(8, len(outside).bit_length()):  # a window of k can need 2ᵏ states
             if found := next(filter(None, islice(search, effort)), None):
                 return found
             effort *= 6

@@ -57,11 +57,14 @@ def trace(dfa: DFA, view: View, factor: Word) -> tuple[Word, list[Trace]] | None
     """The simplest member that has this factor, with how far the match has got at each symbol."""
     seen = marked(view, dfa.alphabet)
 
+    # Where the match may pass a symbol over: before it begins, unless the edge does, and after.
+    idle = (len(factor),) if factor[:1] == (START,) else (0, len(factor))
+
     @cache
     def matches(matched: int, written: Word) -> list[int]:
         found = {matched}
         for symbol in written:
-            may_wait = {m for m in found if m in (0, len(factor)) or not view.contiguous}
+            may_wait = {m for m in found if m in idle or not view.contiguous}
             found = may_wait | {m + 1 for m in found if factor[m : m + 1] == (symbol,)}
         return sorted(found)
 

@@ -10,7 +10,12 @@ from itertools import islice
 from mlverify.automata.families import attestations, attested, eventually, polished
 from mlverify.automata.impostors import Factors
 from mlverify.automata.kernel.dfa import DFA
-from mlverify.automata.melodic import twin_families, two_of_each
+from mlverify.automata.melodic import (
+    TRIES,
+    twin_families,
+    two_of_each,
+    window_that_no_melody_shortens,
+)
 from mlverify.model.evidence import Attestation
 from mlverify.model.family import Family
 from mlverify.model.sizes import Sizes
@@ -25,6 +30,8 @@ Refutation = tuple[Family, tuple[Attestation, ...]]
 
 def front_or_family(dfa: DFA, outside: DFA) -> Sizes | Refutation:
     """The least pairs (k, j), or a family of impostors with the members that attest it."""
+    if k := window_that_no_melody_shortens(dfa):
+        return Sizes(front=((k, 0),))
     alphabet = two_of_each(dfa)
     factors, outside = Factors(dfa.over(alphabet)), outside.over(alphabet)
     found = _from_twins(factors, outside) or size_or_family(factors, outside, VIEWS)
@@ -55,7 +62,7 @@ def front_or_family(dfa: DFA, outside: DFA) -> Sizes | Refutation:
 def _from_twins(factors: Factors, outside: DFA) -> Family | None:
     if len(outside) * len(outside.alphabet.names) < SMALL:
         return None
-    likely = islice(twin_families(factors.dfa), 10)
+    likely = islice(twin_families(factors.dfa), TRIES)
     return next((f for f in likely if eventually(outside, f) and attested(factors, VIEWS, f)), None)
 
 

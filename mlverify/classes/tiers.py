@@ -6,35 +6,37 @@ such symbols does no harm (Lambert 2023). `Subject.tier` is the pattern without 
 
 from collections.abc import Iterator
 
+from mlverify.automata.kernel.search import simplest_path
 from mlverify.classes.subject import Subject
 from mlverify.model.alphabet import Word
 from mlverify.model.errors import InternalError
 
+# The state after a word; after it with the symbol put in, once that is; and whether it has begun.
+_Runs = tuple[int, int | None, bool]
+
 
 def minimal_pair(subject: Subject, symbol: str) -> tuple[Word, Word]:
     """A member and a non-member that differ by one occurrence of a symbol of the tier."""
-    dfa, letters = subject.dfa, [(letter,) for letter in subject.graph.symbols]
+    dfa = subject.dfa
 
-    def contexts() -> Iterator[tuple[Word, Word]]:
-        """Letters are added for where one of the pair would otherwise be the empty word."""
-        yield (), ()
-        yield from (((), after) for after in letters)
-        for before in map(dfa.access, range(len(dfa))):
-            if dfa.run(before) != dfa.run((*before, symbol)):
-                yield before, ()
-        yield from ((dfa.access(state) + a, ()) for state in range(len(dfa)) for a in letters)
+    def with_choice(state: int, begun: bool) -> Iterator[_Runs]:
+        yield state, None, begun
+        yield state, dfa.step(state, symbol), begun
 
-    shortest: tuple[Word, Word] | None = None
-    for before, after in contexts():
-        short, long = before + after, (*before, symbol, *after)
-        if shortest and len(short) >= len(shortest[0]):
-            break
-        if dfa.run(short) != dfa.run(long):
-            ending = dfa.separating_word(dfa.run(short), dfa.run(long))
-            short, long = short + ending, long + ending
-            if short and (shortest is None or len(short) < len(shortest[0])):
-                shortest = short, long
-    if shortest is None:
+    def step(at: _Runs, letter: str) -> Iterator[_Runs]:
+        short = dfa.step(at[0], letter)
+        if at[1] is None:
+            yield from with_choice(short, True)
+        elif (long := dfa.step(at[1], letter)) != short:
+            yield short, long, True
+
+    def differ(at: _Runs) -> bool:
+        short, long, begun = at
+        return begun and long is not None and dfa.is_final(short) != dfa.is_final(long)
+
+    if (found := simplest_path(dfa.graph.symbols, with_choice(0, False), step, differ)) is None:
         raise InternalError("self-check failed: a symbol on the tier changes nothing")
-    short, long = shortest
+    short, runs = found
+    cut = next(at for at, (_, long, _) in enumerate(runs) if long is not None)
+    long = (*short[:cut], symbol, *short[cut:])
     return (short, long) if dfa.accepts(short) else (long, short)

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from mlverify.automata.kernel.pairs import Pair, Twins
+from mlverify.classes.definite import DEFINITE
 from mlverify.classes.subject import Procedure, Subject
 from mlverify.model.evidence import Confusion
 from mlverify.model.family import Family, Pump
@@ -21,10 +22,10 @@ def _candidates(twins: Twins) -> Iterator[tuple[Pair, int]]:
 
 
 def _refute(subject: Subject) -> Confusion | None:
+    if subject.is_in(DEFINITE):  # it has no twins, which is quicker to see than to list them
+        return None
     graph = subject.graph
-
     reached = cache(graph.reached)
-
     for (p, q), using in _candidates(subject.twins):
         if q in reached(p, using):
             there = graph.path(p, q, using)

@@ -72,7 +72,6 @@ def _closed(pattern: Pattern, what: Property, size: int, window: int, options: O
         return replace(verdict, bound=Bound(length=bound)) if splice.of_melodies else verdict
 
     def automata() -> Verdict:
-
         search = {
             "ssc": exact.against_ssc,
             "clause 1": exact.against_mssc_clause_1,

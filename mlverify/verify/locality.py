@@ -95,7 +95,6 @@ def with_z3(question: Locality, bound: int) -> Verdict:
 
 
 def with_automata(question: Locality) -> Verdict:
-
     pattern = question.pattern
     dfa = to_dfa(pattern)
     outside = dfa.outside()

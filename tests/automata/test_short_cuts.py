@@ -1,17 +1,19 @@
 """The short cuts for large automata give the answers that the plain search does."""
 
+from random import Random
 from unittest.mock import patch
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from strategies import (
-    subsets,
-    tuples_of,
-)
+from strategies import subsets, tuples_of
 
 import mlverify
+from mlverify.automata.compile import to_dfa
 from mlverify.automata.kernel.dfa import DFA
+from mlverify.automata.melodic import window_that_no_melody_shortens
 from mlverify.classes import melody_local
+from mlverify.model.sizes import Sizes
 
 ALPHABETS = ["a b c d e", "a b c d e", "a b c d(a, floating) e(boundary)"]
 
@@ -29,13 +31,46 @@ def machines_with_twins(draw):
     )
 
 
+def front(dfa):
+    found = melody_local.front_or_family(dfa.with_empty_word(False), dfa.outside())
+    return found.front if isinstance(found, Sizes) else None
+
+
+def plain_front(dfa):
+    with patch.multiple(
+        melody_local,
+        SMALL=10**6,
+        two_of_each=lambda machine: machine.alphabet,
+        window_that_no_melody_shortens=lambda _: None,
+    ):
+        return front(dfa)
+
+
 @given(machines_with_twins())
 def test_twins_and_two_tones_of_each_kind(dfa):
-    def front():
-        found = melody_local.front_or_family(dfa.with_empty_word(False), dfa.outside())
-        return found if isinstance(found, list) else None
-
     with patch.object(melody_local, "SMALL", 0):
-        quick = front()
-    with patch.multiple(melody_local, SMALL=10**6, two_of_each=lambda machine: machine.alphabet):
-        assert front() == quick
+        assert front(dfa) == plain_front(dfa)
+
+
+@pytest.mark.parametrize("alphabet", ["H L", "H L F(HL)"])
+def test_strictly_local_patterns_have_the_front_that_the_search_finds(alphabet):
+    random, symbols, fronts = Random(5), "HLF"[: len(alphabet.split())], []
+    for _ in range(80):
+        bodies = ("".join(random.choices(symbols, k=random.randint(1, 4))) for _ in range(3))
+        factors = (random.choice(["{}H", "L{}", "#{}", "{}#"]).format(body) for body in bodies)
+        dfa = to_dfa(mlverify.pattern(f"forbid {{{', '.join(factors)}}}", alphabet).tree)
+        fronts.append((front(dfa), window_that_no_melody_shortens(dfa)))
+        assert fronts[-1][0] == plain_front(dfa)
+    assert any(k for _, k in fronts) and any(len(found) > 1 for found, _ in fronts)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "name", "holds"),
+    [
+        ("/.* H .{12}/", "melody-local", True),
+        ("/.* H .{12}/", "two-variable", True),
+        ("/.* H .{11} H .*/", "melody-local", False),
+    ],
+)
+def test_patterns_with_too_many_pairs_of_states(pattern, name, holds):
+    assert mlverify.classify(pattern, classes=name, timeout=30).holds is holds

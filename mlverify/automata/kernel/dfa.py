@@ -249,9 +249,10 @@ class DFA:
         queue = [state for state, final in enumerate(self._final) if final]
         found = dict.fromkeys(queue, 0)
         for state in queue:
-            for earlier in before[state] - found.keys():
-                found[earlier] = found[state] + 1
-                queue.append(earlier)
+            for earlier in before[state]:
+                if earlier not in found:
+                    found[earlier] = found[state] + 1
+                    queue.append(earlier)
         return found
 
     def completion(self, state: int = 0) -> Word | None:

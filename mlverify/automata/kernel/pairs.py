@@ -27,11 +27,15 @@ class Twins:
         graph, stays = self.graph, self.graph.stays
         number: dict[Pair, int] = {}
         edges: dict[int, list[tuple[int, int]]] = {}
-        total = 0
-        for symbol, arcs in graph._inner.items():
-            moved = [arc for arc in arcs.items() if arc[0] != arc[1]]
-            still = [arc for arc in arcs.items() if arc[0] == arc[1]]
-            total += len(moved) * (len(moved) // 2 + len(still))
+        kinds = {
+            symbol: (
+                [arc for arc in arcs.items() if arc[0] != arc[1]],
+                [arc for arc in arcs.items() if arc[0] == arc[1]],
+            )
+            for symbol, arcs in graph._inner.items()
+        }
+        total = sum(len(moved) * (len(moved) // 2 + len(still)) for moved, still in kinds.values())
+        for symbol, (moved, still) in kinds.items():
             limits.within(total, limits.PAIRS, "arcs in the pair graph")
             edges[graph.bit[symbol]] = [
                 (
