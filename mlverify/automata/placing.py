@@ -19,7 +19,7 @@ lazy from mlverify.automata.logic import WAITING, Seen, accepting_state, atom_st
 
 # How few places a relation leaves for one variable, given the other. The fewest come first.
 TIGHTNESS = {"equal": 0, "succ": 0, "less": 1}
-WIDE = 3  # free variables, from which a part is given a context
+WIDE = 3  # free variables, from which a part is given a context; more than an atom has
 
 
 class Placer:

@@ -1,6 +1,9 @@
 """The search through NFAs, held against DFAs and enumeration, and on what no DFA could hold."""
 
+import subprocess
+import sys
 from itertools import combinations, pairwise, product
+from os import environ
 from random import Random
 
 import pytest
@@ -21,8 +24,9 @@ from strategies import (
 )
 
 import mlverify
+from mlverify.automata import difference, placing
 from mlverify.automata.difference import Nfas, only_in_dfas
-from mlverify.automata.kernel import antichains
+from mlverify.automata.kernel import antichains, bulk, sparse
 from mlverify.automata.kernel import combinations as splitting
 from mlverify.model import limits
 from mlverify.model.pattern import Logic, joint_alphabet
@@ -41,18 +45,42 @@ def agree(left, right):
     return found
 
 
-@pytest.fixture(params=["as usual", "from the right", "no cases", "few machines first"])
+def last_way(*ways):
+    return ways[-1]()
+
+
+SIMULATION = (antichains, "WORTH_IT", -1)
+# Each changes the search, the bulk DFAs and the NFAs of sentences at once.
+WAYS = {
+    "as usual": [],
+    "from the right, narrow, reduced": [
+        SIMULATION,
+        (limits, "race", last_way),
+        (bulk, "PATIENCE", 1),
+        (sparse, "WORTH_REDUCING", 0),
+    ],
+    "no cases, hashed": [
+        SIMULATION,
+        (splitting, "CASES", 0),
+        (antichains, "RIVALS", 1),
+        (bulk, "LISTED", 0),
+        (bulk, "BATCH", 8),
+        (bulk, "CHECKS", (1, 2)),
+    ],
+    "few machines first, wide, no context": [
+        SIMULATION,
+        (splitting, "QUICK", 10**9),
+        (bulk, "WIDEST", 0),
+        (placing, "WIDE", 99),
+    ],
+}
+
+
+@pytest.fixture(params=WAYS)
 def every_way(request, monkeypatch):
     """Small patterns never need the other ways, so each is forced."""
-    if request.param != "as usual":
-        monkeypatch.setattr(antichains, "WORTH_IT", -1)
-    if request.param == "from the right":
-        monkeypatch.setattr(limits, "race", lambda *ways: ways[-1]())
-    if request.param == "no cases":
-        monkeypatch.setattr(splitting, "CASES", 0)
-        monkeypatch.setattr(antichains, "RIVALS", 1)
-    if request.param == "few machines first":
-        monkeypatch.setattr(splitting, "QUICK", 10**9)
+    for setting in WAYS[request.param]:
+        monkeypatch.setattr(*setting)
 
 
 @pytest.mark.parametrize(
@@ -100,6 +128,47 @@ def test_larger_patterns(every_way, text):
     trees = [mlverify.pattern(text(random), "H M L").tree for _ in range(40)]
     found = [word for pair in pairwise(trees) for word in agree(*pair)]
     assert None in found and len(set(found)) > 4
+
+
+def test_a_shortest_word_that_was_dropped_is_found_again(every_way):
+    """Gapped factors leave many runs alive, so that a later word often outdoes the simplest."""
+    random = Random(4)
+
+    def gapped():
+        factors = (" ".join(random.choices("HLM..", k=random.randint(2, 5))) for _ in range(3))
+        return "/.* ({} | {} | {}) {}/".format(*factors, random.choice(["", ".", ".*"]))
+
+    for _ in range(40):
+        left = f"{gapped()} & /.{{{random.randint(3, 7)},}}/"
+        agree(*(mlverify.pattern(text, "H L M").tree for text in (left, gapped())))
+
+
+@pytest.mark.parametrize("refused", range(5))
+def test_each_way_takes_over_when_those_before_it_reach_a_limit(refused, monkeypatch):
+    tries = ["SMALL_DFAS", "SHORT_SEARCH", "SMALL_BULK", "LONGER_SEARCH"]
+    for name in tries[: refused + 1]:
+        monkeypatch.setattr(difference, name, 10**9)
+    if refused == len(tries):
+        monkeypatch.setattr(limits, "BULK_STATES", 0)
+    found = mlverify.equiv("/.* H .{5}/", "/.* H .{5}/ - /.* H L H L .*/", engine="automata")
+    assert found.exact and found.word == "HHHLHL"
+
+
+def test_the_answer_does_not_depend_on_how_strings_are_hashed():
+    names = [f"x{i}" for i in range(7)]
+    apart = [f"{x} != {y}" for x, y in combinations(names, 2)]
+    pairs = [
+        (f"logic({some(names, [*apart, 'H(x0)', 'M(x1)', 'x2 < x3'])})", "/.* H .{9} | .* M L/"),
+        ("/.* (H .{12} | M .{11})/ & /.* L M .*/", "/.* [HM] .{11}/ | /(.{3})*/"),
+    ]
+    script = (
+        f"import mlverify\nfor pair in {pairs!r}: print(mlverify.equiv(*pair, alphabet='H M L'))"
+    )
+    outputs = {
+        subprocess.check_output([sys.executable, "-c", script], env=environ | {"PYTHONHASHSEED": n})
+        for n in "123"
+    }
+    assert len(outputs) == 1
 
 
 def some(names, conditions):

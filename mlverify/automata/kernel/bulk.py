@@ -1,7 +1,8 @@
 """Combinations of NFAs as large DFAs, built a whole frontier at a time with numpy.
 
 This is for the comparisons in which no search can leave states out. It takes a tenth of the time
-that `table.py` takes for a state, but numpy is slow to import and no help with a narrow frontier.
+that `table.py` takes for a state, but numpy is slow to import. It is no help with a narrow
+frontier either, so a machine that only counts is built a state at a time after all.
 """
 
 from collections import defaultdict
@@ -15,12 +16,13 @@ from numpy.typing import NDArray
 
 from mlverify.automata.kernel.combinations import Combination, Without
 from mlverify.automata.kernel.sparse import Sparse
-from mlverify.automata.kernel.table import minimise
+from mlverify.automata.kernel.table import Table, explore, minimise
 from mlverify.model import limits
 from mlverify.model.alphabet import Word
 
 BATCH = 1 << 17  # numbers that are computed at once
-NARROW = 500  # a frontier costs as much as this many transitions, however few it has
+NARROW = 16  # states in a frontier, on average, below which numpy is slower than plain Python
+PATIENCE = 250  # frontiers, before they are found to be narrow
 WIDEST = 1024  # states of an NFA whose subsets are rows of bits
 LISTED = 1 << 22  # keys that may each have a place in an array, which is quicker than a dict
 CHECKS = (8, 16, 32, 64)  # the rounds of refinement after which it may be finished
@@ -36,6 +38,10 @@ class _Dense(NamedTuple):
     final: Flags
     start: int = 0
     raw: bool = False  # no try has been made to minimise it
+
+    @staticmethod
+    def of(table: Table) -> _Dense:
+        return _Dense(np.array(table.rows), np.array(table.final))
 
     @property
     def stuck(self) -> Flags:
@@ -124,8 +130,8 @@ def _explore(
     successors: Callable[[Keys], Keys],
     final: Callable[[Keys], Flags],
     until_final: bool = False,
-) -> _Dense:
-    """The states that are reached, numbered breadth first."""
+) -> _Dense | None:
+    """The states that are reached, numbered breadth first. None if the frontiers are narrow."""
     width = start.size
     numbered = _numbering(width, possible)
     frontiers, rows, known, work = [start.reshape(1, width)], [], len(numbered(start)), 0
@@ -138,7 +144,9 @@ def _explore(
         known += len(new)
         if until_final and final(new).any():
             break
-        work += max(NARROW, len(after) * (1 + width // 4))
+        if len(rows) >= PATIENCE and known < NARROW * len(rows):
+            return None
+        work += len(after) * (1 + width // 4)
         limits.within(known, limits.BULK_STATES, "automaton states")
         limits.within(work, limits.CELLS, "automaton transitions")
     return _Dense(
@@ -150,15 +158,13 @@ def _determinised(nfa: Sparse) -> _Dense:
     """A set of states is a row of bits, and each byte of it is looked up in a table of its own."""
     size, letters = len(nfa), len(nfa.symbols)
     if size > WIDEST or nfa.is_deterministic:
-        table = minimise(nfa.subsets([(symbol, 0) for symbol in nfa.symbols]))
-        return _Dense(np.array(table.rows), np.array(table.final))
+        return _Dense.of(minimise(nfa.subsets([(symbol, 0) for symbol in nfa.symbols])))
     columns = list(nfa.targets.values())
     width = -(-size // 64)
     limits.within(8 * width * 256 * letters * width, limits.CELLS, "automaton transitions")
 
     def bits(states: Iterable[int]) -> Keys:
-        mask = sum(1 << state for state in states)
-        return np.frombuffer(mask.to_bytes(8 * width, "little"), np.uint64)
+        return np.frombuffer(_mask(states).to_bytes(8 * width, "little"), np.uint64)
 
     tables = np.zeros((-(-size // 8), 256, letters, width), np.uint64)
     for state in range(size):
@@ -179,7 +185,34 @@ def _determinised(nfa: Sparse) -> _Dense:
     def final(sets: Keys) -> Flags:
         return np.asarray((sets & bits(nfa.finals)).any(axis=1))
 
-    return _smaller(_explore(bits(nfa.starts), 1 << size, letters, successors, final))
+    dfa = _explore(bits(nfa.starts), 1 << size, letters, successors, final)
+    return _smaller(dfa or _Dense.of(_subsets_by_shifts(nfa))._replace(raw=True))
+
+
+def _subsets_by_shifts(nfa: Sparse) -> Table:
+    """One shift of a set's bits follows all the arcs of one length. A counter has few lengths."""
+    size, finals = len(nfa), _mask(nfa.finals)
+    shifts = [defaultdict[int, int](int) for _ in nfa.symbols]
+    for sources, column in zip(shifts, nfa.targets.values(), strict=True):
+        for state, targets in enumerate(column):
+            for target in targets:
+                sources[size + target - state] |= 1 << state
+
+    def image(states: int, sources: dict[int, int]) -> int:
+        found = 0
+        for shift, mask in sources.items():
+            found |= (states & mask) << shift
+        return found >> size
+
+    return explore(
+        _mask(nfa.starts),
+        lambda states: [image(states, sources) for sources in shifts],
+        lambda states: bool(states & finals),
+    )
+
+
+def _mask(states: Iterable[int]) -> int:
+    return sum(1 << state for state in states)
 
 
 def _both(left: _Dense, right: _Dense, until_final: bool = False) -> _Dense:
@@ -202,7 +235,31 @@ def _both(left: _Dense, right: _Dense, until_final: bool = False) -> _Dense:
         return np.asarray(left.final[one] & right.final[other])
 
     start = np.array([left.start * size + right.start], np.uint64)
-    return _explore(start, possible, left.rows.shape[1], successors, final, until_final)
+    dfa = _explore(start, possible, left.rows.shape[1], successors, final, until_final)
+    return dfa or _narrow_product(left, right, until_final)
+
+
+def _narrow_product(left: _Dense, right: _Dense, until_final: bool) -> _Dense:
+    """The same a state at a time."""
+    size, stuck = len(right.rows), (left.stuck.tolist(), right.stuck.tolist())
+    finals = left.final.tolist(), right.final.tolist()
+    columns = list(zip(left.rows.T.tolist(), right.rows.T.tolist(), strict=True))
+    pairs, targets, final = [(left.start, right.start)], [], []
+    number = {left.start * size + right.start: 0}
+    for one, other in pairs:
+        final.append(finals[0][one] and finals[1][other])
+        if until_final and final[-1]:
+            break
+        for lefts, rights in columns:
+            p, q = lefts[one], rights[other]
+            key = -1 if stuck[0][p] or stuck[1][q] else p * size + q
+            targets.append(number.setdefault(key, len(pairs)))
+            if len(number) > len(pairs):
+                pairs.append((p, q))
+        if not len(final) % 1024:
+            limits.within(len(pairs), limits.BULK_STATES, "automaton states")
+            limits.within(len(targets), limits.CELLS, "automaton transitions")
+    return _Dense(np.array(targets).reshape(-1, len(columns)), np.array(final))
 
 
 def _smaller(dfa: _Dense) -> _Dense:

@@ -15,7 +15,7 @@ from mlverify.model import limits
 from mlverify.model.alphabet import Word
 from mlverify.model.errors import PastLimit
 from mlverify.model.frozen import frozen_by_identity
-lazy from mlverify.automata.kernel.antichains import simplest_word
+lazy from mlverify.automata.kernel.antichains import has_word, simplest_word
 
 CASES = 64  # a part that would multiply the cases past this is built as one machine
 QUICK = 2000  # the share of the limits for a first search with all the wanted machines
@@ -67,7 +67,7 @@ def _simplest(wanted: Sequence[Sparse], unwanted: Sparse, longest: float) -> Wor
         share = limits.current_share() * (len(wanted) + FEW)  # all the tries cost as much as one
         for few in _likely_to_suffice(wanted, unwanted):
             with suppress(PastLimit), limits.share(share):
-                if simplest_word(few, unwanted, longest) is None:
+                if not has_word(few, unwanted, longest):
                     return None
     return simplest_word(wanted, unwanted, longest)
 
