@@ -92,6 +92,9 @@ class ARIndex:
         return map(self._melodies(len(skeleton.tones)).__getitem__, self._starts(skeleton))
 
     def melodies_with_words(self, skeleton: Shape) -> set[tuple[Word, int]]:
+        if not skeleton.tones:
+            layout, holders = self.holders(skeleton)
+            return {((), word) for word in layout.strings(holders)}
         melodies, word_at = self._melodies(len(skeleton.tones)), self._tones.layout.string_at
         return {(melodies[start], word_at(start)) for start in self._starts(skeleton)}
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cache
 from itertools import chain, permutations, product
 from math import perm, prod
+from typing import NamedTuple
 
 from mlverify.automata.grammars import avoiding
 from mlverify.learners.corpus import Corpus
@@ -26,7 +27,7 @@ def bufia(space: Space, teacher: Teacher, general: bool = False) -> list[Shape]:
     elif isinstance(teacher, EveryMember):
         absent = _by_symmetry(space, teacher, general)
     else:
-        absent = _by_counterexamples(space, teacher)
+        absent = by_counterexamples(space, teacher).absent
     order = cache(space.alphabet.tones.simplest)
     return sorted(
         absent, key=lambda s: (len(s.tones) + len(s.tbus), len(s.lines), order(s.tones), s)
@@ -38,7 +39,7 @@ def _by_symmetry(space: Space, teacher: EveryMember, general: bool) -> list[Shap
     groups = teacher.alike_tones()
     spare = {tone for group in groups for tone in group[max(space.tones, 2) :]}
     few = Alphabet(tuple(symbol for symbol in space.alphabet if symbol.name not in spare))
-    absent = _by_counterexamples(replace(space, alphabet=few), teacher.over(few))
+    absent = by_counterexamples(replace(space, alphabet=few), teacher.over(few)).absent
     if general:
         absent = [each for each in absent if not avoiding(few, each.ar).outside().is_empty]
     found: set[Shape] = set()
@@ -55,11 +56,19 @@ def _by_symmetry(space: Space, teacher: EveryMember, general: bool) -> list[Shap
     return list(found)
 
 
-def _by_counterexamples(space: Space, teacher: EveryMember | ShortMembers) -> list[Shape]:
+class Taught(NamedTuple):
+    absent: list[Shape]
+    skeletons: list[Shape]  # of the factors that members have
+    members: list[Word]  # between them they have all those factors
+
+
+def by_counterexamples(space: Space, teacher: EveryMember | ShortMembers) -> Taught:
     """A pattern is slow to ask, so learn from some members and add any that the result rejects."""
     words, sound = teacher.some_members(max(space.tones, space.tbus)), set[Shape]()
     known: dict[Shape, set[Word]] = {}
+    members: list[Word] = []
     while True:
+        members += words
         search = _Search(space, Corpus(space.alphabet, words), known)
         absent, known, words = _absent(search), search.found, []
         for shape in (shape for shape in absent if shape not in sound):
@@ -69,7 +78,7 @@ def _by_counterexamples(space: Space, teacher: EveryMember | ShortMembers) -> li
             else:
                 words.append(word)
         if not words:
-            return absent
+            return Taught(absent, [skeleton for skeleton in known if known[skeleton]], members)
 
 
 def _absent(search: _Search) -> list[Shape]:

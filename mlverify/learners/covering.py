@@ -1,10 +1,14 @@
 """A sample for the learners to which a word teaches just its own factors."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from functools import cache
 
 from mlverify.automata.kernel.dfa import DFA
+from mlverify.learners.ar_index import ARIndex
+from mlverify.learners.bufia import by_counterexamples
+from mlverify.learners.shapes import Space
+from mlverify.learners.teachers import EveryMember
 from mlverify.model import limits
 from mlverify.model.alphabet import END, START, Word
 from mlverify.model.views import SUBSTRING, State, View, Windows
@@ -36,7 +40,38 @@ def covering(dfa: DFA, windows: Windows, known: Sequence[Word]) -> list[Word]:
     }
     limits.within(len(firsts), limits.SAMPLE, "words in a sample")
     spelt = (tuple([alphabet.names[ord(rank)] for rank in word]) for word in firsts)
-    taught = {word: factors(word) for word in alphabet.sorted(spelt)}
+    return _needed({word: factors(word) for word in alphabet.sorted(spelt)}, shown)
+
+
+def covering_ars(space: Space, teacher: EveryMember, known: Sequence[Word]) -> list[Word]:
+    """The same for AR factors, among the members from which BUFIA learns the pattern."""
+    alphabet, (_, skeletons, members) = space.alphabet, by_counterexamples(space, teacher)
+
+    def holders(words: Sequence[Word]) -> Iterator[tuple[Hashable, int]]:
+        """Each symbol and each factor, with the number of each word that has it."""
+        yield from ((symbol, number) for number, word in enumerate(words) for symbol in word)
+        index = ARIndex(alphabet, words)
+        for skeleton, shape in enumerate(skeletons):
+            limits.tick()
+            for melody, number in index.melodies_with_words(shape):
+                yield (skeleton, melody), number
+
+    shown = Counter(factor for factor, _ in holders(known))
+    members = alphabet.sorted({*members, *covering(teacher.dfa, (), ())})
+    firsts: dict[Hashable, int] = {}
+    for factor, number in holders(members):
+        if factor not in shown and number < firsts.get(factor, len(members)):
+            firsts[factor] = number
+    words = [members[number] for number in sorted(set(firsts.values()))]
+    limits.within(len(words), limits.SAMPLE, "words in a sample")
+    taught = {word: set[Hashable]() for word in words}
+    for factor, number in holders(words):
+        taught[words[number]].add(factor)
+    return _needed(taught, shown)
+
+
+def _needed[Factor](taught: Mapping[Word, set[Factor]], shown: Counter[Factor]) -> list[Word]:
+    """Drop each word in turn if the others, or the known ones, show all its factors."""
     shown.update(factor for some in taught.values() for factor in some)
     needed = []
     for word, some in taught.items():

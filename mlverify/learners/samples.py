@@ -5,11 +5,13 @@ from dataclasses import replace
 from functools import cache
 
 from mlverify.automata.compile import to_dfa
-from mlverify.learners.covering import covering
+from mlverify.learners.covering import covering, covering_ars
 from mlverify.learners.learn import tightest
-from mlverify.learners.learned import windows_of
+from mlverify.learners.learned import space_of, windows_of
 from mlverify.learners.settings import Learning
 from mlverify.learners.smallest import sized_for
+from mlverify.learners.strings import seen
+from mlverify.learners.teachers import EveryMember
 from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.constraints import conjuncts, grammar_of
@@ -63,10 +65,16 @@ def teaching_sample(
         return None
 
     finds_tier = settings.learner == "tier-strictly-local" and settings.tier is None
-    if finite_state(pattern) and not (finds_tier or settings.exempt or settings.learner == "ar"):
-        words = covering(to_dfa(pattern), windows_of(settings), base)
-    else:
+    if not finite_state(pattern):
         words = _one_by_one(lacking)
+    elif settings.learner == "ar":
+        words = covering_ars(space_of(settings, alphabet), EveryMember(pattern), base)
+    elif finds_tier or settings.exempt:  # a word teaches more, or less, than its own factors
+        factors = seen(EveryMember(pattern), settings.k)  # about one word is needed for each
+        limits.within(len(factors), limits.ONE_BY_ONE, "factors that are taught one by one")
+        words = _one_by_one(lacking)
+    else:
+        words = covering(to_dfa(pattern), windows_of(settings), base)
 
     grammar = named("the learned grammar", learned(words))
     same = compare(grammar, pattern, True, options)

@@ -15,9 +15,9 @@ from mlverify.model.errors import InputError
 from mlverify.model.lexicon import ToneStrings
 from mlverify.model.pattern import (
     Listed,
-    Named,
     Pattern,
     Regular,
+    bare,
     finite_state,
     minus,
 )
@@ -113,9 +113,7 @@ Teacher = Corpus | EveryMember | ShortMembers
 
 
 def word_list(source: Pattern) -> Listed | None:
-    while isinstance(source, Named):
-        source = source.body
-    return source if isinstance(source, Listed) else None
+    return listed if isinstance(listed := bare(source), Listed) else None
 
 
 def forms(listed: Listed) -> list[Word]:

@@ -48,6 +48,7 @@ AR_CANDIDATES = 5_000  # among which a smallest grammar is sought
 LEARNED = 1_000_000  # constraints of a string learner
 EXPLAINED = 500  # constraints whose evidence is looked into
 SAMPLE = 50_000  # words that teach a pattern
+ONE_BY_ONE = 600  # factors of a pattern whose sample is found by trial
 SHAPES = 1_500_000  # AR factors that BUFIA tries
 MELODIES = 500  # tried one by one for MSSC
 TABULATED = 1_000_000  # cells of a cross-tabulation

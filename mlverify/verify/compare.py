@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import compress
+from operator import not_
 
 from mlverify.automata import difference
 from mlverify.automata.compile import to_dfa
@@ -13,8 +15,10 @@ from mlverify.model.errors import InputError, NoAnswer, require
 from mlverify.model.evidence import Difference, Judgement
 from mlverify.model.pattern import (
     Acceptor,
+    Forbid,
     ForbidAR,
     Image,
+    Listed,
     Logic,
     Not,
     Pattern,
@@ -43,6 +47,7 @@ lazy from mlverify.model.membership import accepts, derivations, source_of
 lazy from mlverify.smt.compare import ars_only_in, words_only_in
 lazy from mlverify.smt.maps import input_leading_outside
 lazy from mlverify.smt.session import GLANCE, UNLIMITED
+lazy from mlverify.verify.membership import accepted
 lazy from mlverify.verify.rankings import patterns_duelled, with_tableau
 lazy from mlverify.verify.reasons import explained
 
@@ -72,6 +77,11 @@ def compare(left: Pattern, right: Pattern, both_ways: bool, options: Options) ->
     def decided() -> Verdict:
         """A ranking with no automaton can still be held against a finite-state claim."""
         unbounded = options.bound is None and options.engine != "smt"
+        if unbounded and not (both_ways or options.engine) and (listed := _to_judge(left, right)):
+            words = alphabet.sorted(listed.words)
+            outside = compress(words, map(not_, accepted(right, words, alphabet)))
+            proof = Verdict(True, ("direct",))
+            return _verdict(pairs, alphabet, [next(outside, None)], "direct", proof)
         may_duel = unbounded and rankings_in(left, right) and not finite_state(left, right)
         if may_duel and (duelled := patterns_duelled(left, right, both_ways)):
             if duelled.fails_at is None:
@@ -101,6 +111,13 @@ def compare(left: Pattern, right: Pattern, both_ways: bool, options: Options) ->
     if verdict.holds:
         verdict = verdict.noting(*_empty_word_notes(pairs))
     return verdict.noting(*_alphabet_notes(left, right))
+
+
+def _to_judge(left: Pattern, right: Pattern) -> Listed | None:
+    """The left side, if it is a list whose words are quicker to judge than a grammar to compile."""
+    grammars = (part for part in walk(right) if isinstance(part, Forbid | ForbidAR))
+    is_long = sum(len(grammar.factors) for grammar in grammars) > limits.EXPLAINED
+    return listed if is_long and isinstance(listed := bare(left), Listed) else None
 
 
 def _image_within(image: Image, left: Pattern, right: Pattern, bound: int) -> Verdict:

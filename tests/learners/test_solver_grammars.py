@@ -1,6 +1,7 @@
 """Smallest grammars, samples, and the constraints that others imply."""
 
 from itertools import combinations, product
+from random import Random
 
 import pytest
 from hypothesis import given
@@ -96,20 +97,45 @@ def test_a_grammar_covers_its_pattern_and_says_whether_it_is_equivalent(drawn, k
 
 
 @examples(0.25)
-@given(st.sampled_from(SMALL), st.sampled_from(["sl", "sp", "ml"]), st.integers(2, 3), st.data())
+@given(
+    st.sampled_from(SMALL), st.sampled_from(["sl", "sp", "ml", "ar"]), st.integers(2, 3), st.data()
+)
 def test_a_sample_teaches_its_pattern_and_has_no_word_to_spare(inventory, learner, k, data):
     source = mlverify.pattern(braced(data.draw(word_lists(inventory))), str(inventory))
     sizes = {"k": 2, "j": 3} if learner == "ml" else {"k": k}
+    if learner == "ar":
+        sizes = {"tones": 2, "syllables": k - 1, "edges": data.draw(st.booleans())}
+        sizes["anchor"] = data.draw(st.sampled_from(["left", "any"]))
     target = mlverify.pattern(mlverify.learn(source, learner, **sizes))
     words = mlverify.sample(target, learner=learner, **sizes).words
 
     def teaches(some):
-        settings = ", ".join(f"{name}={size}" for name, size in sizes.items())
+        settings = ", ".join(f"{name}={size}".lower() for name, size in sizes.items())
         text = f"learn({braced(some)}, {learner}, {settings})"
-        return some and mlverify.equiv(text, target, alphabet=str(inventory), engine="automata")
+        if set().union(*some) != set().union(*words):  # from a file, a symbol would be unknown
+            return False
+        return mlverify.equiv(text, target, alphabet=str(inventory), engine="automata")
 
     assert teaches(words)
     assert not any(teaches([word for word in words if word != spare]) for spare in words)
+
+
+def test_a_sample_that_would_be_found_by_too_many_trials_is_refused():
+    alphabet = " ".join(f"T{number}" for number in range(30))
+    with pytest.raises(mlverify.NoAnswer, match="600 factors"):
+        mlverify.sample("forbid tier(T1, T2) {T1.T2}", learner="tsl", alphabet=alphabet)
+
+
+def test_a_list_is_held_against_a_long_grammar_word_by_word():
+    names = [f"T{number}" for number in range(30)]
+    random, alphabet = Random(0), " ".join(names)
+    words = [".".join(random.choices(names, k=4)) for _ in range(300)]
+    grammar = mlverify.learn(words, "sp", alphabet=alphabet)
+    within = mlverify.subset(f"{{{', '.join(words)}}}", grammar, alphabet=alphabet)
+    assert (within.holds, within.exact, within.engine) == (True, True, "direct")
+    lacked = [each.constraint.text for each in grammar.constraints[:2]]
+    beyond = f"{{{', '.join([*words, *reversed(lacked)])}}}"
+    assert mlverify.subset(beyond, grammar, alphabet=alphabet).word == lacked[0]
 
 
 def test_a_sample_completes_a_list():

@@ -46,6 +46,7 @@ class Reader:
             self._edge = self._word_edge
             self.phrase += "; each word of a phrase is read apart"
         self._with_tones = cache(self._named)  # thousands of forms share one outcome
+        self._as_declared = cache(symbols.as_declared)
         self.accented = cache(self._accented)
 
     def form(self, text: str) -> tuple[Outcome, ...]:
@@ -108,7 +109,7 @@ class Reader:
 
     def _named(self, word: Word) -> tuple[Outcome]:
         if self._alphabet and accent.MORA not in word:
-            word = tuple(symbols.as_declared(name, self._alphabet) for name in word)
+            word = tuple(self._as_declared(name, self._alphabet) for name in word)
         return (Outcome(word),)
 
     def _divided(self, text: str, edge: re.Pattern[str]) -> tuple[Outcome, ...]:
