@@ -26,6 +26,8 @@ def alphabets(bench: Bench) -> Iterator[Row]:
     for work in ("grammar", "sample"):
         row = run(work, "52 constraints, 30 symbols", work, path)
         yield replace(row, seconds=3, megabytes=300)
+    path = _grammar(bench, 5, 1)
+    yield run("sample --class ar", "1 constraint, 5 symbols", "sample", path, "--class", "ar")
     for symbols in (30, 50):
         yield from _learners(bench, symbols)
     yield from _long_list(bench)
@@ -45,6 +47,8 @@ def _learners(bench: Bench, symbols: int) -> Iterator[Row]:
     saved = bench.folder / "saved.mlv"
     yield _timed(bench, "learn --class sl -o", size, *_learn(path, "sl"), "-o", saved)
     yield _timed(bench, "judge by the saved grammar", size, "judge", saved, path)
+    yield _timed(bench, "learn --class sp -o", size, *_learn(path, "sp"), "-o", saved)
+    yield _timed(bench, "check the saved grammar", size, "check", saved)
 
 
 def _long_list(bench: Bench) -> Iterator[Row]:
@@ -52,6 +56,11 @@ def _long_list(bench: Bench) -> Iterator[Row]:
     for options, seconds in (("sl -k 4", 5), ("sp", None), ("ml", None), ("ar", None)):
         row = _timed(bench, f"learn --class {options}", size, *_learn(path, options))
         yield replace(row, seconds=seconds)
+    saved = bench.folder / "long.mlv"
+    yield _timed(bench, "learn --class sl -k 4 -o", size, *_learn(path, "sl -k 4"), "-o", saved)
+    others = _forms(bench, 2_000, 30)
+    row = _timed(bench, "judge 2,000 other forms by it", size, "judge", saved, others)
+    yield replace(row, fault="") if row.command and row.command.status == 1 else row  # some fail
 
 
 def _learn(path: Path, options: str) -> list[object]:

@@ -43,10 +43,11 @@ class Corpus:
         self._occurrences = cache(lambda view: Occurrences(self._seen_by(view), view.contiguous))
 
     def has(self, view: View, factor: Word | Shape) -> bool:
-        if not isinstance(factor, Shape) and self._are_many(view, len(factor)):
-            return self._attest(view, self._occurrences(view).places(factor))
-        if not isinstance(factor, Shape) and not self._tolerate:
-            return self._seen_by(view).ends(factor, view.contiguous) != 0
+        if not isinstance(factor, Shape):
+            if self._are_many(view, len(factor)):
+                return self._attest(view, self._occurrences(view).places(factor))
+            if not self._tolerate:  # any occurrence will do, in whichever word
+                return self._seen_by(view).ends(factor, view.contiguous) != 0
         _, holders = self._holders(view, factor)
         return holders.bit_count() > self._tolerate
 
@@ -73,7 +74,7 @@ class Corpus:
         return (tuple(self._words[number]) for number in numbers)
 
     def simplest_with(self, view: View, factor: Word | Shape) -> Iterator[Word]:
-        """Simplest first, though the shortest may come again."""
+        """Simplest first, though the shortest may come again. All are sorted only if need be."""
         if self._in_order:
             yield from self.words_with(view, factor)
         else:

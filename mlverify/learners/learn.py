@@ -69,7 +69,7 @@ def _weighted(data: Teacher, counts: Mapping[Word, int], settings: Learning) -> 
 
 
 def _taught_by(data: Teacher, settings: Learning, general: bool = False) -> Learned:
-    induced = settings.learner == "tier-strictly-local" and settings.tier is None
+    induced = settings.induces_tier
     if settings.learner == "tier-strictly-local":
         settings = replace(settings, tier=_tier(data, settings))
     alphabet, parts = data.alphabet, unattested(data, settings, general)

@@ -64,12 +64,12 @@ def teaching_sample(
             return word_only_in(pattern, Listed(alphabet, frozenset((*base, *words))), options)
         return None
 
-    finds_tier = settings.learner == "tier-strictly-local" and settings.tier is None
     if not finite_state(pattern):
         words = _one_by_one(lacking)
     elif settings.learner == "ar":
         words = covering_ars(space_of(settings, alphabet), EveryMember(pattern), base)
-    elif finds_tier or settings.exempt:  # a word teaches more, or less, than its own factors
+    elif settings.induces_tier or settings.exempt:
+        # A word then teaches more, or less, than its own factors.
         factors = seen(EveryMember(pattern), settings.k)  # about one word is needed for each
         limits.within(len(factors), limits.ONE_BY_ONE, "factors that are taught one by one")
         words = _one_by_one(lacking)
@@ -92,7 +92,7 @@ def teaching_sample(
         alphabet,
         settings.learner,
         settings.parameters,
-        tuple(sorted(words, key=alphabet.simplest)),
+        tuple(alphabet.sorted(words)),
         known.lexicon if known else None,
         checks=tuple(checks),
         notes=tuple(notes_on_lists(pattern)),
@@ -117,11 +117,9 @@ def deciding_sample(left: Named, right: Named, options: Options) -> Sample:
     found: dict[Word, Named] = {}
     for accepting, rejecting in ((left, right), (right, left)):
         constraints, others = conjuncts(rejecting)
-        parts = [*(grammar_of(rejecting.alphabet, [c]) for c in constraints), *others] or [
-            rejecting
-        ]
+        parts = [*(grammar_of(rejecting.alphabet, [c]) for c in constraints), *others]
         shared = []
-        for part in parts:
+        for part in parts or [rejecting]:
             if (word := word_only_in(accepting, part, options)) is not None:
                 shared.append((part, word))
         for part, word in shared:
@@ -132,9 +130,7 @@ def deciding_sample(left: Named, right: Named, options: Options) -> Sample:
                 by is rejecting and not accepts(part, w) for w, by in found.items()
             ):
                 found[alone or word] = rejecting
-    judgements = tuple(
-        explained(found[w], w, alphabet) for w in sorted(found, key=alphabet.simplest)
-    )
+    judgements = tuple(explained(found[w], w, alphabet) for w in alphabet.sorted(found))
     for word, rejecting in found.items():
         accepting = left if rejecting is right else right
         require(accepts(accepting, word) and not accepts(rejecting, word), "the rivals disagree")

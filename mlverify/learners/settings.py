@@ -92,6 +92,10 @@ class Learning:
                 raise InputError(f"the threshold is a score, not {self.threshold!r}") from None
 
     @property
+    def induces_tier(self) -> bool:
+        return self.learner == "tier-strictly-local" and self.tier is None
+
+    @property
     def parameters(self) -> LearnerSettings:
         """The sizes, and whatever else is switched on."""
         chosen: dict[str, object] = {}

@@ -77,16 +77,11 @@ def smallest_grammar(
         evidence, notes = supports(learned, None)
     if same.holds is False:
         covers = compare(pattern, grammar, False, options)
-        checks.insert(
-            0,
-            covers.answering(INCLUSION, f"the grammar accepts all of {pattern.name}"),
-        )
+        checks.insert(0, covers.answering(INCLUSION, f"the grammar accepts all of {pattern.name}"))
         if placed is not None and placed.holds is False:
             checks.insert(0, placed)
-        notes.insert(
-            0,
-            f"This is the tightest grammar of its class and size around {pattern.name}.",
-        )
+        tightest_note = f"This is the tightest grammar of its class and size around {pattern.name}."
+        notes.insert(0, tightest_note)
     sizes = replace(learned.settings, minimise=False).parameters
     return Grammar(
         pattern.name,

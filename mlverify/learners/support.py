@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 
-from mlverify.automata.compile import to_dfa
+from mlverify.automata.compile import every_word, to_dfa
 from mlverify.automata.kernel.blame import sole_violators
 from mlverify.automata.kernel.dfa import DFA, fold
 from mlverify.learners.chance import Chance
@@ -19,7 +19,7 @@ from mlverify.learners.teachers import unsorted_forms
 from mlverify.model import limits
 from mlverify.model.alphabet import END, START, Word
 from mlverify.model.ar import AR, Tier, embed, surface
-from mlverify.model.constraints import Constraint, grammar_of
+from mlverify.model.constraints import Constraint
 from mlverify.model.errors import NoAnswer, PastLimit, require
 from mlverify.model.explanation import judge
 from mlverify.model.findings import Support, Unborne
@@ -63,7 +63,7 @@ def _in_full(learned: Learned, data: _Data | None) -> tuple[list[Support], list[
     constraints, alphabet = learned.constraints, learned.pattern.alphabet
     machines = [to_dfa(assembled(alphabet, [c], learned.settings.exempt)) for c in constraints]
     words: list[list[Word]] = [[] for _ in constraints]
-    complete, everything = True, to_dfa(grammar_of(alphabet, ()))
+    complete, everything = True, every_word(alphabet)
     if learned.settings.learner != "maxent":
         words, complete = sole_violators(machines, everything, 3, MOST_STATES)
     found = []

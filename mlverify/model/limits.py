@@ -11,7 +11,7 @@ from mlverify.model.recursion import deep_recursion
 
 # Input past these is refused.
 FILE_BYTES = 50_000_000
-SPEC_BYTES = 5_000_000
+SPEC_BYTES = 30_000_000  # room for a saved grammar of LEARNED constraints
 NESTING = 100
 REPETITION = 10_000
 BOUND = 5_000

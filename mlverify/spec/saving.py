@@ -43,7 +43,7 @@ def learned_grammar(source: Named, learned: Learned, options: Options, evidence:
     )
     if not evidence and not learned.taught_up_to:  # a bounded result must say so
         found = replace(found, notes=(*found.notes, *notes_on_lists(source)))
-        return _with_spec(found, learned.pattern, "data", source, None)
+        return _with_spec(found, learned.pattern, "data", source, data=None)
     with limits.time_limit(options.timeout):
         return _with_evidence(found, source, learned, options)
 

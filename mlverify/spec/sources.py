@@ -28,8 +28,7 @@ def listed(lexicon: Lexicon, declared: Alphabet | None) -> Listed:
 def learned(name: str, source: Pattern, settings: Learning, bound: int | None) -> Named:
     found = learn(source, settings, bound)
     # Weights and an induced tier can change either way when there are more data.
-    induces_tier = settings.learner == "tier-strictly-local" and settings.tier is None
-    monotone = settings.learner != "maxent" and not induces_tier
+    monotone = settings.learner != "maxent" and not settings.induces_tier
     lesson = Lesson(source, monotone, found.taught_up_to)
     return Named(found.pattern.alphabet, name, found.pattern, lesson)
 

@@ -1,9 +1,11 @@
 """Parsing alphabets, words, factors and ARs."""
 
 import re
+from collections.abc import Iterator
+from sys import intern
 
 from mlverify.model import limits
-from mlverify.model.alphabet import END, START, Alphabet, Symbol, UnknownSymbol, Word
+from mlverify.model.alphabet import END, START, Alphabet, Symbol, UnknownSymbol, Word, with_edges
 from mlverify.model.ar import AR, HEAVY, LIGHT, TBU, Line, Tier, surface, weights
 from mlverify.model.errors import InputError
 from mlverify.spec.cursor import LETTER, QUOTED, Cursor, unquoted
@@ -12,6 +14,7 @@ _PIECE = rf"(?:{LETTER}|#|{QUOTED})(?:{LETTER}|[#.]|{QUOTED})*"
 WORD = re.compile(rf"{_PIECE}(?:[^\S\n]+(?:\.[^\S\n]+)?{_PIECE})*")  # it never spans lines
 SYMBOL = re.compile(rf"{LETTER}+|{QUOTED}")
 _RUN = re.compile(rf"(?:{LETTER}|{QUOTED})+")
+_DOTTED = re.compile(r"(#?)([A-Za-z0-9.]{1,200})(#?),\s*")
 _SYMBOLS = re.compile(rf'({QUOTED})|[^\s."“]+|["“]')
 _DECLARED = re.compile(rf"({SYMBOL.pattern})(?:\(((?:{QUOTED}|[^()\n])*+)\))?")
 _EXPANSION = re.compile(rf'{QUOTED}|[|,]|[^\s.|,"“]+|["“]')
@@ -130,7 +133,23 @@ def factor(cursor: Cursor, symbols: Alphabet) -> Word:
 
 def set_of_factors(cursor: Cursor, symbols: Alphabet) -> tuple[Word, ...]:
     cursor.expect("{")
-    return tuple(dict.fromkeys(cursor.listed(lambda: factor(cursor, symbols), "}")))
+    factors = list(_dotted_factors(cursor, symbols))
+    factors += cursor.listed(lambda: factor(cursor, symbols), "}")
+    return tuple(dict.fromkeys(factors))
+
+
+def _dotted_factors(cursor: Cursor, symbols: Alphabet) -> Iterator[Word]:
+    """As many as are written like `#11.35,`: a saved grammar may have a million of them."""
+    names, at = frozenset(symbols.names), cursor.at
+    if not "".join(names).isalnum():  # a symbol might reach across a dot
+        return
+    while (found := _DOTTED.match(cursor.text, at, cursor.end)) and names.issuperset(
+        inner := found[2].split(".")
+    ):
+        limits.tick()
+        yield with_edges(tuple(map(intern, inner)), bool(found[1]), bool(found[3]))
+        at = found.end()
+    cursor.move(at)
 
 
 def set_of_symbols(cursor: Cursor, symbols: Alphabet, close: str) -> Word:

@@ -124,3 +124,14 @@ def test_words_with_odd_symbols_need_no_quotes_on_the_command_line(cli, tmp_path
     assert cli("judge", "a.att", "cat+Pl").status == 0
     assert cli("grammar", "a.att", "-o", "g.mlv").status == 0
     assert cli("check", "g.mlv").status == 0
+
+
+@given(st.lists(st.from_regex(r"#?(1|12|2|21|3|\.){1,4}#?", fullmatch=True), max_size=6))
+def test_a_run_of_dotted_factors_is_read_as_each_alone_is(factors):
+    def read(comma):
+        try:
+            return mlverify.pattern(f"forbid {{{comma.join(factors)}}}", "1 12 2").tree.body.factors
+        except mlverify.InputError:
+            return None
+
+    assert read(", ") == read(" , ")

@@ -1,13 +1,15 @@
 """A grammar's constraints, each with its drawing and the evidence for it."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from mlverify.model import limits
 from mlverify.model.ar import AR
+from mlverify.model.constraints import Constraint
 from mlverify.model.findings import Grammar, Support
 from mlverify.model.lexicon import Lexicon
+from mlverify.model.views import TierView
 from mlverify.model.wording import counted
 from mlverify.report.compose import chance
 from mlverify.report.compose.held_out import held_out
@@ -32,6 +34,7 @@ from mlverify.report.document import Block, Facts, Figure, Fold, Heading, Item, 
 from mlverify.report.draw.ars import draw_factor
 
 IN_FULL = 20  # more constraints than this make a table, and the rest is folded away
+SHORT_TIER = 8  # symbols
 LISTED, FIRST = 50_000, 100  # of more than the one number, only so many are shown
 Numbered = Sequence[tuple[int, Support]]
 _RANKS = {"rule": 0, "positional": 1, "gap": 2, None: 2}
@@ -176,13 +179,23 @@ def _role_in_brief(support: Support) -> Text:
     return faint("redundant") if support.implied_by == () else _role(support)
 
 
+def _speller(constraints: Sequence[Constraint]) -> Callable[[Constraint], Text]:
+    """A long tier that they all share is named above them, and not again in each row."""
+    view = constraints[0].view
+    is_long = isinstance(view, TierView) and len(view.tier) > SHORT_TIER
+    if is_long and all(each.view == view for each in constraints):
+        return lambda each: (code(f"*{each.text}"), " on the tier")
+    return constraint_text
+
+
 def _table(numbered: Numbered) -> Table:
     """Only the columns that have something in them."""
     header = ("no.", "constraint", "weight", "alone excludes", "by chance", "found", "p", "reading")
+    spelt = _speller([s.constraint for _, s in numbered])
     rows: list[tuple[Text, ...]] = [
         (
             str(at),
-            constraint_text(s.constraint),
+            spelt(s.constraint),
             "" if s.constraint.weight is None else number(s.constraint.weight),
             _role_in_brief(s),
             *chance.cells(s),
