@@ -108,6 +108,13 @@ def _sentences() -> Iterator[Family]:
     licensed = f"forall x13: H(x13) and ({early}) -> {before}"
     unlicensed = some(xs, [*chain(xs), "H(x0)", "H(x13)"])
     yield logic("each H has an L n before it", 13, licensed, f"not {unlicensed}")
+    odd = (" <-> ".join(f"({from_end(n, way)})" for n in range(1, 14)) for way in (True, False))
+    yield logic("the parity of the last n", 13, *odd)
+    xs, ys = names(7), names(7, "y")
+    falls = [f"succ({x}, {y})" for x, y in zip(xs, ys, strict=True)]
+    paired = some(xs + ys, distinct(xs) + falls + labelled("H", xs) + labelled("L", ys))
+    each = [f"H({x}) and (exists y: succ({x}, y) and L(y))" for x in xs]
+    yield logic("n falls, distinct and ordered", 7, paired, some(xs, ordered(xs) + each))
 
 
 def _expressions() -> Iterator[Family]:
@@ -170,6 +177,36 @@ def _expressions() -> Iterator[Family]:
         "lcm 323,323",
         multiples(7, 11, 13, 17, 19),
         multiples(7 * 19, 11 * 17, 13),
+    )
+    yield Family(
+        "lengths that some prime does not divide",
+        "lcm 510,510",
+        " | ".join(f"/(.{{{p}}})* .{{1,{p - 1}}}/" for p in (2, 3, 5, 7, 11, 13, 17)),
+        f"~({multiples(2 * 3 * 5, 7 * 11, 13 * 17)})",
+    )
+    yield Family(
+        "sums of two lengths",
+        "211 and 223",
+        "/(.{211} | .{223})*/ & /.{1000,}/",
+        "/(.{211})* (.{223})*/ & /.{1000,}/",
+    )
+    yield Family(
+        "Hs and Ls counted in cycles",
+        "401 and 397",
+        "/((L* H){401})* L*/ & /((H* L){397})* H*/",
+        "/L* ((H L*){401})*/ & /H* ((L H*){398})*/",
+    )
+    yield Family(
+        "at least n Hs and n Ls",
+        "n = 300",
+        "/(L* H){300} .*/ & /(H* L){300} .*/",
+        "~(/(L* H){0,299} L*/ | /(H* L){0,299} H*/)",
+    )
+    yield Family(
+        "a half said twice",
+        "28 symbols",
+        "/.{28}/ - /.* (H .{13} L | L .{13} H) .*/",
+        " & ".join(f"/.{{{i}}} (H .{{13}} H | L .{{13}} L) .{{{13 - i}}}/" for i in range(14)),
     )
 
 

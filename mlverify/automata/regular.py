@@ -1,6 +1,7 @@
 """Regular expressions and word lists as DFAs."""
 
 from collections.abc import Collection
+from functools import cache
 
 from mlverify.automata.kernel.dfa import DFA
 from mlverify.model.alphabet import Alphabet, Symbol, Word
@@ -13,10 +14,15 @@ def regex_dfa(alphabet: Alphabet, regex: Regex) -> DFA:
     automaton = Automaton()
     done = automaton.end()
     start = tuple(sorted(automaton.first(regex, frozenset({done}))))
-    reads, follow = automaton.reads, automaton.follow
+    following = automaton.follow.__getitem__
+
+    @cache
+    def reading(name: str) -> set[int]:
+        return {position for position, symbols in enumerate(automaton.reads) if name in symbols}
 
     def step(state: tuple[int, ...], symbol: Symbol) -> tuple[int, ...]:
-        return tuple(sorted({q for p in state if symbol.name in reads[p] for q in follow[p]}))
+        read = reading(symbol.name).intersection(state)
+        return tuple(sorted(set().union(*map(following, read))))
 
     sets = list({node.symbols for node in nodes(regex) if isinstance(node, OneOf)})
     return DFA.crawl(

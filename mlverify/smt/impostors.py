@@ -1,6 +1,7 @@
 """Impostors up to a bound, by refinement: forbid each factor that turns out to have no member."""
 
 from collections.abc import Sequence
+from itertools import count
 
 from mlverify.model import limits
 from mlverify.model.alphabet import Word
@@ -52,6 +53,11 @@ class BoundedFactors:
         """A part of the factor that no member has, though each part of that is attested."""
         if self.attested(view, factor):
             return None
+        # The members found so far attest most short parts, so z3 need refute only the last.
+        end = next(n for n in count(1) if not self.attested(view, factor[:n]))
+        factor = factor[:end]
+        start = next(n for n in reversed(range(end)) if not self.attested(view, factor[n:]))
+        factor = factor[start:]
         while less := next(
             (p for p in view.parts(factor) if p and not self.attested(view, p)), None
         ):
