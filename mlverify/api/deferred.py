@@ -1,4 +1,4 @@
-"""Evidence that is gathered when something first asks for it."""
+"""A learned grammar whose evidence is gathered when something first asks for it."""
 
 from collections.abc import Callable, Sequence
 from contextvars import Context
@@ -48,23 +48,16 @@ class _DeferredGrammar(_Deferred, Grammar):
         return cast(Grammar, self._finished())
 
 
-def _once[Done](work: Callable[[], Done]) -> Callable[[], Done]:
-    """In an empty context, so that the limits of whatever happens to be asking do not apply."""
-    return cache(lambda: Context().run(limits.room_for_nesting()(work)))
-
-
-def deferred_items[Item](size: int, finish: Callable[[], Sequence[Item]]) -> Sequence[Item]:
-    """`finish` makes them all when any is first looked at, or now if they are few."""
-    finished = _once(finish)
-    return mapped(lambda number: finished()[number], range(size))
-
-
 def deferred_grammar(
     constraints: Sequence[Constraint], finish: Callable[[], findings.Grammar], repeat: str
 ) -> Grammar:
     """Its constraints are known at once. `finish` is called for anything else, and only once."""
 
-    finished = _once(lambda: Grammar.of(finish(), "learn", repeat))
+    @cache
+    @limits.room_for_nesting()
+    def finished() -> Grammar:
+        # In an empty context, the limits of whatever happens to be asking do not apply.
+        return Grammar.of(Context().run(finish), "learn", repeat)
 
     def support(number: int) -> Support:
         return finished().constraints[number]

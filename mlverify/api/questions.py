@@ -17,14 +17,13 @@ from mlverify.model.alphabet import DEFAULT, Word
 from mlverify.model.errors import InputError, NoAnswer
 from mlverify.model.findings import Run
 from mlverify.model.frozen import frozen
-from mlverify.model.lexicon import Lexicon, ToneStrings
+from mlverify.model.lexicon import Lexicon
 from mlverify.model.pattern import Map, Named
 from mlverify.model.questions import InClass, Membership
 from mlverify.model.reading import Reading
 from mlverify.model.verdict import Answer, Verdict
 from mlverify.spec.files import Spec, argument, spec_files
 from mlverify.verify.engines import Options
-lazy from mlverify.api.deferred import deferred_items
 lazy from mlverify.api.typed import Typed
 lazy from mlverify.classes.maps.registry import (
     MapClass,
@@ -48,7 +47,7 @@ lazy from mlverify.verify.claims import (
 )
 lazy from mlverify.verify.classify import Classifier, default_classes
 lazy from mlverify.verify.map_classes import MapClassifier
-lazy from mlverify.verify.membership import judged, member, with_spelling, without_reasons
+lazy from mlverify.verify.membership import judged, judged_lazily, member, with_spelling
 lazy from mlverify.verify.reasons import Reasons
 lazy from mlverify.verify.redundancy import with_needs
 
@@ -266,15 +265,12 @@ def judge(source: PatternLike, *words: Word | Forms, **options: Any) -> Results:
     given = [w if is_typed(w) else context.lexicon(w, convention, tree) for w in words]
     lists = [each for each in given if isinstance(each, Lexicon)]
     notes = (*typed.notes, *(note for each in lists for note in Reading.of(each).notes))
-    explain = partial(_explained, given, typed, tree, context.options)
     verdicts: Sequence[Verdict]
-    answers: Sequence[Answer]
     match given:
-        case [Lexicon(plain=ToneStrings() as plain) as alone] if context.options.timeout is None:
-            verdicts = without_reasons(plain.strings, alone.alphabet, tree, context.options)
-            answers = deferred_items(len(verdicts), explain)
+        case [Lexicon() as alone] if alone.plain and context.options.timeout is None:
+            verdicts, answers = judged_lazily(alone, tree, context.options)
         case _:
-            verdicts = answers = explain()
+            verdicts = answers = _explained(given, typed, tree, context.options)
     if not verdicts:
         raise InputError("there are no words to judge")
     return Results(Run("judge", answers, repeat, notes, (), context.definitions), verdicts)

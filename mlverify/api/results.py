@@ -92,7 +92,7 @@ class Result(Shown):
     def _showing(cls, run: Run) -> Self:
         return cls(cast(Answer, run.findings[0]), run, 0)
 
-    @property
+    @cached_property
     def answer(self) -> Answer:
         """The same as typed values, for mlverify's own use."""
         return cast(Answer, self._among.findings[self._number])

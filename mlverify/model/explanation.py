@@ -126,7 +126,7 @@ def _violations(
             name = name_of(pattern.body).replace("the pattern", "the set that is taken away")
             yield Violation("complement", name, ("it is in ", Quoted(name)))
         case Forbid():
-            for factor in offending(pattern, word):
+            for factor in dict.fromkeys(offending(pattern, word)):
                 yield next(occurrences(pattern.alphabet, pattern.view, factor, word))
         case Weighted():
             total, limit = float(score(pattern, word)), float(pattern.limit)

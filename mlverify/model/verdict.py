@@ -52,7 +52,7 @@ class Verdict:
         return self if self.holds is None else replace(self, holds=not self.holds)
 
     def noting(self, *notes: str) -> Self:
-        return replace(self, notes=(*self.notes, *notes))
+        return replace(self, notes=(*self.notes, *notes)) if notes else self
 
     def helped_by(self, *engines: Engine) -> Self:
         return replace(self, engines=tuple(dict.fromkeys((*self.engines, *engines))))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from contextvars import Context
 from dataclasses import replace
 from functools import cache, partial
 from itertools import compress, count, islice
@@ -14,6 +15,7 @@ from mlverify.model.ar import AR
 from mlverify.model.errors import NoAnswer, require
 from mlverify.model.evidence import Containment, Judgement
 from mlverify.model.explanation import embedded
+from mlverify.model.lazy import mapped
 from mlverify.model.lexicon import Entry, Lexicon
 from mlverify.model.membership import accepts, embedding, offences
 from mlverify.model.pattern import (
@@ -118,41 +120,54 @@ def _obeying(grammar: Forbid, words: Sequence[Word]) -> list[bool]:
     return verdicts
 
 
-def _bare(pattern: Pattern, options: Options) -> list[Verdict]:
-    """A no and a yes. The notes and caveats depend on the answer alone, so words can share them."""
-    upset_by = partial(_upset_by, pattern)
-    return [
-        answer(partial(Verdict, holds, ("direct",)), options, pattern, upset_by=upset_by)
-        for holds in (False, True)
-    ]
+class _Judge:
+    """Of the words of one list. Only a rejection, or a score, comes with its reasons."""
+
+    def __init__(self, lexicon: Lexicon, pattern: Pattern, options: Options) -> None:
+        self._pattern, self._options, self._reasons = pattern, options, Reasons(pattern)
+        self._alphabet = pattern.alphabet | lexicon.alphabet
+        self._scored = any(isinstance(part, Weighted) for part in walk(pattern))
+        # The notes and caveats depend on the answer alone, so they are worked out once for each.
+        upset_by = partial(_upset_by, pattern)
+        self.bare = {
+            holds: answer(partial(Verdict, holds, ("direct",)), options, pattern, upset_by=upset_by)
+            for holds in (True, False)
+        }
+
+    def accepted(self, words: Sequence[Sequence[str]]) -> list[bool]:
+        return accepted(self._pattern, words, self._alphabet)
+
+    def verdict(self, word: Word, inside: bool) -> Verdict:
+        def with_reasons() -> Verdict:
+            judgement = self._reasons.explained(word, self._alphabet)
+            require(judgement.accepted == inside, "a word is judged alike alone and in a list")
+            return replace(self.bare[inside], witness=judgement)
+
+        if inside and not self._scored:
+            return self.bare[True]
+        return answer(with_reasons, self._options)
 
 
-def without_reasons(
-    strings: Sequence[str], alphabet: Alphabet, pattern: Pattern, options: Options
-) -> list[Verdict]:
-    """The verdicts that `judged` would give on these tone strings."""
-    bare = _bare(pattern, options)
-    return [bare[inside] for inside in accepted(pattern, strings, pattern.alphabet | alphabet)]
+def judged_lazily(
+    lexicon: Lexicon, pattern: Pattern, options: Options
+) -> tuple[list[Verdict], Sequence[Answer]]:
+    """For tone strings: the verdicts, and what `judged` would give, each when it is looked at."""
+    assert lexicon.plain
+    judge = _Judge(lexicon, pattern, options)
+    inside = judge.accepted(lexicon.plain.strings)
+    # In an empty context, so that the limits of whatever happens to be asking do not apply.
+    verdict = cache(lambda word, inside: Context().run(judge.verdict, word, inside))
+
+    def answer_on(entry: Entry, inside: bool) -> Answer:
+        return verdict(entry.tones, inside).answering(Membership(entry), entry.text)
+
+    return list(map(judge.bare.__getitem__, inside)), mapped(answer_on, lexicon.plain, inside)
 
 
 def judged(lexicon: Lexicon, pattern: Pattern, options: Options) -> list[Answer]:
-    """A verdict for each entry. Only a rejection, or a score, comes with its reasons."""
-    alphabet, bare = pattern.alphabet | lexicon.alphabet, _bare(pattern, options)
-    scored = any(isinstance(part, Weighted) for part in walk(pattern))
-    reasons = Reasons(pattern)
-
-    def with_reasons(word: Word, inside: bool) -> Verdict:
-        judgement = reasons.explained(word, alphabet)
-        require(judgement.accepted == inside, "a word is judged alike alone and in a list")
-        return replace(bare[inside], witness=judgement)
-
-    verdicts: dict[Word, Verdict] = {}
-    for word, inside in zip(lexicon.words, accepted(pattern, lexicon.words, alphabet), strict=True):
-        if inside and not scored:
-            verdicts[word] = bare[True]
-        else:
-            verdicts[word] = answer(partial(with_reasons, word, inside), options)
-
+    """A verdict for each entry."""
+    judge, words = _Judge(lexicon, pattern, options), lexicon.words
+    verdicts = dict(zip(words, map(judge.verdict, words, judge.accepted(words)), strict=True))
     to_spell = set(islice((word for word, v in verdicts.items() if v.holds is False), SPELT))
 
     def verdict_on(entry: Entry) -> Verdict:

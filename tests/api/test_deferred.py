@@ -7,9 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mlverify
-from mlverify.api import call, learning, questions
+from mlverify.api import call, learning
 from mlverify.model import lazy, lexicon, limits
 from mlverify.spec import saving
+from mlverify.verify.reasons import Reasons
 
 WORDS = ["LHHL", "HLL", "", "LLHLF", "H", "HH", "HH", "LLLH"]
 
@@ -82,7 +83,7 @@ def test_a_bounded_verdict_is_marked_before_its_reasons_are_known():
 def test_the_verdicts_on_a_long_list_need_no_reasons(monkeypatch):
     words = ["HL", "", "HH"] * 600
     with monkeypatch.context() as patch:
-        patch.delattr(questions, "judged")
+        patch.delattr(Reasons, "explained")
         results = mlverify.judge("forbid {HH}", words)
         assert (len(results), results.holds, bool(results)) == (1_200, False, False)
         assert list(map(bool, results)) == [True, False] * 600
