@@ -31,5 +31,5 @@ def test_many_strings_are_judged_as_each_is(text, strings):
 
 def test_a_symbol_that_the_automaton_lacks_is_rejected():
     dfa = to_dfa(mlverify.pattern("/H* L/").tree)
-    for stranger in "M\0\1é˥":
+    for stranger in "M \0%é˥":
         assert dfa.accepted(["HL", f"H{stranger}L"] * abreast.FEW) == [True, False] * abreast.FEW

@@ -5,11 +5,10 @@ big integers, and looks all the sums up with `bytes.translate`.
 """
 
 from collections.abc import Mapping, Sequence
-from itertools import repeat
 
 from mlverify.automata.kernel.table import Table
 
-PAD = "\0"
+PAD = " "  # what formatting pads with
 FEW = 100  # strings, which are as quick to take one by one
 WASTE = 10  # times as many characters with the padding as without it
 
@@ -27,7 +26,7 @@ def accepted_abreast(
     letters = {ord(name): column for name, column in columns.items() if len(name) == 1}
     if "".join(strings).translate(dict.fromkeys(letters)):
         return None
-    padded = "".join(map(str.ljust, strings, repeat(longest), repeat(PAD)))
+    padded = f"%-{longest}s" * size % tuple(strings)  # twice as quick as ljust on each
     text = padded.translate(letters | {ord(PAD): width - 1}).encode("latin-1")
     # A state is known by the place of its row in this flat table.
     steps = bytes(width * to for state, row in enumerate(table.rows) for to in (*row, state))
