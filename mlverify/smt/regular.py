@@ -2,28 +2,17 @@
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import reduce
-from itertools import repeat
-from typing import assert_never
 
 from mlverify.model import limits
-from mlverify.model.regex import (
-    Concat,
-    Counts,
-    Either,
-    OneOf,
-    Power,
-    Regex,
-    Repeat,
-    nodes,
-    shortest,
-)
+from mlverify.model.regex import Counts, Power, Regex, nodes
 from mlverify.smt.circuit import FALSE, Lit
+from mlverify.smt.matching import Matcher, Parts
 from mlverify.smt.strings import String
 
 Junctions = dict[int, Lit]  # when each junction of the word is in the set; absent if never
 
 
-class Matches:
+class Matches(Matcher[Junctions]):
     """Says when one word matches. Tries with different counts share the work on their prefixes."""
 
     def __init__(self, word: String) -> None:
@@ -44,50 +33,39 @@ class Matches:
         return left | {at: self._c.either(left.get(at, FALSE), lit) for at, lit in right.items()}
 
     def _ends(self, regex: Regex, starts: Junctions, counts: Counts) -> Junctions:
-        """Where a match of at least one symbol can end. Without empty ones, loops are acyclic."""
+        if not starts:
+            return {}
         if regex not in self._counted:
             self._counted[regex] = any(isinstance(node, Power) for node in nodes(regex))
         if not counts or self._counted[regex]:
-            return self._new_ends(regex, starts, counts)
+            return self._follow(regex, starts, counts)
         if (key := (regex, id(starts))) not in self._known:
-            self._known[key] = starts, self._new_ends(regex, starts, counts)
+            self._known[key] = starts, self._follow(regex, starts, counts)
         return self._known[key][1]
 
-    def _new_ends(self, regex: Regex, starts: Junctions, counts: Counts) -> Junctions:
-        if not starts:
-            return {}
-        match regex:
-            case OneOf(symbols):
-                read = {at: self._word.any_of(at, symbols) for at in starts}
-                return {at + 1: self._c.both(starts[at], r) for at, r in read.items() if r != FALSE}
-            case Either(parts):
-                return reduce(self._union, (self._ends(part, starts, counts) for part in parts))
-            case Concat(parts):
-                return self._in_turn(((p, not shortest(p, counts)) for p in parts), starts, counts)
-            case Power(body, counter):
-                return self._in_turn(repeat((body, False), counts[counter]), starts, counts)
-            case Repeat(body, least, most):
-                if not shortest(body, counts):
-                    least = 0
-                room = len(self._word.symbols) - min(starts)
-                if most is not None and most < room:
-                    return self._in_turn(((body, i >= least) for i in range(most)), starts, counts)
-                if least > 1:
-                    starts = self._in_turn(repeat((body, False), least - 1), starts, counts)
-                return self._loop(body, starts, counts) if starts else {}
-        assert_never(regex)
+    def _room(self, starts: Junctions) -> int:
+        return len(self._word.symbols) - min(starts)
+
+    def _onward(self, ends: Junctions) -> Junctions:
+        return ends
+
+    def _symbol(self, symbols: frozenset[str], starts: Junctions) -> Junctions:
+        read = {at: self._word.any_of(at, symbols) for at in starts}
+        return {at + 1: self._c.both(starts[at], lit) for at, lit in read.items() if lit != FALSE}
+
+    def _either(self, ends: list[Junctions]) -> Junctions:
+        return reduce(self._union, ends)
 
     def _loop(self, body: Regex, starts: Junctions, counts: Counts) -> Junctions:
+        if not starts:
+            return {}
         again = {at: self._c.variable() for at in range(min(starts) + 1, len(self._word.symbols))}
         ends = self._ends(body, self._union(starts, again), counts)
         for at, variable in again.items():
             self._c.define(variable, ends.get(at, FALSE))
         return ends
 
-    def _in_turn(
-        self, parts: Iterable[tuple[Regex, bool]], starts: Junctions, counts: Counts
-    ) -> Junctions:
-        """One part after another; each comes with whether it may be left out."""
+    def _in_turn(self, parts: Parts, starts: Junctions, counts: Counts) -> Junctions:
         limits.tick()
         ends: Junctions = {}
         for part, optional in parts:

@@ -48,7 +48,7 @@ lazy from mlverify.smt.compare import ars_only_in, words_only_in
 lazy from mlverify.smt.maps import input_leading_outside
 lazy from mlverify.smt.session import GLANCE, UNLIMITED
 lazy from mlverify.verify.membership import accepted
-lazy from mlverify.verify.rankings import patterns_duelled, with_tableau
+lazy from mlverify.verify.rankings import decide_patterns, with_tableau
 lazy from mlverify.verify.reasons import explained
 
 Pairs = list[tuple[Pattern, Pattern]]
@@ -82,11 +82,11 @@ def compare(left: Pattern, right: Pattern, both_ways: bool, options: Options) ->
             outside = compress(words, map(not_, accepted(right, words, alphabet)))
             proof = Verdict(True, ("direct",))
             return _verdict(pairs, alphabet, [next(outside, None)], "direct", proof)
-        may_duel = unbounded and rankings_in(left, right) and not finite_state(left, right)
-        if may_duel and (duelled := patterns_duelled(left, right, both_ways)):
-            if duelled.fails_at is None:
+        may_decide = unbounded and rankings_in(left, right) and not finite_state(left, right)
+        if may_decide and (decision := decide_patterns(left, right, both_ways)):
+            if decision.fails_at is None:
                 return Verdict(True, ("automata",))
-            verdict = smt(duelled.fails_at, False)
+            verdict = smt(decision.fails_at, False)
             require(verdict.holds is False, "z3 finds the counterexample too")
             return verdict.helped_by("automata")
         return by_engines(options, (left, right), 0, smt, automata, not quick())

@@ -1,6 +1,6 @@
 """Equivalence and inclusion of maps."""
 
-from functools import partial
+from typing import NamedTuple
 
 from mlverify.automata.compile import every_word, step_transducer, to_transducer
 from mlverify.automata.images import for_short_inputs, require_symbols, tied_input
@@ -28,85 +28,103 @@ from mlverify.verify.engines import (
     Options,
     answer,
     at_a_cheap_bound,
-    bounded,
     by_engines,
 )
 lazy from mlverify.smt import maps
 lazy from mlverify.smt.session import GLANCE, UNLIMITED
-lazy from mlverify.verify.rankings import differing_relations, maps_duelled
+lazy from mlverify.verify.rankings import decide_maps, differing_relations
 
 
 def compare_maps(left: Map, right: Map, both_ways: bool, options: Options) -> Verdict:
     """Whether each pair of `left` is one of `right` and, if `both_ways`, the reverse too."""
-    alphabet = joint_alphabet(left, right)
+    claim = _Claim(left, right, both_ways, joint_alphabet(left, right))
 
-    def smt(bound: int, glance: bool) -> Verdict:
-        budget = GLANCE if glance else UNLIMITED
-        word = maps.differing_input(left, right, both_ways, alphabet, bound, budget)
-        return bounded(bound) if word is None else refuted_by(word, "smt")
+    def question() -> Verdict:
+        first = left.steps[0].action
+        if isinstance(first, Pairs) and len(left.steps) == 1 and not both_ways:
+            return _against_data(first, right, claim.alphabet, options.bound)
+        for map in (left, right):
+            require_symbols(map)
+            require_function(map)
+        if rankings(left) or rankings(right):
+            return _with_rankings(claim, options)
+        return by_engines(options, (left, right), 0, claim.by_z3, claim.by_transducers)
 
-    def automata() -> Verdict:
-        word = differing_input(left, right, both_ways, alphabet)
-        return Verdict(True, ("automata",)) if word is None else refuted_by(word, "automata")
+    verdict = answer(question, options, left, right, upset_by=claim.upset_by)
+    return verdict.noting(*_notes(left, right))
 
-    def refuted_by(word: Word, engine: Engine) -> Verdict:
+
+class _Claim(NamedTuple):
+    left: Map
+    right: Map
+    both_ways: bool
+    alphabet: Alphabet
+
+    def by_z3(self, bound: int, glance: bool) -> Verdict:
+        word = maps.differing_input(*self, bound, GLANCE if glance else UNLIMITED)
+        return self.verdict(word, "smt", bound)
+
+    def by_transducers(self) -> Verdict:
+        return self.verdict(differing_input(*self))
+
+    def differing_with_ties(self, bound: int | None = None) -> Word | None:
+        """By transducers that may have several outputs; with a bound, for short inputs alone."""
+        left, right, both_ways, alphabet = self
+        if bound:
+            left, right = for_short_inputs(left, bound), for_short_inputs(right, bound)
+        machines = to_transducer(left, alphabet), to_transducer(right, alphabet)
+        are_relations = tied_input(right) and (tied_input(left) or not both_ways)
+        search = differing_relations if are_relations else _differing_input
+        return search(*machines, both_ways, alphabet)
+
+    def verdict(
+        self, word: Word | None, engine: Engine = "automata", bound: int | None = None
+    ) -> Verdict:
+        """From the input on which an engine found the maps to differ, if there is one."""
+        if word is None:
+            return Verdict(True, (engine,), Bound(length=bound) if bound else None)
+        left, right, both_ways, alphabet = self
         one, other = set(outputs(left, word)), set(outputs(right, word))
         require(one - other or (both_ways and other - one), "the two maps differ on it")
         pairs = (left, alphabet.sorted(other)[:2]), (right, alphabet.sorted(one)[:2])
         sides = (tuple(derivations(map, word, alphabet, intended)) for map, intended in pairs)
         return Verdict(False, (engine,), witness=Disagreement(*sides))
 
-    def with_rankings() -> Verdict:
-        bound, why = options.bound, obstacle(left, right)
-        if options.engine == "smt":
-            raise InputError("a ranking may tie, so z3 has no circuit for it; leave out the engine")
-        if bound is None and why is None:
-            try:
-                word = _differing_with_ties(left, right, both_ways, alphabet)
-            except PastLimit as stop:
-                why = str(stop)
-            else:
-                return judged(word, None)
-        elif bound is None and (duelled := maps_duelled(left, right, both_ways)):
-            if duelled.fails_at is None:
-                return Verdict(True, ("automata",))
-            verdict = judged(up_to(duelled.fails_at), duelled.fails_at)
-            require(verdict.holds is False, "the counterexample is found among the short inputs")
-            return verdict
-        if why_not := obstacle(*filters(left), *filters(right)):
-            raise NoAnswer(f"{why_not}, and a ranking no circuit")
-        if bound:
-            return judged(up_to(bound), bound)
-        easy = options.length(0, left, right)
-        bounds = [each for each in RANKING_BOUNDS if each <= easy] or [easy]
-        verdict = judged(*at_a_cheap_bound(up_to, bounds))
-        return verdict if verdict.exact else verdict.noting(f"The bound is a default: {why}.")
+    def upset_by(self, verdict: Verdict) -> Readings:
+        one, other = doubt(self.left), doubt(self.right)
+        if self.both_ways:
+            return one.either + other.either
+        return one.gains + other.losses if verdict.holds else one.losses + other.gains
 
-    def up_to(bound: int) -> Word | None:
-        short = for_short_inputs(left, bound), for_short_inputs(right, bound)
-        return _differing_with_ties(*short, both_ways, alphabet)
 
-    def judged(word: Word | None, bound: int | None) -> Verdict:
-        if word is not None:
-            return refuted_by(word, "automata")
-        return Verdict(True, ("automata",), Bound(length=bound) if bound else None)
-
-    def question() -> Verdict:
-        if (
-            not both_ways
-            and isinstance(data := left.steps[0].action, Pairs)
-            and len(left.steps) == 1
-        ):
-            return _against_data(data, right, alphabet, options.bound)
-        for map in (left, right):
-            require_symbols(map)
-            require_function(map)
-        if rankings(left) or rankings(right):
-            return with_rankings()
-        return by_engines(options, (left, right), 0, smt, automata)
-
-    upset_by = partial(_upset_by, left, right, both_ways)
-    return answer(question, options, left, right, upset_by=upset_by).noting(*_notes(left, right))
+def _with_rankings(claim: _Claim, options: Options) -> Verdict:
+    """For every length if that can be done, and otherwise up to a bound."""
+    left, right, both_ways = claim.left, claim.right, claim.both_ways
+    why = obstacle(left, right)
+    if options.engine == "smt":
+        raise InputError("a ranking may tie, so z3 has no circuit for it; leave out the engine")
+    if options.bound is None and why is None:
+        try:
+            word = claim.differing_with_ties()
+        except PastLimit as stop:
+            why = str(stop)
+        else:
+            return claim.verdict(word)
+    elif options.bound is None and (decision := decide_maps(left, right, both_ways)):
+        if decision.fails_at is None:
+            return claim.verdict(None)
+        verdict = claim.verdict(claim.differing_with_ties(decision.fails_at))
+        require(verdict.holds is False, "the counterexample is found among the short inputs")
+        return verdict
+    if why_not := obstacle(*filters(left), *filters(right)):
+        raise NoAnswer(f"{why_not}, and a ranking no circuit")
+    if options.bound:
+        return claim.verdict(claim.differing_with_ties(options.bound), bound=options.bound)
+    easy = options.length(0, left, right)
+    bounds = [each for each in RANKING_BOUNDS if each <= easy] or [easy]
+    word, bound = at_a_cheap_bound(claim.differing_with_ties, bounds)
+    verdict = claim.verdict(word, bound=bound)
+    return verdict if verdict.exact else verdict.noting(f"The bound is a default: {why}.")
 
 
 def differing_input(left: Map, right: Map, both_ways: bool, alphabet: Alphabet) -> Word | None:
@@ -114,13 +132,6 @@ def differing_input(left: Map, right: Map, both_ways: bool, alphabet: Alphabet) 
     if _agree_where_they_differ_in_steps(left, right, alphabet):
         return None
     machines = to_transducer(left, alphabet), to_transducer(right, alphabet)
-    return _differing_input(*machines, both_ways, alphabet)
-
-
-def _differing_with_ties(left: Map, right: Map, both_ways: bool, alphabet: Alphabet) -> Word | None:
-    machines = to_transducer(left, alphabet), to_transducer(right, alphabet)
-    if tied_input(right) and (tied_input(left) or not both_ways):
-        return differing_relations(*machines, both_ways, alphabet)
     return _differing_input(*machines, both_ways, alphabet)
 
 
@@ -178,13 +189,6 @@ def _against_data(data: Pairs, map: Map, alphabet: Alphabet, bound: int | None) 
             wrong[at] = WrongRow(row.pair, tuple(beside))
         return Verdict(False, ("direct",), witness=WrongRows(alphabet, tuple(wrong), len(rows)))
     return Verdict(True, ("direct",), None if len(rows) == len(data.rows) else Bound(length=bound))
-
-
-def _upset_by(left: Map, right: Map, both_ways: bool, verdict: Verdict) -> Readings:
-    one, other = doubt(left), doubt(right)
-    if both_ways:
-        return one.either + other.either
-    return one.gains + other.losses if verdict.holds else one.losses + other.gains
 
 
 def _notes(left: Map, right: Map) -> list[str]:

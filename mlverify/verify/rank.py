@@ -6,14 +6,15 @@ z3 proposes an order. Each counterexample to it is a condition on the next.
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
+from typing import NamedTuple
 
 from mlverify.automata.compile import every_word, to_dfa, to_transducer
 from mlverify.automata.images import for_short_inputs, require_symbols, short_members
 from mlverify.automata.kernel.dfa import DFA
-from mlverify.automata.rankings.arenas import Gradient
 from mlverify.automata.rankings.claims import ClaimedWinners
-from mlverify.automata.rankings.rivals import Upset
-from mlverify.automata.rankings.tournament import Tournament
+from mlverify.automata.rankings.evaluator import Evaluator
+from mlverify.automata.rankings.gen import Gradient
+from mlverify.automata.rankings.rivals import Counterexample
 from mlverify.automata.rankings.winners import Winners
 from mlverify.automata.regular import listed_dfa
 from mlverify.model.alphabet import Word
@@ -55,33 +56,47 @@ def derivable(
     return answer(question, options, target, upset_by=upset_by)
 
 
+class _Scope(NamedTuple):
+    """The inputs that are compared."""
+
+    bound: int | None = None
+    why: str | None = None  # there is a bound, if the user set none
+
+    def qualified(self, verdict: Verdict, holds_beyond: bool) -> Verdict:
+        if holds_beyond:
+            note = f"Inputs longer than {self.bound} may need more dominations: {self.why}."
+            return verdict.noting(note)
+        if self.bound:
+            verdict = replace(verdict, bound=Bound(length=self.bound))
+        return verdict.noting(f"The bound is a default: {self.why}.") if self.why else verdict
+
+
 class _Search:
     def __init__(
         self, constraints: Ranking, target: Pattern | Map, is_sample: bool, options: Options
     ) -> None:
         self._constraints, self._target, self._is_sample = constraints, target, is_sample
-        self._tournament = Tournament(constraints, constraints.alphabet | target.alphabet)
+        self._evaluator = Evaluator(constraints, constraints.alphabet | target.alphabet)
         self._orders = Orders(len(constraints.constraints))
-        self._known: dict[Condition, Upset] = {}
-        self._is_proved = False  # the order that was found holds beyond the bound too
-        self._bound, self._why_bounded = options.bound, None if options.bound else obstacle(target)
-        if self._why_bounded:
-            self._bound = min(options.length(0, target), RANKING_BOUNDS[0])
+        self._known: dict[Condition, Counterexample] = {}
+        self._scope = _Scope(options.bound)
+        if not options.bound and (why := obstacle(target)):
+            self._scope = _Scope(min(options.length(0, target), RANKING_BOUNDS[0]), why)
         self._winners = self._claimed_winners()
-        self._claimed = ClaimedWinners(constraints, self._tournament, self._winners)
+        self._claimed = ClaimedWinners(constraints, self._evaluator, self._winners)
 
     def _claimed_winners(self) -> DFA:
-        target, alphabet, bound = self._target, self._tournament.alphabet, self._bound
+        target, alphabet, bound = self._target, self._evaluator.alphabet, self._scope.bound
         if isinstance(target, Map):
             if why := obstacle(*filters(target)):
                 raise NoAnswer(why)
             require_symbols(target)
             machine = to_transducer(for_short_inputs(target, bound) if bound else target, alphabet)
-            pairs = self._tournament.arenas[None].pairs
+            pairs = self._evaluator.gens[None].pairs
             return same_length_pairs(machine, every_word(alphabet), pairs)
         if not bound or not obstacle(target):
             return to_dfa(target, alphabet)
-        candidates = self._tournament.candidates
+        candidates = self._evaluator.candidates
         members = short_members(target, candidates, bound)
         stray = word_only_in(target, candidates.acceptor("the candidates"), Options(bound))
         return members | listed_dfa(alphabet, [stray]) if stray else members
@@ -92,8 +107,10 @@ class _Search:
         self._prepare()
         self._compare_the_first_inputs()
         while (order := self._orders.first()) is not None:
-            if self._stands(order) and self._stands_beyond_the_bound(order):
-                return self._found(order)
+            if self._stands(order):
+                winners = self._winners_beyond_the_bound(order)
+                if not winners or self._survives(order, self._claimed.counterexample_by(winners)):
+                    return self._scope.qualified(self._found(order), winners is not None)
         conditions = list(self._known)
         fewest = fewest_contradicting(conditions, conditions)
         require(contradict(fewest), "no ranking satisfies these tableaux")
@@ -103,7 +120,8 @@ class _Search:
         found = [self._claimed.stray()]
         if not self._is_sample and not isinstance(self._target, Map):
             found.append(self._claimed.gap())
-        near = [m for m in found if m and (not self._bound or m.input.length <= self._bound)]
+        bound = self._scope.bound
+        near = [each for each in found if each and (not bound or each.input.length <= bound)]
         misfit = min(near, key=lambda each: each.input.length, default=None)
         if misfit and misfit.word is not None:
             fits = self._constraints.is_candidate(misfit.input, misfit.word)
@@ -112,58 +130,55 @@ class _Search:
 
     def _prepare(self) -> None:
         try:
-            self._claimed.prepare(self._bound)
+            self._claimed.prepare(self._scope.bound)
         except Gradient as gradient:
             if (longest := self._winners.longest()) is not None:  # nothing longer is claimed
                 self._claimed.prepare(longest)
             else:
-                self._why_bounded = str(gradient)
-                _, self._bound = at_a_cheap_bound(self._claimed.prepare, RANKING_BOUNDS)
+                _, bound = at_a_cheap_bound(self._claimed.prepare, RANKING_BOUNDS)
+                self._scope = _Scope(bound, str(gradient))
 
     def _compare_the_first_inputs(self) -> None:
         """This saves most of the rounds, and gives the simplest tableaux to choose from."""
-        longest = min(self._tournament.length_with(FIRST_INPUTS, 6), self._bound or 6)
+        longest = min(self._evaluator.length_with(FIRST_INPUTS, 6), self._scope.bound or 6)
         found = []
-        for arena, claimed in self._claimed.in_arena.items():
-            field = arena.field(arena.candidates, longest)
-            for given, contenders in self._tournament.contests(
-                arena, field, self._constraints.constraints
+        for gen, claimed in self._claimed.by_gen.items():
+            lattice = gen.lattice(gen.candidates, longest)
+            for given, contenders in self._evaluator.contests(
+                gen, lattice, self._constraints.constraints
             ):
-                if winner := next(arena.words(arena.field_for(given, claimed)), None):
+                if winner := next(gen.words(gen.lattice_for(given, claimed)), None):
                     costs = self._constraints.violations(given, winner)
                     for rival_costs, rival in contenders.items():
                         found.append((Condition.between(costs, rival_costs), given, winner, rival))
-        found.sort(key=lambda each: self._tournament.simplest(each[1]))
+        found.sort(key=lambda each: self._evaluator.simplest(each[1]))
         for condition, given, winner, rival in found:
             if condition.for_loser:
-                self._learn(condition, Upset(given, winner, rival))
+                self._learn(condition, Counterexample(given, winner, rival))
 
-    def _learn(self, condition: Condition, upset: Upset) -> None:
+    def _learn(self, condition: Condition, counterexample: Counterexample) -> None:
         if condition not in self._known:
-            self._known[condition] = upset
+            self._known[condition] = counterexample
             self._orders.require(sorted(condition.for_winner), sorted(condition.for_loser))
 
     def _stands(self, order: Sequence[int]) -> bool:
         """If it does not, the orders to come will not repeat its fault."""
-        return self._survives(order, self._claimed.upset(order, ties=not self._is_sample))
+        return self._survives(order, self._claimed.counterexample(order, ties=not self._is_sample))
 
-    def _stands_beyond_the_bound(self, order: Sequence[int]) -> bool:
+    def _winners_beyond_the_bound(self, order: Sequence[int]) -> Winners | None:
         """A gradient count may have nothing left to decide, and the winners an automaton."""
-        if not self._why_bounded or obstacle(self._target):
-            return True
-        winners = Winners(self._constraints.in_order(order), self._tournament)
-        if winners.obstacle:
-            return True
-        self._is_proved = self._survives(order, self._claimed.upset_by(winners))
-        return self._is_proved
+        if not self._scope.why or obstacle(self._target):
+            return None
+        winners = Winners(self._constraints.in_order(order), self._evaluator)
+        return None if winners.obstacle else winners
 
-    def _survives(self, order: Sequence[int], upset: Upset | None) -> bool:
-        if upset is None:
+    def _survives(self, order: Sequence[int], counterexample: Counterexample | None) -> bool:
+        if counterexample is None:
             return True
-        costs = (self._constraints.violations(upset.input, w) for w in (upset.claimed, upset.rival))
-        condition = Condition.between(*costs)
+        given, *words = counterexample
+        condition = Condition.between(*(self._constraints.violations(given, w) for w in words))
         require(not condition.is_met_by(order), "the rival does at least as well")
-        self._learn(condition, upset)
+        self._learn(condition, counterexample)
         return False
 
     def _found(self, order: list[int]) -> Verdict:
@@ -191,18 +206,10 @@ class _Search:
         )
         witness = Ranked(tuple(names[at] for at in order), tuple(dominations), tuple(choices))
         verdict = Verdict(True, ENGINES, witness=witness)
-        if self._is_sample and self._claimed.upset(order, ties=True):
+        if self._is_sample and self._claimed.counterexample(order, ties=True):
             verdict = verdict.noting(
                 "Each listed word wins, but some tie with words that are not listed."
             )
-        if self._is_proved:
-            return verdict.noting(
-                f"Inputs longer than {self._bound} may need more dominations: {self._why_bounded}."
-            )
-        if self._bound:
-            verdict = replace(verdict, bound=Bound(length=self._bound))
-        if self._why_bounded:
-            return verdict.noting(f"The bound is a default: {self._why_bounded}.")
         return verdict
 
     def _forcing(self, above: int, below: int, order: Sequence[int]) -> tuple[Tableau, ...]:
@@ -212,16 +219,20 @@ class _Search:
         return tuple(self._comparison(condition, order) for condition in fewest[1:])
 
     def _comparison(self, condition: Condition, order: Sequence[int] | None = None) -> Tableau:
-        upset, ranking = self._known[condition], self._constraints
-        tableau = Tableau.of(ranking, upset.input, [upset.claimed, upset.rival])
+        (given, claimed, rival), ranking = self._known[condition], self._constraints
+        tableau = Tableau.of(ranking, given, [claimed, rival])
         counted = Condition.between(*(row.violations for row in tableau.rows))
-        is_claimed = self._is_claimed(upset.input, upset.claimed)
+        is_claimed = self._is_claimed(given, claimed)
         require(counted == condition and is_claimed, "the tableau is as it was found")
         if tableau.is_a_tie:
-            require(not self._is_claimed(upset.input, upset.rival), "the tie is a fault")
+            require(not self._is_claimed(given, rival), "the tie is a fault")
         if order is not None:
-            tableau = Tableau.of(ranking.in_order(order), upset.input, [upset.claimed, upset.rival])
-        return replace(tableau, intended=(upset.claimed,))
+            tableau = Tableau.of(
+                ranking.in_order(order),
+                given,
+                [claimed, rival],
+            )
+        return replace(tableau, intended=(claimed,))
 
     def _is_claimed(self, given: Input, word: Word) -> bool:
         if isinstance(self._target, Map):

@@ -11,7 +11,7 @@ from mlverify.automata.kernel.dfa import DFA
 from mlverify.automata.kernel.rational import Machine, change_of_length, minimal
 from mlverify.automata.kernel.transducer import identity
 from mlverify.automata.rankings.claims import ClaimedWinners
-from mlverify.automata.rankings.tournament import Tournament
+from mlverify.automata.rankings.evaluator import Evaluator
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.errors import PastLimit
 from mlverify.model.evidence import Judgement
@@ -20,27 +20,25 @@ from mlverify.model.pattern import Filter, Map, Optimal, Pattern, bare, finite_s
 from mlverify.model.ranking import Input
 
 
-class Duelled(NamedTuple):
+class Decision(NamedTuple):
     """What came of holding a claim against a ranking, for inputs of every length."""
 
     fails_at: int | None  # the length of an input on which it fails; None if it holds
 
 
-def patterns_duelled(left: Pattern, right: Pattern, both_ways: bool) -> Duelled | None:
+def decide_patterns(left: Pattern, right: Pattern, both_ways: bool) -> Decision | None:
     """If one side is a ranking, and the other a finite-state claim about its winners."""
     for claim, side in [(left, right), (right, left)] if both_ways else [(left, right)]:
         if isinstance(optimal := bare(side), Optimal) and finite_state(claim):
-            tournament = Tournament(optimal.ranking, joint_alphabet(left, right))
-            claimed = ClaimedWinners(
-                optimal.ranking, tournament, to_dfa(claim, tournament.alphabet)
-            )
+            evaluator = Evaluator(optimal.ranking, joint_alphabet(left, right))
+            claimed = ClaimedWinners(optimal.ranking, evaluator, to_dfa(claim, evaluator.alphabet))
             if misfit := claimed.stray() or (both_ways and claimed.gap()):
-                return Duelled(misfit.input.length)
-            return _duelled(claimed, optimal, both_ways)
+                return Decision(misfit.input.length)
+            return _decide(claimed, optimal, both_ways)
     return None
 
 
-def maps_duelled(left: Map, right: Map, both_ways: bool) -> Duelled | None:
+def decide_maps(left: Map, right: Map, both_ways: bool) -> Decision | None:
     """The same for a ranking that is a map, with no more than restrictions before it."""
     alphabet = joint_alphabet(left, right)
     for claim, side in ((left, right), (right, left)):
@@ -61,23 +59,23 @@ def maps_duelled(left: Map, right: Map, both_ways: bool) -> Duelled | None:
         offered = machine.domain(alphabet) & every_word(alphabet)
         missed = covers and wanted.simplest_not_in(offered)
         if word := missed or (only_winners and offered.simplest_not_in(wanted)):
-            return Duelled(len(word))
-        tournament = Tournament(optimal.ranking, alphabet)
-        pairs = same_length_pairs(machine, wanted, tournament.arenas[None].pairs)
-        claimed = ClaimedWinners(optimal.ranking, tournament, pairs)
+            return Decision(len(word))
+        evaluator = Evaluator(optimal.ranking, alphabet)
+        pairs = same_length_pairs(machine, wanted, evaluator.gens[None].pairs)
+        claimed = ClaimedWinners(optimal.ranking, evaluator, pairs)
         if misfit := claimed.stray():
-            return Duelled(misfit.input.length)
-        return _duelled(claimed, optimal, covers)
+            return Decision(misfit.input.length)
+        return _decide(claimed, optimal, covers)
     return None
 
 
-def _duelled(claimed: ClaimedWinners, optimal: Optimal, ties: bool) -> Duelled | None:
+def _decide(claimed: ClaimedWinners, optimal: Optimal, ties: bool) -> Decision | None:
     try:
         claimed.prepare(None)
     except PastLimit:
         return None
-    upset = claimed.upset(range(len(optimal.ranking.constraints)), ties)
-    return Duelled(upset and upset.input.length)
+    counterexample = claimed.counterexample(range(len(optimal.ranking.constraints)), ties)
+    return Decision(counterexample and counterexample.input.length)
 
 
 def same_length_pairs(machine: Machine, inputs: DFA, pairs: SymbolPairs) -> DFA:
@@ -113,7 +111,7 @@ def with_tableau(rejection: Judgement, inside: Pattern, outside: Pattern) -> Jud
     intended: list[Word] = []
     if isinstance(optimal, Optimal) and finite_state(outside):
         given = Input.melody_of(optimal.alphabet, word)
-        arena = Tournament(optimal.ranking, rejection.alphabet).arena_of(given)
-        claimed = to_dfa(outside, rejection.alphabet) & arena.candidates
-        intended += islice(arena.words(arena.field_for(given, claimed)), 2)
+        gen = Evaluator(optimal.ranking, rejection.alphabet).gen_of(given)
+        claimed = to_dfa(outside, rejection.alphabet) & gen.candidates
+        intended += islice(gen.words(gen.lattice_for(given, claimed)), 2)
     return replace(rejection, tableau=tableau_in(inside, word, intended))

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from mlverify.automata.images import ImageSearch
 from mlverify.automata.kernel.dfa import DFA
-from mlverify.automata.rankings.arenas import Costs
-from mlverify.automata.rankings.tournament import Contenders, Tournament
+from mlverify.automata.rankings.evaluator import Contenders, Evaluator
+from mlverify.automata.rankings.gen import Costs
 from mlverify.automata.rankings.winners import Winners
 from mlverify.classes.maps.registry import usual_map_classes
 from mlverify.classes.registry import HIERARCHY, Class
@@ -66,19 +66,19 @@ def _branched[Left: Hashable](
 
 
 def typology(subject: str, constraints: Ranking, options: Options) -> Typology:
-    tournament, size = Tournament(constraints), len(constraints.constraints)
-    longest = options.bound or tournament.length_with(INPUTS, LONGEST)
-    contests = _contests(tournament, constraints, longest)
+    evaluator, size = Evaluator(constraints), len(constraints.constraints)
+    longest = options.bound or evaluator.length_with(INPUTS, LONGEST)
+    contests = _contests(evaluator, constraints, longest)
     bound: int | None = longest
     notes, languages = [], _for_these(contests, size)
     if options.bound is None:
         try:
             # These automata are needed anyway, and they mostly show at once if some has none.
             for each in languages:
-                if why := Winners(constraints.in_order(each.first), tournament).obstacle:
+                if why := Winners(constraints.in_order(each.first), evaluator).obstacle:
                     raise PastLimit(why)
-            exactly = _for_all_lengths(tournament, constraints)
-            contests += _telling_the_rest(tournament, constraints, exactly, contests)
+            exactly = _for_all_lengths(evaluator, constraints)
+            contests += _telling_the_rest(evaluator, constraints, exactly, contests)
             bound, languages = None, list(exactly.values())
         except PastLimit as stop:
             notes.append(f"The list is bounded because, under some ranking, {stop}.")
@@ -94,45 +94,43 @@ def typology(subject: str, constraints: Ranking, options: Options) -> Typology:
     languages.sort(key=lambda each: (-each.number, each.first))
     forms = _telling_forms([each.first for each in languages], contests)
     found = (
-        _language(tournament, constraints, each, inputs)
+        _language(evaluator, constraints, each, inputs)
         for each, inputs in zip(languages, forms, strict=True)
     )
     names = tuple(constraint.name for constraint in constraints.constraints)
     return Typology(subject, constraints.alphabet, names, tuple(found), bound, tuple(notes))
 
 
-def _contests(tournament: Tournament, constraints: Ranking, longest: int) -> Contests:
+def _contests(evaluator: Evaluator, constraints: Ranking, longest: int) -> Contests:
     """Those with a choice to make, simplest first. Of those that are decided alike, just one."""
     found = [
         (given, _ordinal(contenders))
-        for arena in tournament.arenas.values()
-        for given, contenders in tournament.contests(
-            arena, arena.field(arena.candidates, longest), constraints.constraints
+        for gen in evaluator.gens.values()
+        for given, contenders in evaluator.contests(
+            gen, gen.lattice(gen.candidates, longest), constraints.constraints
         )
         if len(contenders) > 1
     ]
     simplest: dict[Rivals, Input] = {}
-    for given, rivals in sorted(found, key=lambda contest: tournament.simplest(contest[0])):
+    for given, rivals in sorted(found, key=lambda contest: evaluator.simplest(contest[0])):
         simplest.setdefault(rivals, given)
     return [(given, rivals) for rivals, given in simplest.items()]
 
 
 def _for_all_lengths(
-    tournament: Tournament, constraints: Ranking
+    evaluator: Evaluator, constraints: Ranking
 ) -> dict[tuple[DFA, ...], _Rankings]:
     def narrowed(left: tuple[DFA, ...], at: int) -> tuple[DFA, ...]:
         after = []
-        for arena, dfa in zip(tournament.arenas.values(), left, strict=True):
-            if isinstance(
-                found := tournament.narrowed(arena, dfa, constraints.constraints[at]), str
-            ):
+        for gen, dfa in zip(evaluator.gens.values(), left, strict=True):
+            if isinstance(found := evaluator.narrowed(gen, dfa, constraints.constraints[at]), str):
                 raise PastLimit(found)
             after.append(found)
-        if tournament.narrowed.cache_info().currsize > AUTOMATA:
+        if evaluator.narrowed.cache_info().currsize > AUTOMATA:
             raise PastLimit(f"the search reached its limit of {AUTOMATA:,} automata")
         return tuple(after)
 
-    start = tuple(arena.candidates for arena in tournament.arenas.values())
+    start = tuple(gen.candidates for gen in evaluator.gens.values())
     return _branched(start, narrowed, len(constraints.constraints))
 
 
@@ -163,7 +161,7 @@ def _winning(order: Order, contenders: Rivals) -> Costs:
 
 
 def _telling_the_rest(
-    tournament: Tournament,
+    evaluator: Evaluator,
     constraints: Ranking,
     languages: dict[tuple[DFA, ...], _Rankings],
     contests: Contests,
@@ -178,10 +176,10 @@ def _telling_the_rest(
         orders = languages[one].first, languages[other].first
         if any(_winning(orders[0], c) != _winning(orders[1], c) for _, c in more):
             continue
-        for arena, mine, theirs in zip(tournament.arenas.values(), one, other, strict=True):
+        for gen, mine, theirs in zip(evaluator.gens.values(), one, other, strict=True):
             if letters := mine.simplest_not_in(theirs):
-                field = arena.field_for(arena.input_of(letters), arena.candidates)
-                [(given, contenders)] = tournament.contests(arena, field, constraints.constraints)
+                lattice = gen.lattice_for(gen.input_of(letters), gen.candidates)
+                [(given, contenders)] = evaluator.contests(gen, lattice, constraints.constraints)
                 more.append((given, _ordinal(contenders)))
                 break
     return more
@@ -210,10 +208,10 @@ def _telling_forms(orders: list[Order], contests: Contests) -> Iterator[list[Inp
 
 
 def _language(
-    tournament: Tournament, constraints: Ranking, rankings: _Rankings, inputs: list[Input]
+    evaluator: Evaluator, constraints: Ranking, rankings: _Rankings, inputs: list[Input]
 ) -> Language:
     ranking = constraints.in_order(rankings.first)
-    winners = Winners(ranking, tournament)
+    winners = Winners(ranking, evaluator)
     tableaux = tuple(filter(None, map(winners.tableau, inputs)))
     names = tuple(constraint.name for constraint in ranking.constraints)
     language = Language(rankings.number, names, tableaux, winners.obstacle)

@@ -50,7 +50,7 @@ def plain(given):
 
 def short_language(contest, acceptor, solver):
     """What an automaton of the winners has for the short inputs."""
-    pairs = solver.tournament.arenas[None].pairs if contest.is_map else None
+    pairs = solver.evaluator.gens[None].pairs if contest.is_map else None
 
     def has(given, word):
         states = {acceptor.start}

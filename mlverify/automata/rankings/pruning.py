@@ -6,9 +6,9 @@ from math import inf
 
 from mlverify.automata.kernel.dfa import DFA
 from mlverify.automata.kernel.paths import FINISH, START, Paths
-from mlverify.automata.rankings.arenas import Arena, Field, Move
 from mlverify.automata.rankings.counters import Counter
-from mlverify.automata.rankings.rivals import Rivalry, duels
+from mlverify.automata.rankings.gen import Gen, Lattice, Move
+from mlverify.automata.rankings.rivals import ComparativeTableau, comparisons
 from mlverify.model import limits
 
 REACHES = (2, 4, 8)
@@ -17,28 +17,28 @@ SPARE_STATES, GROWTH = 100, 8
 Leads = tuple[tuple[int, float], ...]  # for each node, by how much its best rival is worse so far
 
 
-def survivors(arena: Arena, candidates: DFA, counter: Counter) -> DFA | None:
+def survivors(gen: Gen, candidates: DFA, counter: Counter) -> DFA | None:
     """None if no automaton was found for them.
 
     A rival is followed only while the difference stays within some reach. What is left holds all
     the survivors, and is exact if no candidate beats any of it.
     """
-    field = arena.scored(arena.field(candidates), counter, any_length=True)
-    if Rivalry(arena, field, field).stands([0]):
+    lattice = gen.scored(gen.lattice(candidates), counter, any_length=True)
+    if ComparativeTableau(gen, lattice, lattice).holds([0]):
         return candidates
     for reach in REACHES:
-        left = unbeaten(arena, field, reach)
-        rest = arena.scored(arena.field(left), counter, any_length=True)
-        if Rivalry(arena, rest, field).stands([0]):
+        left = unbeaten(gen, lattice, reach)
+        rest = gen.scored(gen.lattice(left), counter, any_length=True)
+        if ComparativeTableau(gen, rest, lattice).holds([0]):
             return left
-        if len(left) > SPARE_STATES + GROWTH * len(field.arcs):
+        if len(left) > SPARE_STATES + GROWTH * len(lattice.arcs):
             break
     return None
 
 
-def unbeaten(arena: Arena, field: Field, reach: float = inf) -> DFA:
+def unbeaten(gen: Gen, lattice: Lattice, reach: float = inf) -> DFA:
     """Without the candidates that a rival beats on the last cost, as far as the reach can tell."""
-    onward = arena.by_input(field)
+    onward = gen.by_input(lattice)
     work = 0
 
     @cache
@@ -53,19 +53,19 @@ def unbeaten(arena: Arena, field: Field, reach: float = inf) -> DFA:
     def moves(state: tuple[int, Leads]) -> Iterator[tuple[Move, Hashable]]:
         nonlocal work
         node, leads = state
-        work += len(leads) * len(field.arcs[node])
+        work += len(leads) * len(lattice.arcs[node])
         limits.within(work, limits.CONTEST, "steps in weighing candidates")
-        for (letter, costs), target in field.arcs[node]:
-            after, cost = advanced(leads, arena.reads[letter]), costs[-1]
+        for (letter, costs), target in lattice.arcs[node]:
+            after, cost = advanced(leads, gen.reads[letter]), costs[-1]
             if after[target] < cost:  # a rival has done better, and can go on as this one does
                 continue
             # Making a rival look worse than it is can only keep more candidates.
             near = [(to, max(n - cost, -reach)) for to, n in after.items() if n - cost <= reach]
             yield (letter, ()), FINISH if letter is None else (target, tuple(near))
 
-    return arena.dfa([Paths.crawl((START, ((START, 0),)), moves)])
+    return gen.dfa([Paths.crawl((START, ((START, 0),)), moves)])
 
 
-def has_ties(arena: Arena, candidates: DFA) -> bool:
-    field = arena.field(candidates)
-    return any(a != b for own in duels(arena, field, field).arcs for (a, b, _), _ in own)
+def has_ties(gen: Gen, candidates: DFA) -> bool:
+    lattice = gen.lattice(candidates)
+    return any(a != b for own in comparisons(gen, lattice, lattice).arcs for (a, b, _), _ in own)

@@ -5,53 +5,58 @@ violations less the winner's, so a negative path is a counterexample.
 """
 
 from collections.abc import Hashable, Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from math import inf
 from operator import sub
 from typing import NamedTuple
 
 from mlverify.automata.kernel.paths import END, FINISH, START, Paths
-from mlverify.automata.rankings.arenas import Arena, Costs, Field, Move
+from mlverify.automata.rankings.gen import Costs, Gen, Lattice, Move
 from mlverify.model import limits
 from mlverify.model.alphabet import Word
 from mlverify.model.ranking import Input
 
-Duel = tuple[str | None, str | None, Costs]  # the two letters, and the difference of their costs
+# A winner's letter and a rival's, and the difference of their costs.
+Comparison = tuple[str | None, str | None, Costs]
 DIGIT = 64  # bits for each count, when their differences are packed into one number
 
 
-class Upset(NamedTuple):
+class Counterexample(NamedTuple):
     input: Input
     claimed: Word
     rival: Word
 
 
-def duels(arena: Arena, claimed: Field, rivals: Field) -> Paths[Duel]:
-    by_input = arena.by_input(rivals)
+def comparisons(gen: Gen, claimed: Lattice, rivals: Lattice) -> Paths[Comparison]:
+    by_input = gen.by_input(rivals)
 
     @cache
-    def duel(mine: Move, theirs: Move) -> Duel:
+    def comparison(mine: Move, theirs: Move) -> Comparison:
         return mine[0], theirs[0], tuple(map(sub, theirs[1], mine[1]))
 
-    def moves(state: tuple[int, int]) -> Iterator[tuple[Duel, Hashable]]:
+    def moves(state: tuple[int, int]) -> Iterator[tuple[Comparison, Hashable]]:
         others = by_input[state[1]]
         for mine, p in claimed.arcs[state[0]]:
-            for theirs, q in others.get(arena.reads[mine[0]], ()):
-                yield duel(mine, theirs), FINISH if p == END else (p, q)
+            for theirs, q in others.get(gen.reads[mine[0]], ()):
+                yield comparison(mine, theirs), FINISH if p == END else (p, q)
 
     return Paths.crawl((START, START), moves)
 
 
-class Rivalry:
-    """It can be asked about many orders of the same costs."""
+def _difference(cost: int, comparison: Comparison) -> int:
+    return comparison[2][cost]
 
-    def __init__(self, arena: Arena, claimed: Field, rivals: Field) -> None:
-        self._arena, self._all = arena, duels(arena, claimed, rivals)
-        self._level: dict[frozenset[int], Paths[Duel]] = {frozenset(): self._all}
+
+class ComparativeTableau:
+    """A row for each winner and rival, of every input. It can be asked about many orders."""
+
+    def __init__(self, gen: Gen, claimed: Lattice, rivals: Lattice) -> None:
+        self._gen, self._all = gen, comparisons(gen, claimed, rivals)
+        self._level: dict[frozenset[int], Paths[Comparison]] = {frozenset(): self._all}
         self._beaten: dict[tuple[frozenset[int], int], bool] = {}
 
-    def stands(self, order: Sequence[int]) -> bool:
-        """Whether no rival does better. Only the duels that are still level go on to the next cost.
+    def holds(self, order: Sequence[int]) -> bool:
+        """Whether no rival does better. Only the pairs that still tie go on to the next cost.
 
         Whole vectors cannot be compared in one pass: a negative cycle for a low constraint need
         not give a negative path.
@@ -59,7 +64,7 @@ class Rivalry:
         above: frozenset[int] = frozenset()
         for cost in order:
             if (above, cost) not in self._beaten:
-                level = self._level[above].level(lambda duel, at=cost: duel[2][at])  # type: ignore[misc]
+                level = self._level[above].level(partial(_difference, cost))
                 self._beaten[above, cost] = level is None
                 if level is not None:
                     self._level[above | {cost}] = level
@@ -68,9 +73,9 @@ class Rivalry:
             above |= {cost}
         return True
 
-    def upset(self, order: Sequence[int]) -> Upset | None:
+    def counterexample(self, order: Sequence[int]) -> Counterexample | None:
         """The simplest input on which a claimed winner is beaten, with the best rival."""
-        if self.stands(order):
+        if self.holds(order):
             return None
 
         @cache
@@ -78,7 +83,10 @@ class Rivalry:
             """One number, which orders words of one length as the ranking does."""
             return sum(costs[at] << DIGIT * place for place, at in enumerate(reversed(order)))
 
-        arcs = [[(packed(duel[2]), to, duel) for duel, to in own] for own in self._all.arcs]
+        arcs = [
+            [(packed(comparison[2]), to, comparison) for comparison, to in own]
+            for own in self._all.arcs
+        ]
         # For each number of moves, the least total with which each node reaches the end.
         least: list[list[float]] = [[0 if node == END else inf for node in range(len(arcs))]]
         while least[-1][START] >= 0:
@@ -87,17 +95,17 @@ class Rivalry:
             reaching = ([w + rest[to] for w, to, _ in own if rest[to] != inf] for own in arcs)
             least.append([min(totals, default=inf) for totals in reaching])
 
-        arena, rank = self._arena, self._arena.alphabet.rank
-        paths: dict[int, tuple[int, tuple[Duel, ...]]] = {START: (0, ())}
+        gen, rank = self._gen, self._gen.alphabet.rank
+        paths: dict[int, tuple[int, tuple[Comparison, ...]]] = {START: (0, ())}
         for rest in reversed(least[:-1]):
-            options: dict[int, dict[int, tuple[int, tuple[Duel, ...]]]] = {}
+            options: dict[int, dict[int, tuple[int, tuple[Comparison, ...]]]] = {}
             for node, (total, path) in paths.items():
-                for weight, target, duel in arcs[node]:
+                for weight, target, comparison in arcs[node]:
                     if rest[target] != inf and total + weight + rest[target] < 0:
-                        read = rank.get(arena.pair[duel[0]][0], 0) if duel[0] else 0
+                        read = rank.get(gen.pair[comparison[0]][0], 0) if comparison[0] else 0
                         best = options.setdefault(read, {})
                         if target not in best or total + weight < best[target][0]:
-                            best[target] = total + weight, (*path, duel)
+                            best[target] = total + weight, (*path, comparison)
             paths = options[min(options)]
         mine, theirs, _ = zip(*paths[END][1], strict=True)
-        return Upset(arena.input_of(mine), arena.word_of(mine), arena.word_of(theirs))
+        return Counterexample(gen.input_of(mine), gen.word_of(mine), gen.word_of(theirs))

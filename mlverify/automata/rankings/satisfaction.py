@@ -7,23 +7,23 @@ from mlverify.automata.grammars import avoiding
 from mlverify.automata.kernel.dfa import DFA
 from mlverify.automata.kernel.transducer import Arcs, Transducer
 from mlverify.automata.logic import sentence_dfa
-from mlverify.automata.rankings.arenas import Arena
+from mlverify.automata.rankings.gen import Gen
 from mlverify.model.alphabet import Alphabet
 from mlverify.model.logic import exists, neg
 from mlverify.model.ranking import Count, Embeddings, Tuples
 
 
-def satisfying(arena: Arena, candidates: DFA, count: Count) -> DFA | None:
+def satisfying(gen: Gen, candidates: DFA, count: Count) -> DFA | None:
     """The candidates with no violation, if every input has one."""
-    if (words := _without_violations(count, arena.alphabet)) is None:
+    if (words := _without_violations(count, gen.alphabet)) is None:
         return None
 
     def written(_state: int, letter: str) -> Arcs[str]:
-        symbol = arena.pair[letter][1]
-        return [((symbol,), 0)] if symbol in arena.alphabet else []
+        symbol = gen.pair[letter][1]
+        return [((symbol,), 0)] if symbol in gen.alphabet else []
 
-    clean = candidates & Transducer(0, written, lambda _: [()]).preimage(words, arena.letters)
-    return clean if arena.inputs(clean) == arena.inputs(candidates) else None
+    clean = candidates & Transducer(0, written, lambda _: [()]).preimage(words, gen.letters)
+    return clean if gen.inputs(clean) == gen.inputs(candidates) else None
 
 
 def _without_violations(count: Count, alphabet: Alphabet) -> DFA | None:

@@ -7,9 +7,9 @@ from itertools import islice
 from operator import or_
 
 from mlverify.automata.kernel.dfa import DFA, fold
-from mlverify.automata.rankings.arenas import Arena, Field, last_cost
+from mlverify.automata.rankings.evaluator import Evaluator
+from mlverify.automata.rankings.gen import Gen, Lattice, last_cost
 from mlverify.automata.rankings.pruning import unbeaten
-from mlverify.automata.rankings.tournament import Tournament
 from mlverify.model import limits
 from mlverify.model.alphabet import Word
 from mlverify.model.errors import NoAnswer, PastLimit, require
@@ -27,44 +27,44 @@ class Winners:
     """With `longest`, the ranking is taken to have no winner for a longer input."""
 
     def __init__(
-        self, ranking: Ranking, tournament: Tournament | None = None, longest: int | None = None
+        self, ranking: Ranking, evaluator: Evaluator | None = None, longest: int | None = None
     ) -> None:
         self.ranking, self._longest = ranking, longest
-        self.tournament = tournament or Tournament(ranking)
+        self.evaluator = evaluator or Evaluator(ranking)
         self._winning = lru_cache(REPLAYED)(self._winning_paths)
 
     def up_to(self, longest: int) -> Winners:
-        return Winners(self.ranking, self.tournament, longest)
+        return Winners(self.ranking, self.evaluator, longest)
 
     def of(self, given: Input) -> Iterator[Word]:
         """Simplest first."""
-        if given.is_melody and given.symbols not in self.tournament.arenas:
+        if given.is_melody and given.symbols not in self.evaluator.gens:
             return iter(())
-        return self.tournament.arena_of(given).words(self._winning(given))
+        return self.evaluator.gen_of(given).words(self._winning(given))
 
-    def _winning_paths(self, given: Input) -> Field:
-        arena = self.tournament.arena_of(given)
-        return self._best(arena, arena.field_for(given, arena.candidates), self.ranking.constraints)
+    def _winning_paths(self, given: Input) -> Lattice:
+        gen = self.evaluator.gen_of(given)
+        return self._best(gen, gen.lattice_for(given, gen.candidates), self.ranking.constraints)
 
-    def _best(self, arena: Arena, field: Field, constraints: Sequence[Violable]) -> Field:
+    def _best(self, gen: Gen, lattice: Lattice, constraints: Sequence[Violable]) -> Lattice:
         for constraint in constraints:
-            if _has_a_choice(field):
-                field = self.tournament.scored(arena, field, [constraint]).best(last_cost)
-        return field
+            if _has_a_choice(lattice):
+                lattice = self.evaluator.scored(gen, lattice, [constraint]).best(last_cost)
+        return lattice
 
     def tableau(self, given: Input, intended: Iterable[Word] = ()) -> Tableau | None:
         """The winners, the best rival that each constraint removes, and these other candidates."""
-        if given.is_melody and given.symbols not in self.tournament.arenas:
+        if given.is_melody and given.symbols not in self.evaluator.gens:
             return None
-        arena, constraints = self.tournament.arena_of(given), self.ranking.constraints
-        field, rivals = arena.field_for(given, arena.candidates), list[Word]()
+        gen, constraints = self.evaluator.gen_of(given), self.ranking.constraints
+        lattice, rivals = gen.lattice_for(given, gen.candidates), list[Word]()
         for at, constraint in enumerate(constraints):
-            if _has_a_choice(field):
-                scored = self.tournament.scored(arena, field, [constraint])
-                removed = self._best(arena, scored.best(last_cost, 1), constraints[at + 1 :])
-                rivals += islice(arena.words(removed), 1)
-                field = scored.best(last_cost)
-        if not (winners := list(islice(arena.words(field), TIES + 1))):
+            if _has_a_choice(lattice):
+                scored = self.evaluator.scored(gen, lattice, [constraint])
+                removed = self._best(gen, scored.best(last_cost, 1), constraints[at + 1 :])
+                rivals += islice(gen.words(removed), 1)
+                lattice = scored.best(last_cost)
+        if not (winners := list(islice(gen.words(lattice), TIES + 1))):
             return None
         claimed = tuple(word for word in intended if self.ranking.is_candidate(given, word))
         found = Tableau.of(self.ranking, given, [*winners[:TIES], *claimed, *rivals])
@@ -74,17 +74,17 @@ class Winners:
         return replace(found, rows=tuple(rows), intended=claimed, more_ties=len(winners) > TIES)
 
     @cached_property
-    def _stages(self) -> list[tuple[Arena, DFA, tuple[Violable, ...], str]]:
-        """For each arena: what is left after the top constraints, the others, and why they wait."""
+    def _stages(self) -> list[tuple[Gen, DFA, tuple[Violable, ...], str]]:
+        """For each GEN: what is left after the top constraints, the others, and why they wait."""
         found = []
-        for arena in self.tournament.arenas.values():
-            left, waiting, why = arena.candidates, self.ranking.constraints, ""
+        for gen in self.evaluator.gens.values():
+            left, waiting, why = gen.candidates, self.ranking.constraints, ""
             while waiting and not why:
-                if isinstance(after := self.tournament.narrowed(arena, left, waiting[0]), str):
+                if isinstance(after := self.evaluator.narrowed(gen, left, waiting[0]), str):
                     why = after
                 else:
                     left, waiting = after, waiting[1:]
-            found.append((arena, left, waiting, why))
+            found.append((gen, left, waiting, why))
         return found
 
     @property
@@ -110,22 +110,22 @@ class Winners:
     def dfa(self, longest: int | None) -> DFA:
         """It is right for the inputs up to that length."""
         found = []
-        for arena, left, waiting, why in self._stages:
+        for gen, left, waiting, why in self._stages:
             if waiting and longest is None:
                 raise NoAnswer(why)
             if waiting and longest is not None:
-                left = self._short(arena, left, waiting, longest)
+                left = self._short(gen, left, waiting, longest)
             found.append(left)
         return fold(found, or_)
 
-    def _short(self, arena: Arena, left: DFA, waiting: Sequence[Violable], longest: int) -> DFA:
-        if arena.melody is None:
+    def _short(self, gen: Gen, left: DFA, waiting: Sequence[Violable], longest: int) -> DFA:
+        if gen.melody is None:
             for constraint in waiting:
-                field = self.tournament.scored(arena, arena.field(left, longest), [constraint])
-                left = unbeaten(arena, field)
+                lattice = self.evaluator.scored(gen, gen.lattice(left, longest), [constraint])
+                left = unbeaten(gen, lattice)
             return left
-        inputs = (Input(arena.melody, length, True) for length in range(1, longest + 1))
-        return arena.dfa([self._best(arena, arena.field_for(i, left), waiting) for i in inputs])
+        inputs = (Input(gen.melody, length, True) for length in range(1, longest + 1))
+        return gen.dfa([self._best(gen, gen.lattice_for(i, left), waiting) for i in inputs])
 
     def acceptor(self, longest: int | None = None) -> Acceptor:
         """Of a ranking of melodies. With `longest`, it may lack the longer words."""
@@ -133,7 +133,7 @@ class Winners:
 
     def transduction(self) -> Transduction:
         """Of a ranking that is a map. It has an output for each winner."""
-        pairs, acceptor = self.tournament.arenas[None].pair, self.acceptor()
+        pairs, acceptor = self.evaluator.gens[None].pair, self.acceptor()
         arcs: list[dict[str, tuple[Arc, ...]]] = [{} for _ in acceptor.arcs]
         for own, letters in zip(arcs, acceptor.arcs, strict=True):
             for letter, (target,) in letters.items():
@@ -143,5 +143,5 @@ class Winners:
         return Transduction(self.ranking.alphabet, tuple(arcs), endings, "the winners")
 
 
-def _has_a_choice(field: Field) -> bool:
-    return any(len(own) > 1 for own in field.arcs)
+def _has_a_choice(lattice: Lattice) -> bool:
+    return any(len(own) > 1 for own in lattice.arcs)

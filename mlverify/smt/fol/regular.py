@@ -3,16 +3,13 @@
 Each gets predicates of its own, defined from left to right. No run is ever guessed.
 """
 
-from collections.abc import Iterable
-from itertools import repeat
-from typing import assert_never
-
 from mlverify.model import limits
 from mlverify.model.alphabet import Word
 from mlverify.model.pattern import Acceptor
-from mlverify.model.regex import Concat, Counts, Either, OneOf, Power, Regex, Repeat, shortest
+from mlverify.model.regex import Counts, Regex, shortest
 from mlverify.smt.fol.script import FALSE, Script, Term, apply, conj, disj, exists
 from mlverify.smt.fol.signature import Tier, succ
+from mlverify.smt.matching import Matcher, Parts
 
 Places = Term  # a set of places in the word, as a formula about x
 AT_START = "(first x)"
@@ -54,7 +51,7 @@ def accepted(script: Script, word: Tier, acceptor: Acceptor) -> Term:
     return _at_end(disj(*(apply(states[state], "x") for state in sorted(acceptor.finals))))
 
 
-class Matches:
+class Matches(Matcher[Places]):
     """Each `matched` predicate is true of x if the expression, up to some point, can end at x."""
 
     def __init__(self, script: Script, word: Tier) -> None:
@@ -73,29 +70,22 @@ class Matches:
         return self._named[places]
 
     def _ends(self, regex: Regex, starts: Places, counts: Counts) -> Places:
-        """Where a match of at least one symbol can end. Without empty ones, loops are founded."""
         limits.tick()
-        room = len(self._word.slots)
-        if starts == FALSE or shortest(regex, counts) > room:
+        if starts == FALSE or shortest(regex, counts) > self._room(starts):
             return FALSE
-        match regex:
-            case OneOf(symbols):
-                return self._short(conj(self._word.labelled(sorted(symbols), "x"), starts))
-            case Either(parts):
-                return self._short(disj(*(self._ends(part, starts, counts) for part in parts)))
-            case Concat(parts):
-                return self._in_turn(((p, not shortest(p, counts)) for p in parts), starts, counts)
-            case Power(body, counter):
-                return self._in_turn(repeat((body, False), counts[counter]), starts, counts)
-            case Repeat(body, least, most):
-                if not shortest(body, counts):
-                    least = 0  # empty matches make up the number
-                if most is not None and most < room:
-                    return self._in_turn(((body, i >= least) for i in range(most)), starts, counts)
-                if least > 1:
-                    starts = _after(self._in_turn(repeat((body, False), least - 1), starts, counts))
-                return self._loop(body, starts, counts)
-        assert_never(regex)
+        return self._follow(regex, starts, counts)
+
+    def _room(self, starts: Places) -> int:
+        return len(self._word.slots)
+
+    def _onward(self, ends: Places) -> Places:
+        return _after(ends)
+
+    def _symbol(self, symbols: frozenset[str], starts: Places) -> Places:
+        return self._short(conj(self._word.labelled(sorted(symbols), "x"), starts))
+
+    def _either(self, ends: list[Places]) -> Places:
+        return self._short(disj(*ends))
 
     def _loop(self, body: Regex, starts: Places, counts: Counts) -> Places:
         predicate = self._script.declare("loop")
@@ -105,10 +95,7 @@ class Matches:
         self._named[ends] = ends
         return ends
 
-    def _in_turn(
-        self, parts: Iterable[tuple[Regex, bool]], starts: Places, counts: Counts
-    ) -> Places:
-        """One part after another; each comes with whether it may be left out."""
+    def _in_turn(self, parts: Parts, starts: Places, counts: Counts) -> Places:
         ends = FALSE
         for part, optional in parts:
             further = self._ends(part, disj(starts, _after(ends)), counts)

@@ -1,4 +1,4 @@
-"""Candidates and their inputs, letter by letter, as graphs whose paths can be weighed."""
+"""GEN: candidates and their inputs, letter by letter, as lattices whose paths can be weighed."""
 
 from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property
@@ -19,14 +19,14 @@ from mlverify.model.views import MELODY
 
 Costs = tuple[int, ...]  # for each count so far
 Move = tuple[str | None, Costs]  # a letter, or None at the end of the word
-Field = Paths[Move]  # a path for each of some candidates
+Lattice = Paths[Move]  # a path for each of some candidates
 
 
 class Gradient(PastLimit):
     """A count has outgrown the states of an automaton."""
 
 
-class Arena:
+class Gen:
     """All the candidates of a map, over pairs of symbols; or those of one melody, over symbols."""
 
     def __init__(self, own: Alphabet, alphabet: Alphabet, melody: Word | None) -> None:
@@ -58,7 +58,7 @@ class Arena:
             bool,
         )
 
-    def field(self, dfa: DFA, longest: int | None = None) -> Field:
+    def lattice(self, dfa: DFA, longest: int | None = None) -> Lattice:
         """The candidates of a DFA; with `longest`, only the short ones, and in layers."""
         arcs = self._arcs(dfa)
 
@@ -72,7 +72,7 @@ class Arena:
 
         return Paths.crawl((0, 0), moves)
 
-    def field_for(self, given: Input, dfa: DFA) -> Field:
+    def lattice_for(self, given: Input, dfa: DFA) -> Lattice:
         """The candidates of a DFA for one input."""
         arcs = self._arcs(dfa)
 
@@ -94,14 +94,14 @@ class Arena:
         steps = ([(name, dfa.step(state, name)) for name in names] for state in range(len(dfa)))
         return [[arc for arc in own if arc[1] != sink] for own in steps]
 
-    def scored(self, field: Field, counter: Counter, any_length: bool = False) -> Field:
+    def scored(self, lattice: Lattice, counter: Counter, any_length: bool = False) -> Lattice:
         """With one more cost on each move. For `any_length`, a gradient count is refused."""
 
         def moves(state: tuple[int, int]) -> Iterator[tuple[Move, Hashable]]:
             node, tally = state
             if any_length and tally in counter.outgrown:
                 raise Gradient("it is gradient")
-            for (letter, costs), target in field.arcs[node]:
+            for (letter, costs), target in lattice.arcs[node]:
                 if letter is not None:
                     for cost, after in counter.moves(tally, *self.pair[letter]):
                         yield (letter, (*costs, cost)), (target, after)
@@ -110,14 +110,14 @@ class Arena:
 
         return Paths.crawl((START, 0), moves)
 
-    def dfa(self, fields: Sequence[Field]) -> DFA:
+    def dfa(self, lattices: Sequence[Lattice]) -> DFA:
         """The candidates of all these."""
         arcs: list[dict[str, tuple[int, ...]]] = [{}]
         finals = set()
-        for field in fields:
+        for lattice in lattices:
             offset = len(arcs)
-            arcs += [{} for _ in field.arcs]
-            for node, own in enumerate(field.arcs):
+            arcs += [{} for _ in lattice.arcs]
+            for node, own in enumerate(lattice.arcs):
                 for (letter, _), target in own:
                     for source in (offset + node, 0) if node == START else (offset + node,):
                         if letter is None:
@@ -128,10 +128,10 @@ class Arena:
             Acceptor(self.letters, tuple(arcs), 0, frozenset(finals), ""), self.letters
         )
 
-    def by_input(self, field: Field) -> list[dict[str | None, list[tuple[Move, int]]]]:
+    def by_input(self, lattice: Lattice) -> list[dict[str | None, list[tuple[Move, int]]]]:
         """Each node's arcs, grouped by what they read."""
-        grouped: list[dict[str | None, list[tuple[Move, int]]]] = [{} for _ in field.arcs]
-        for groups, arcs in zip(grouped, field.arcs, strict=True):
+        grouped: list[dict[str | None, list[tuple[Move, int]]]] = [{} for _ in lattice.arcs]
+        for groups, arcs in zip(grouped, lattice.arcs, strict=True):
             for move, target in arcs:
                 groups.setdefault(self.reads[move[0]], []).append((move, target))
         return grouped
@@ -154,18 +154,18 @@ class Arena:
         written = (self.pair[letter][1] for letter in letters if letter is not None)
         return tuple(symbol for symbol in written if symbol != GAP)
 
-    def words(self, field: Field) -> Iterator[Word]:
+    def words(self, lattice: Lattice) -> Iterator[Word]:
         """The candidates for one input, simplest first."""
-        if any(len({x for (x, _), _ in own}) < len(own) for own in field.arcs):
-            field = _without_guesses(field, self.letters)
-        return (self.word_of([letter for letter, _ in path]) for path in field.each())
+        if any(len({x for (x, _), _ in own}) < len(own) for own in lattice.arcs):
+            lattice = _without_guesses(lattice, self.letters)
+        return (self.word_of([letter for letter, _ in path]) for path in lattice.each())
 
 
-def _without_guesses(field: Field, letters: Alphabet) -> Field:
+def _without_guesses(lattice: Lattice, letters: Alphabet) -> Lattice:
     def moves(nodes: frozenset[int]) -> Iterator[tuple[Move, Hashable]]:
         targets: dict[str | None, set[int]] = {}
         for node in nodes:
-            for (letter, _), target in field.arcs[node]:
+            for (letter, _), target in lattice.arcs[node]:
                 targets.setdefault(letter, set()).add(target)
         for letter in sorted(targets, key=lambda x: -1 if x is None else letters.rank[x]):
             yield (letter, ()), FINISH if END in targets[letter] else frozenset(targets[letter])
