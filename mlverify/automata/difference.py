@@ -38,6 +38,7 @@ lazy from mlverify.automata.kernel.combinations import (
 )
 lazy from mlverify.automata.kernel.sparse import Sparse
 lazy from mlverify.automata.placing import Placer
+lazy from mlverify.automata.regular import left_factored
 lazy from mlverify.model.positions import Automaton, Positions
 
 # The shares of the limits that the first tries get.
@@ -219,7 +220,7 @@ class Nfas:
         """A state is what may follow one position of the expression."""
         automaton = Automaton()
         done = automaton.end()
-        start = automaton.first(regex, frozenset({done}))
+        start = automaton.first(left_factored(regex), frozenset({done}))
 
         @cache
         def among(symbols: frozenset[str]) -> list[str]:

@@ -1,11 +1,13 @@
 """Regular expressions and word lists as DFAs."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Hashable
+from dataclasses import replace
 from functools import cache
+from itertools import takewhile
 
 from mlverify.automata.kernel.dfa import DFA
 from mlverify.model.alphabet import Alphabet, Symbol, Word
-from mlverify.model.regex import OneOf, Regex, nodes
+from mlverify.model.regex import Concat, Either, OneOf, Regex, Repeat, nodes
 lazy from mlverify.model.positions import Automaton
 
 
@@ -13,7 +15,7 @@ def regex_dfa(alphabet: Alphabet, regex: Regex) -> DFA:
     """A state is the set of positions in the expression that may come next."""
     automaton = Automaton()
     done = automaton.end()
-    start = tuple(sorted(automaton.first(regex, frozenset({done}))))
+    start = tuple(sorted(automaton.first(left_factored(regex), frozenset({done}))))
     following = automaton.follow.__getitem__
 
     @cache
@@ -28,6 +30,37 @@ def regex_dfa(alphabet: Alphabet, regex: Regex) -> DFA:
     return DFA.crawl(
         alphabet, lambda s: tuple(s.name in x for x in sets), start, step, lambda s: done in s
     )
+
+
+def left_factored(regex: Regex) -> Regex:
+    """Alternatives that begin alike share their beginning, so that a list of words is a trie."""
+    match regex:
+        case Concat(parts):
+            return Concat(tuple(map(left_factored, parts)))
+        case Repeat(body):
+            return replace(regex, body=left_factored(body))
+        case Either(parts):
+            return _trie([part.parts if isinstance(part, Concat) else (part,) for part in parts])
+    return regex
+
+
+def _trie(alternatives: list[tuple[Regex, ...]]) -> Regex:
+    def key(part: Regex) -> Hashable:
+        return part.symbols if isinstance(part, OneOf) else part
+
+    def is_shared(column: tuple[Regex, ...]) -> bool:
+        return len(set(map(key, column))) == 1
+
+    alike: dict[Hashable, list[tuple[Regex, ...]]] = {}
+    for parts in dict.fromkeys(alternatives):
+        alike.setdefault(key(parts[0]) if parts else None, []).append(parts)
+    branches = []
+    for group in alike.values():
+        columns = takewhile(is_shared, zip(*group, strict=False))
+        shared = [left_factored(column[0]) for column in columns]
+        rest = [_trie([parts[len(shared) :] for parts in group])] if len(group) > 1 else []
+        branches.append(Concat((*shared, *rest)))
+    return Either(tuple(branches))
 
 
 def listed_dfa(alphabet: Alphabet, words: Collection[Word]) -> DFA:

@@ -25,10 +25,12 @@ from strategies import (
 
 import mlverify
 from mlverify.automata import difference, placing
+from mlverify.automata.compile import to_dfa
 from mlverify.automata.difference import Nfas, only_in_dfas
 from mlverify.automata.kernel import antichains, bulk, sparse
 from mlverify.automata.kernel import combinations as splitting
 from mlverify.model import limits
+from mlverify.model.membership import accepts
 from mlverify.model.pattern import Logic, joint_alphabet
 
 WITH_NFAS = (regex, regex, logic, forbid)
@@ -169,6 +171,19 @@ def test_the_answer_does_not_depend_on_how_strings_are_hashed():
         for n in "123"
     }
     assert len(outputs) == 1
+
+
+def test_alternatives_that_begin_alike():
+    random = Random(6)
+    words = [word for size in range(1, 7) for word in product("HL", repeat=size)]
+    for _ in range(40):
+        parts = ["H", "L", "H", "L", ".", "H*", "(H | H L)"]
+        ways = (" ".join(random.choices(parts, k=random.randint(1, 4))) for _ in range(6))
+        text = random.choice(["/{}/", "/({})+/", "/({}) L/"]).format(" | ".join(ways))
+        tree = mlverify.pattern(text, "H L").tree
+        assert all(to_dfa(tree).accepts(word) == accepts(tree, word) for word in words)
+    runs = " | ".join("H" * size + "L" for size in range(150))
+    assert mlverify.equiv(f"/{runs}/", "/H{0,149} L/", engine="automata").holds
 
 
 def some(names, conditions):
