@@ -39,15 +39,6 @@ class _Prefix(NamedTuple):
         )
 
 
-def has_word(wanted: Sequence[Sparse], unwanted: Sparse, longest: float = inf) -> bool:
-    machines = [*wanted, unwanted]
-    mirrored = [machine.mirrored for machine in machines]
-    return limits.race(
-        lambda: _Search(machines).shortest(longest) is not None,
-        lambda: _Search(mirrored).shortest(longest) is not None,
-    )
-
-
 def simplest_word(wanted: Sequence[Sparse], unwanted: Sparse, longest: float = inf) -> Word | None:
     """It is not the empty one. The search starts from whichever end of the word is easier."""
     machines = [*wanted, unwanted]

@@ -15,7 +15,7 @@ from mlverify.model import limits
 from mlverify.model.alphabet import Word
 from mlverify.model.errors import PastLimit
 from mlverify.model.frozen import frozen_by_identity
-lazy from mlverify.automata.kernel.antichains import has_word, simplest_word
+lazy from mlverify.automata.kernel.antichains import simplest_word
 
 CASES = 64  # a part that would multiply the cases past this is built as one machine
 QUICK = 2000  # the share of the limits for a first search with all the wanted machines
@@ -60,15 +60,19 @@ def simplest_in(combination: Combination, symbols: Word) -> Word | None:
 
 
 def _simplest(wanted: Sequence[Sparse], unwanted: Sparse, longest: float) -> Word | None:
-    """The wanted machines multiply each other's states, and a few may do to rule out every word."""
+    """The wanted machines multiply each other's states, so a few are tried without the rest.
+
+    They may leave no word at all, or a simplest one that the rest accept too.
+    """
     if len(wanted) > 1:
         with suppress(PastLimit), limits.share(QUICK):
             return simplest_word(wanted, unwanted, longest)
         share = limits.current_share() * (len(wanted) + FEW)  # all the tries cost as much as one
         for few in _likely_to_suffice(wanted, unwanted):
             with suppress(PastLimit), limits.share(share):
-                if not has_word(few, unwanted, longest):
-                    return None
+                word = simplest_word(few, unwanted, longest)
+                if word is None or all(machine.accepts(word) for machine in wanted):
+                    return word
     return simplest_word(wanted, unwanted, longest)
 
 

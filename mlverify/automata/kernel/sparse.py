@@ -112,6 +112,12 @@ class Sparse:
                 found[symbol][source].append(target)
         return found
 
+    def accepts(self, word: Word) -> bool:
+        states: Iterable[int] = self.starts
+        for symbol in word:
+            states = {target for state in states for target in self.targets[symbol][state]}
+        return not self.finals.isdisjoint(states)
+
     @cached_property
     def mirrored(self) -> Sparse:
         """It reads the same words from their other end."""
