@@ -23,6 +23,7 @@ from mlverify.model.alphabet import Word
 BATCH = 1 << 17  # numbers that are computed at once
 NARROW = 16  # states in a frontier, on average, below which numpy is slower than plain Python
 PATIENCE = 250  # frontiers, before they are found to be narrow
+SMALL = 10_000  # states of a counter that is worth minimising
 WIDEST = 1024  # states of an NFA whose subsets are rows of bits
 LISTED = 1 << 22  # keys that may each have a place in an array, which is quicker than a dict
 CHECKS = (8, 16, 32, 64)  # the rounds of refinement after which it may be finished
@@ -185,8 +186,10 @@ def _determinised(nfa: Sparse) -> _Dense:
     def final(sets: Keys) -> Flags:
         return np.asarray((sets & bits(nfa.finals)).any(axis=1))
 
-    dfa = _explore(bits(nfa.starts), 1 << size, letters, successors, final)
-    return _smaller(dfa or _Dense.of(_subsets_by_shifts(nfa))._replace(raw=True))
+    if dfa := _explore(bits(nfa.starts), 1 << size, letters, successors, final):
+        return _smaller(dfa)
+    table = _subsets_by_shifts(nfa)  # only long words tell a counter's states apart
+    return _Dense.of(minimise(table) if len(table.rows) <= SMALL else table)
 
 
 def _subsets_by_shifts(nfa: Sparse) -> Table:
