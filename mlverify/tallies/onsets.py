@@ -1,7 +1,7 @@
 """The tone of each TBU against the consonant before it."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from mlverify.model import limits
@@ -39,18 +39,16 @@ def _usual(consonant: str) -> str:
 
 def by_onset(lexicon: Lexicon, classes: dict[str, str]) -> tuple[Crosstab, list[str]]:
     """With notes. The control keeps each TBU's position, and the length of its word."""
-    counts, examples = _onsets(lexicon)
     tally, present = Tally(), Counter[str]()
-    for key, count in counts.items():
-        tone, onset, at, length = key
+    for (tone, onset, at, length), entries in _onsets(lexicon).items():
         if not lexicon.alphabet[tone].is_tbu:
             continue
         onset = _usual(onset)
-        present[onset] += count
+        present[onset] += len(entries)
         group = onset or NONE
         if onset and classes:
             group = classes.get(onset, OTHER)
-        tally.add(Observation(tone, group, (at, length)), examples[key], count)
+        tally.add(Observation(tone, group, (at, length)), entries[0], len(entries))
     if not classes:
         return tally.crosstab(ONSET), []
     filled = {observation.group for observation in tally.counts}
@@ -66,9 +64,8 @@ def by_onset(lexicon: Lexicon, classes: dict[str, str]) -> tuple[Crosstab, list[
 Key = tuple[str, str, int, int]  # a symbol, its onset, its position and the length of its word
 
 
-def _onsets(lexicon: Lexicon) -> tuple[Counter[Key], dict[Key, Entry]]:
-    counts: Counter[Key] = Counter()
-    examples: dict[Key, Entry] = {}
+def _onsets(lexicon: Lexicon) -> dict[Key, list[Entry]]:
+    having: defaultdict[Key, list[Entry]] = defaultdict(list)
     for entry in lexicon.counted:
         limits.tick()
         syllables, tones = lexicon.syllables(entry), entry.tones or ()
@@ -76,8 +73,5 @@ def _onsets(lexicon: Lexicon) -> tuple[Counter[Key], dict[Key, Entry]]:
             why = f"--by onset needs spelt forms, and {entry.text[:40]} shows only its tones"
             raise InputError(why, Place(lexicon.source))
         for at, (tone, syllable) in enumerate(zip(tones, syllables, strict=True)):
-            key = tone, syllable.onset, at, len(tones)
-            if key not in counts:
-                examples[key] = entry
-            counts[key] += 1
-    return counts, examples
+            having[tone, syllable.onset, at, len(tones)].append(entry)
+    return having
