@@ -14,7 +14,7 @@ from mlverify.model.errors import NoAnswer
 from mlverify.smt.circuit import FALSE, TRUE, Circuit, Lit
 
 CHUNK = 5_000  # lines
-LEFT_OVER = 150  # MB held by z3, past which finished solvers are looked for
+LEFT_OVER = 50  # MB held by z3, past which finished solvers are looked for
 NEVER = 2**32 - 1  # as a time-out, z3's default
 
 
