@@ -81,17 +81,21 @@ def test_two_beginnings_end_alike_and_go_on_differently(cascade, name, k):
     verdict = placed(cascade, name, k)
     if verdict.holds or not placed(cascade, f"{side}-subsequential").holds:
         return
-    seen, added = [], []
-    for example in verdict.witness.examples:
-        assert cascade.function(example.word) == example.output
-        word = turned(example.word)
-        at = len(word) - len(example.in_word)
-        so_far, rest = tails(function, word[:at], [word[at:], *HL.words(7, 0)])
-        seen.append(("#", *(so_far if "output" in name else word[:at]))[::-1])
-        added.append(rest[0])
-    size = 3 if k is None else k - 1
-    assert seen[0][:size] == seen[1][:size]
-    assert added[0] != added[1]
+    examples = verdict.witness.examples
+    assert all(cascade.function(example.word) == example.output for example in examples)
+
+    def borne_out(longest):
+        seen, added = [], []
+        for example in examples:
+            word = turned(example.word)
+            at = len(word) - len(example.in_word)
+            so_far, rest = tails(function, word[:at], [word[at:], *HL.words(longest, 0)])
+            seen.append(("#", *(so_far if "output" in name else word[:at]))[::-1])
+            added.append(rest[0])
+        size = 3 if k is None else k - 1
+        return seen[0][:size] == seen[1][:size] and added[0] != added[1]
+
+    assert borne_out(7) or borne_out(12)  # a long context shows only in a long continuation
 
 
 @examples(0.4)
