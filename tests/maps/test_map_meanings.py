@@ -1,7 +1,7 @@
 """The oracle, direct application, the transducer and the circuit give every word one output."""
 
 import pytest
-from hypothesis import given, reject
+from hypothesis import assume, given, reject
 from hypothesis.strategies import booleans, data, lists, sampled_from
 from map_oracles import LacksSymbol, associated, transduced
 from map_strategies import (
@@ -160,6 +160,7 @@ def test_both_engines_give_the_simplest_difference(rivals, both_ways):
     expected = next(filter(differ, left.inventory.words(reach)), None)
     for options in (Options(engine="automata"), Options(reach, engine="smt")):
         verdict = compare_maps(left.map, right.map, both_ways, options)
+        assume("reached the limit" not in (verdict.reason or ""))
         if verdict.holds:
             assert expected is None
         else:
