@@ -17,7 +17,6 @@ from mlverify.spec.saving import written_grammar
 @limits.room_for_nesting()
 def grammar(source: PatternLike, kind: str = "melody-local", **options: Any) -> Grammar:
     """The smallest grammar of a class for a pattern. Takes the sizes that `learn` does."""
-
     repeat = call("grammar", source, kind, **options)
     given, context = take_learning(kind, options), Context(options)
     tree = context.tree(source)
@@ -37,7 +36,6 @@ def sample(
     **options: Any,
 ) -> Sample:
     """Words that teach a pattern, those that a list still lacks, or those that tell two apart."""
-
     patterns = [source] if rival is None else [source, rival]
     repeat = call("sample", *patterns, learner=learner, words=words, **options)
     convention, given = take_convention(options), take_learning(learner or "melody-local", options)

@@ -50,7 +50,6 @@ def learn(
     The evidence, checks and spec are worked out when first asked for. Without `evidence`, the
     grammar has just its constraints and their spec.
     """
-
     without = None if evidence else False
     repeat = call("learn", source, learner, folds=folds, evidence=without, **options)
     convention, given, context = (

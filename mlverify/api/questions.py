@@ -256,7 +256,6 @@ def _placed_in_worker(context: Context, wanted: _Wanted, source: Subject) -> lis
 @limits.room_for_nesting()
 def judge(source: PatternLike, *words: Word | Forms, **options: Any) -> Results:
     """Whether each word is in the pattern, and why not. A path or a list is a whole word list."""
-
     repeat = call("judge", source, *words, **options)
     convention = take_convention(options)
     context = Context(options)

@@ -53,7 +53,6 @@ class Shown:
 
     def json(self) -> dict[str, Any]:
         """What the command prints with --json."""
-
         return json.plain(json.results(self.run.findings, self.run.notes))
 
     def report(self, path: str | PathLike[str]) -> None:

@@ -11,7 +11,6 @@ from mlverify.model import limits
 @limits.room_for_nesting()
 def tones(forms: Forms, **options: Any) -> WordList:
     """Each form of a word list beside the tones read from it. Takes the word-list options."""
-
     repeat = call("tones", forms, **options)
     convention = take_convention(options)
     lexicon = Call(options).lexicon(forms, convention)

@@ -33,12 +33,13 @@ def shortest_absent(
     """Up to size k, simplest first. They are counted before they are listed."""
     start, followers, step = automaton.start, cache(automaton.followers), automaton.step
     order = (START, *names, END) if contiguous else names
+    last_symbols = (*names, END) if contiguous else names
 
     def missing(kind: Kind) -> list[str]:
         state, parts = kind
         allowed = frozenset.intersection(*map(followers, parts)) if parts else frozenset(names)
         lacking = allowed - followers(state)
-        return list(filter(lacking.__contains__, order[contiguous:])) if lacking else []
+        return [symbol for symbol in last_symbols if symbol in lacking] if lacking else []
 
     def longer(kind: Kind) -> Iterator[tuple[str, Kind]]:
         state, parts = kind

@@ -1,5 +1,6 @@
 """A word list as it was read: every form, with its tones or the reason that it has none."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import field
@@ -159,3 +160,8 @@ class Lexicon:
     @cached_property
     def _first_entries(self) -> dict[Word | None, Entry]:
         return {entry.tones: entry for entry in reversed(self.read)}
+
+
+def caseless(value: str) -> str:
+    """A cell, such that letter case and Unicode's two spellings of an accent make no difference."""
+    return unicodedata.normalize("NFC", value).casefold()

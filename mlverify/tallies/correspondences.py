@@ -7,10 +7,10 @@ from itertools import combinations, product
 
 from mlverify.model import limits
 from mlverify.model.alphabet import Alphabet, Word
-from mlverify.model.lexicon import Entry, Lexicon
+from mlverify.model.lexicon import Entry, Lexicon, caseless
 from mlverify.model.tallies import Correspondence, Pairing
 from mlverify.tallies.crosstab import by_the_margins, p_of
-from mlverify.tallies.forms import folded, spelt_melody
+from mlverify.tallies.forms import spelt_melody
 
 Concepts = dict[str, dict[Word, Entry]]  # each with its tone strings, and a form for each
 Both = tuple[dict[Word, Entry], dict[Word, Entry]]  # one concept in two varieties
@@ -22,7 +22,7 @@ def _concepts(lexicon: Lexicon) -> Concepts:
     found: Concepts = {}
     for entry in lexicon.read:
         if entry.values[-1] and entry.tones:
-            found.setdefault(folded(entry.values[-1]), {}).setdefault(entry.tones, entry)
+            found.setdefault(caseless(entry.values[-1]), {}).setdefault(entry.tones, entry)
     return found
 
 

@@ -1,13 +1,12 @@
 """The forms of a list, sorted by their tones or by the value in a column."""
 
-import unicodedata
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
 
 from mlverify.model.alphabet import Alphabet, Word
 from mlverify.model.definitions import mldy
-from mlverify.model.lexicon import Entry, Lexicon
+from mlverify.model.lexicon import Entry, Lexicon, caseless
 
 
 def by_word(entries: Iterable[Entry]) -> dict[Word, list[Entry]]:
@@ -18,18 +17,13 @@ def by_word(entries: Iterable[Entry]) -> dict[Word, list[Entry]]:
     return found
 
 
-def folded(value: str) -> str:
-    """As for --where, letter case and Unicode's two spellings of an accent make no difference."""
-    return unicodedata.normalize("NFC", value).casefold()
-
-
 def by_value(lexicon: Lexicon) -> dict[str, Lexicon]:
     """A list for each value in the first column that was asked for, in the order of the file."""
     spellings: dict[str, str] = {}
 
     @cache
     def name(value: str) -> str:
-        return spellings.setdefault(folded(value), value)
+        return spellings.setdefault(caseless(value), value)
 
     groups: dict[str, list[Entry]] = {}
     for entry in lexicon.entries:

@@ -6,10 +6,9 @@ from collections.abc import Sequence
 
 from mlverify.model import limits
 from mlverify.model.errors import InputError, Place
-from mlverify.model.lexicon import Entry, Lexicon
+from mlverify.model.lexicon import Entry, Lexicon, caseless
 from mlverify.model.tallies import ONSET, Crosstab
 from mlverify.tallies.crosstab import Observation, Tally
-from mlverify.tallies.forms import folded
 
 NONE, OTHER = "none", "other"  # the TBUs with no onset, and the consonants in no class
 _USUAL = str.maketrans("ɡ’ʼ", "g''", "\u0361\u035c")
@@ -20,7 +19,7 @@ def onset_classes(given: Sequence[str]) -> dict[str, str]:
     classes: dict[str, str] = {}
     for text in given:
         name, _, members = (part.strip() for part in text.partition("="))
-        consonants = re.findall(r"[^\s,]+", folded(members))
+        consonants = re.findall(r"[^\s,]+", caseless(members))
         if not name or not consonants:
             raise InputError(f"onsets takes CLASS=CONSONANTS, as in voiced=b,d,g, not {text!r}")
         if name.casefold() == NONE:

@@ -1,7 +1,6 @@
 """Telling a table's header, and any title above it, from its data."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -9,6 +8,7 @@ from mlverify.formats.convention import Convention
 from mlverify.formats.wordlist.notations import shows_tone, spread, strings
 from mlverify.formats.wordlist.pacing import timed
 from mlverify.formats.wordlist.tables import Row, cell
+from mlverify.model.lexicon import caseless
 lazy from mlverify.model.wording import counted
 
 FORM = re.compile(
@@ -26,7 +26,7 @@ _TOP = 30  # a header is looked for in this many rows
 
 
 def key_of(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", text).casefold().split())
+    return " ".join(caseless(text).split())
 
 
 def is_metadata(name: str) -> bool:
